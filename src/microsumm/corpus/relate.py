@@ -1,0 +1,59 @@
+"""How the posts of a corpus relate to a query, or to a few of its own posts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from microsumm.corpus.corpus import Corpus
+from microsumm.corpus.tokens import STOP, stem, tokenize
+from microsumm.types import Floats, Ints, Mask
+
+_REPEATED_SHARE = 0.7
+_NEGATION = r"^(?:not?|never|cannot|.+n't|nicht|kein\w*|não|nunca|non|pas|не|нет)$"
+_BLOCK_CELLS = 5_000_000
+
+
+def query_match(corpus: Corpus, query: str) -> Floats:
+    """The share of the query's terms, weighted by their rarity, that each post has."""
+    languages = corpus.languages.unique().sort()
+    terms = stem(tokenize(pl.Series([query] * len(languages))), languages)
+    asked = terms.vocabulary.gather(terms.ids[terms.ids != STOP])
+    weights = corpus.idf * corpus.stems.vocabulary.is_in(asked.implode()).to_numpy()
+    return corpus.terms.presence @ weights / (weights.sum() or 1)
+
+
+def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:
+    """For each vector, the target with the largest product, and that product."""
+    step = max(1, _BLOCK_CELLS // targets.shape[0])
+    transposed = targets.T.tocsr()
+    found, products = [], []
+    for start in range(0, vectors.shape[0], step):
+        block = (vectors[start : start + step] @ transposed).toarray()
+        found.append(block.argmax(axis=1))
+        products.append(block.max(axis=1))
+    return np.concatenate(found), np.concatenate(products)
+
+
+def negated(corpus: Corpus) -> Mask:
+    words = corpus.words
+    negation = words.vocabulary.str.contains(_NEGATION).to_numpy()
+    return np.bincount(words.rows[negation[words.ids]], minlength=len(corpus)) > 0
+
+
+def repeats(corpus: Corpus, known: Sequence[int]) -> Mask:
+    """Posts that mostly say what one of the `known` rows does, with no new number or negation."""
+    if not len(known):
+        return np.zeros(len(corpus), dtype=bool)
+    known = list(known)
+    presence = corpus.terms.presence
+    weighted = presence.multiply(corpus.idf).tocsr()
+    closest, shared = nearest(weighted, presence[known])
+    twin = np.array(known)[closest]
+    numbers = corpus.stems.vocabulary.str.contains(r"^\d").to_numpy()
+    new_number = presence @ numbers > presence.multiply(presence[twin]) @ numbers
+    denies = negated(corpus)
+    return (
+        (shared >= _REPEATED_SHARE * weighted.sum(axis=1)) & ~new_number & (denies == denies[twin])
+    )

@@ -1,0 +1,35 @@
+"""Patterns and expressions for the parts of a post that are not its words."""
+
+import html
+
+import polars as pl
+
+LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*"
+# Bluesky and Mastodon handles carry a domain.
+MENTION = r"@[A-Za-z0-9_]+(?:[.@][a-z0-9_-]+)*"
+HASHTAG = r"#\w+"
+REPOST_PREFIX = r"^(?:[\s\x22“”]*(?i:rt|mt)\s*:?\s*@[A-Za-z0-9_.@-]+\s*:?\s*)+"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+"""Scripts that put no spaces between words, as the inside of a character class."""
+
+_ENTITY = r"&#?[A-Za-z0-9]{2,8};"
+
+
+def unescape(texts: pl.Series) -> pl.Series:
+    """Replace HTML entities, looking each distinct one up once."""
+    entities = texts.str.extract_all(_ENTITY).explode().drop_nulls().unique().to_list()
+    if not entities:
+        return texts
+    return texts.str.replace_many({entity: html.unescape(entity) for entity in entities})
+
+
+def fold(texts: pl.Series) -> pl.Series:
+    """One spelling for text that reads the same: entities, width, ligatures, case, apostrophes."""
+    folded = unescape(texts).str.normalize("NFKC").str.to_lowercase()
+    return folded.str.replace_all("’", "'", literal=True)
+
+
+def word_counts(texts: pl.Series) -> pl.Series:
+    """Lengths as a word processor counts them; a Chinese or Japanese character is one word."""
+    ideographs = r"\p{Han}\p{Hiragana}\p{Katakana}"
+    return texts.str.count_matches(rf"[{ideographs}]|[^\s\x1c-\x1f{ideographs}]+")

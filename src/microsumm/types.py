@@ -1,0 +1,113 @@
+"""The values that pass between layers."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Ints = NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+POST_SCHEMA = pl.Schema(
+    {
+        "index": pl.Int64(),
+        "id": pl.String(),
+        "text": pl.String(),
+        "time": pl.Datetime("us", "UTC"),
+        "author": pl.String(),
+        "url": pl.String(),
+        "language": pl.String(),
+        "source": pl.String(),
+    }
+)
+"""The columns of every table of posts. Only `index` and `text` are never null."""
+
+SECTIONS = ("people affected", "damage", "warnings and advice", "help and needs", "other")
+
+
+@dataclass(frozen=True)
+class PostTable:
+    """What a reader found: usable posts in `POST_SCHEMA`, and how many records it skipped."""
+
+    frame: pl.DataFrame
+    skipped: int = 0
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Post:
+    index: int
+    """Position among the input's records, from 0."""
+    text: str
+    id: str | None = None
+    time: datetime | None = None
+    author: str | None = None
+    url: str | None = None
+    language: str | None = None
+    source: str | None = None
+    """The document that a sentence came from."""
+    support: int = 1
+    """How many input posts are copies of this one, itself included."""
+    section: str | None = None
+    period: datetime | None = None
+    """Start of the timeline period that this post was chosen for."""
+    reason: str | None = None
+    stands_for: int | None = None
+    """How many input posts say much the same, copies included."""
+    similar: tuple["Post", ...] = ()
+    """The closest of those posts."""
+
+
+def posts_from(frame: pl.DataFrame) -> list[Post]:
+    """Python objects for a few rows of a table."""
+    columns = [name for name in frame.columns if name in Post.__dataclass_fields__]
+    return [Post(**row) for row in frame.select(columns).iter_rows(named=True)]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One value that posts gave for a key figure."""
+
+    value: int
+    time: datetime | None
+    """When it was first reported."""
+    support: int
+    """How many posts report it."""
+    status: Literal["current", "earlier", "disputed"]
+    posts: tuple[Post, ...]
+    """A few of those posts, to quote."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A count that posts report, such as the dead or the evacuated."""
+
+    label: str
+    current: Reading
+    history: tuple[Reading, ...]
+    """Every supported value, the current one included, oldest first."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """One summary on a Pareto front."""
+
+    rows: tuple[int, ...]
+    objectives: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What a method chose: rows of the corpus, best first."""
+
+    rows: list[int]
+    sections: dict[int, str] = field(default_factory=dict)
+    reasons: dict[int, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+    front: tuple[Alternative, ...] = ()
+    complete: bool = False
+    """The method settled on fewer posts than the budget allows, so nothing is to be added."""
