@@ -1,0 +1,108 @@
+"""What a summarization method is."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import msgspec
+import msgspec.inspect as schema
+import numpy as np
+
+from microsumm.corpus import Corpus
+from microsumm.errors import OptionError, unknown_name
+from microsumm.methods.budget import Budget, Picks
+from microsumm.methods.shortlist import varied_shortlist
+from microsumm.types import Floats, Ints, Selection
+
+
+def option(help: str, *, local: bool = False, **limits: Any) -> msgspec.Meta:
+    """Describe an option: `damping: Annotated[float, option("...", gt=0, lt=1)] = 0.85`.
+
+    Mark it `local` if its value can name a file or start a download; the page refuses those.
+    """
+    return msgspec.Meta(description=help, extra={"local": local}, **limits)
+
+
+@dataclass(frozen=True)
+class OptionInfo:
+    name: str
+    default: Any
+    help: str
+    choices: tuple[Any, ...]
+    local: bool
+    type: schema.Type
+
+
+class Method(msgspec.Struct, frozen=True):
+    """Subclasses declare their options as fields, and their docstring's first line is shown."""
+
+    source: ClassVar[str] = ""
+    """The paper that defines the method."""
+    with_figures: ClassVar[bool] = False
+    """Whether its summaries come with the key figures that the posts report."""
+
+    def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
+        raise NotImplementedError
+
+    def limit(self) -> int | None:
+        """The most distinct posts that `select` handles well. Past it, it gets a shortlist."""
+        return None
+
+    def shortlist(self, corpus: Corpus, size: int) -> Ints:
+        """At most `size` rows that deserve a closer look, found in near-linear time."""
+        return varied_shortlist(corpus, size)
+
+    @classmethod
+    def options(cls) -> dict[str, OptionInfo]:
+        struct = schema.type_info(cls)
+        assert isinstance(struct, schema.StructType)
+        return {field.name: _describe(field) for field in struct.fields}
+
+    @classmethod
+    def configure(cls, options: Mapping[str, Any]) -> Self:
+        """Check options and convert those that were typed as strings."""
+        values = {}
+        for name, value in options.items():
+            info = cls.options().get(name.replace("-", "_"))
+            if info is None:
+                raise unknown_name("option", name, cls.options())
+            if isinstance(value, os.PathLike):
+                value = os.fspath(value)
+            elif isinstance(value, np.generic):
+                value = value.item()
+            elif isinstance(value, str) and isinstance(info.type, schema.VarTupleType):
+                value = [item.strip() for item in value.split(",") if item.strip()]
+            values[info.name] = value
+        try:
+            return msgspec.convert(values, cls, strict=False)
+        except msgspec.ValidationError as error:
+            problem, _, path = str(error).partition(" - at `$.")
+            info = cls.options().get(path.rstrip("`").partition("[")[0])
+            if info is None:
+                raise OptionError(problem) from None
+            hint = f"Choose from: {', '.join(map(str, info.choices))}" if info.choices else problem
+            raise OptionError(
+                f"Option {info.name} cannot be {values[info.name]!r}. {hint}."
+            ) from None
+
+
+class Ranker(Method, frozen=True):
+    """A method that scores each post once and takes the best."""
+
+    def scores(self, corpus: Corpus) -> Floats:
+        raise NotImplementedError
+
+    def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
+        return Selection(Picks(corpus, budget).fill(self.scores(corpus)))
+
+
+def _describe(field: schema.Field) -> OptionInfo:
+    kind, help, local = field.type, "", False
+    if isinstance(kind, schema.Metadata):
+        help = (kind.extra_json_schema or {}).get("description", "")
+        local = (kind.extra or {}).get("local", False)
+        kind = kind.type
+    item = kind.item_type if isinstance(kind, schema.VarTupleType) else kind
+    choices = item.values if isinstance(item, schema.LiteralType) else ()
+    return OptionInfo(field.name, field.default, help, choices, local, kind)
