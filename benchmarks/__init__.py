@@ -1,0 +1,1 @@
+"""Speed beside peers, and quality. Run one module as `python -m benchmarks.NAME`."""

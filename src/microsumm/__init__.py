@@ -1,0 +1,40 @@
+"""Turn thousands or millions of short posts about an event into the few dozen to read."""
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+from microsumm.errors import InputError, MicrosummError, MissingExtraError, OptionError
+
+if TYPE_CHECKING:
+    from microsumm.api.prepared import Prepared as Prepared
+    from microsumm.api.summarize import prepare as prepare
+    from microsumm.api.summarize import summarize as summarize
+    from microsumm.summary import Summary as Summary
+    from microsumm.types import Post as Post
+
+# Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
+_MODULES = {
+    "summarize": "api.summarize",
+    "prepare": "api.summarize",
+    "Prepared": "api.prepared",
+    "Summary": "summary",
+    "Post": "types",
+    "evaluate": "api.evaluate",
+    "train": "api.train",
+    "compare": "bench.comparison",
+    "word_movers_distance": "api.distance",
+    "watch": "stream.watcher",
+}
+
+__all__ = ["InputError", "MicrosummError", "MissingExtraError", "OptionError"]
+__all__ += _MODULES
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'microsumm' has no attribute {name!r}")
+    return pkgutil.resolve_name(f"microsumm.{_MODULES[name]}:{name}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,3 @@
+from microsumm.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What Python users call. `microsumm` exports each function by name."""

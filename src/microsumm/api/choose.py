@@ -1,0 +1,96 @@
+"""Choose rows for a request: its query, pinned and dropped posts, and timeline periods."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+import polars as pl
+
+from microsumm.api.narrow import require_times
+from microsumm.api.request import Request
+from microsumm.corpus import Corpus
+from microsumm.corpus.relate import query_match, repeats
+from microsumm.errors import OptionError
+from microsumm.methods import run
+from microsumm.methods.run import renumber
+from microsumm.progress import track
+from microsumm.types import Ints, Mask, Selection
+
+MOST_PERIODS = 2_000
+
+
+def candidates(corpus: Corpus, request: Request, dropped: Sequence[int]) -> Mask:
+    """The posts that match the query, closely if enough do, less those that were dropped."""
+    allowed = np.ones(len(corpus), dtype=bool)
+    if request.query:
+        match = query_match(corpus, request.query)
+        if not match.any():
+            raise OptionError(f"No post has a word of the query {request.query!r}.")
+        for share in (1.0, 0.5, 1e-9):
+            allowed = match >= share * match.max()
+            if allowed.sum() >= 3 * request.budget.expected_posts(corpus):
+                break
+    allowed[list(dropped)] = False
+    return allowed
+
+
+def choose(corpus: Corpus, request: Request, allowed: Mask, pinned: Sequence[int]) -> Selection:
+    budget = request.budget
+    left = budget.size - int(budget.costs(corpus)[list(pinned)].sum())
+    if left < 0:
+        raise OptionError("The pinned posts alone are longer than the summary may be.")
+    selection = _choose_among(corpus, request, np.flatnonzero(allowed), pinned, left)
+    return replace(
+        selection,
+        rows=[*pinned, *selection.rows],
+        reasons=selection.reasons | dict.fromkeys(pinned, "Pinned."),
+        front=tuple(replace(other, rows=(*pinned, *other.rows)) for other in selection.front),
+    )
+
+
+def choose_new(corpus: Corpus, request: Request, rows: Ints, shown: Sequence[int]) -> Selection:
+    """The best of `rows` that do not repeat what the reader has been shown."""
+    part = corpus.take(np.r_[shown, rows].astype(np.int64), whole=corpus)
+    new = rows[~repeats(part, range(len(shown)))[len(shown) :]]
+    return _choose_among(corpus, request, new, shown, request.budget.size)
+
+
+def choose_timeline(
+    corpus: Corpus, request: Request, allowed: Mask, period: timedelta
+) -> dict[datetime, Selection]:
+    require_times(corpus.posts, "timelines")
+    periods = (
+        corpus.posts.select(start=pl.col("time").dt.truncate(period))
+        .with_row_index("rows")
+        .filter(allowed)
+        .drop_nulls()
+        .group_by("start")
+        .agg("rows")
+        .sort("start")
+    )
+    if len(periods) > MOST_PERIODS:
+        raise OptionError(
+            f"That makes {len(periods):,} periods, and a timeline has at most {MOST_PERIODS:,}. "
+            "Use a longer period, or since and until."
+        )
+    shown: list[int] = []
+    timeline = {}
+    for start, rows in track(periods.iter_rows(), "Summarizing periods", len(periods)):
+        timeline[start] = choose_new(corpus, request, np.array(rows), shown)
+        shown += timeline[start].rows
+    return timeline
+
+
+def _choose_among(
+    corpus: Corpus, request: Request, rows: Ints, known: Sequence[int], size: int
+) -> Selection:
+    if not len(rows):
+        return Selection([])
+    rows = np.union1d(rows, known).astype(np.int64)
+    # A small part is a topic or a period, and what is common in it is what matters.
+    whole = corpus if 2 * len(rows) > len(corpus) else None
+    part = corpus if len(rows) == len(corpus) else corpus.take(rows, whole=whole)
+    budget = replace(request.budget, size=size, known=tuple(np.searchsorted(rows, known).tolist()))
+    rng = np.random.default_rng(request.seed)
+    return renumber(run(request.summarizer, part, budget, rng), rows)

@@ -1,0 +1,37 @@
+"""Keep the posts of a time range or a language."""
+
+import polars as pl
+
+from microsumm.api.request import Request
+from microsumm.errors import OptionError
+from microsumm.text.language import language_code, post_languages
+
+
+def narrows(request: Request) -> bool:
+    return any(request.time_range) or request.language is not None
+
+
+def narrow(frame: pl.DataFrame, request: Request) -> pl.DataFrame:
+    since, until = request.time_range
+    if since or until:
+        require_times(frame, "since and until")
+    if since:
+        frame = frame.filter(pl.col("time") >= since)
+    if until:
+        frame = frame.filter(pl.col("time") < until)
+    if request.language is not None:
+        wanted = language_code(pl.Series(request.language.replace(" ", "").split(",")))
+        if wanted.has_nulls():
+            raise OptionError(
+                f"Cannot read language {request.language!r}. Use two-letter codes, as in en,es."
+            )
+        frame = frame.with_columns(language=post_languages(frame, each=True))
+        frame = frame.filter(pl.col("language").is_in(wanted.to_list()))
+    return frame
+
+
+def require_times(frame: pl.DataFrame, purpose: str) -> None:
+    if frame["time"].null_count() == len(frame):
+        raise OptionError(
+            f"The posts have no times, which {purpose} need. Name their column with --time-column."
+        )

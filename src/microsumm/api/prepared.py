@@ -1,0 +1,120 @@
+"""Posts that are read and prepared once, to be summarized many times."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from microsumm.api.choose import candidates, choose, choose_timeline
+from microsumm.api.narrow import narrow, narrows
+from microsumm.api.present import present, volume
+from microsumm.api.request import Request
+from microsumm.corpus import Corpus
+from microsumm.errors import OptionError
+from microsumm.methods import Budget
+from microsumm.progress import report
+from microsumm.summary import FrontSummary, InputCounts, Summary
+from microsumm.types import Figure, Post, PostTable, Selection
+
+
+class Prepared:
+    def __init__(self, table: PostTable, *, keep_copies: bool = False) -> None:
+        self.table = table
+        self.keep_copies = keep_copies
+        self._last_narrowed: tuple[Any, Prepared] | None = None
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.from_posts(self.table.frame, keep_copies=self.keep_copies)
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        from microsumm.figures import find_claims, key_figures
+
+        return key_figures(find_claims(self.table.frame))
+
+    @cached_property
+    def volume(self) -> tuple[tuple[datetime, int], ...]:
+        return volume(self.table.frame["time"])
+
+    @property
+    def counts(self) -> InputCounts:
+        used = len(self.table.frame)
+        return InputCounts(used + self.table.skipped, used, self.table.skipped)
+
+    def summarize(self, k: int | None = None, **keywords: Any) -> Summary:
+        """Takes the keywords of `microsumm.summarize`, but for those about reading."""
+        return self.answer(Request.from_keywords(k=k, **keywords))
+
+    def answer(self, request: Request) -> Summary:
+        return (self._narrowed(request) if narrows(request) else self)._summary(request)
+
+    def _narrowed(self, request: Request) -> "Prepared":
+        key, last = (request.time_range, request.language), self._last_narrowed
+        if last is None or last[0] != key:
+            frame = narrow(self.table.frame, request)
+            if frame.is_empty():
+                raise OptionError("No post is in that time range or language.")
+            outside = len(self.table.frame) - len(frame)
+            notice = f"Left out {outside:,} posts outside the time range or language."
+            notices = self.table.notices + ((notice,) if outside else ())
+            table = PostTable(frame, self.table.skipped + outside, notices)
+            last = self._last_narrowed = key, Prepared(table, keep_copies=self.keep_copies)
+        return last[1]
+
+    def _summary(self, request: Request) -> Summary:
+        corpus, pinned = self.corpus, self._rows_of(request.pin)
+        report("Choosing posts")
+        allowed = candidates(corpus, request, self._rows_of(request.drop))
+        selections: dict[Any, Selection] = {}
+        if request.period:
+            selections |= choose_timeline(corpus, request, allowed, request.period)
+        else:
+            selections[None] = choose(corpus, request, allowed, pinned)
+        posts = [
+            replace(post, period=start)
+            for start, selection in selections.items()
+            for post in present(corpus, selection, explain=request.explain)
+        ]
+        notices = [notice for selection in selections.values() for notice in selection.notices]
+        front: tuple[FrontSummary, ...] = ()
+        if not request.period:
+            notices += _shortfall(posts, request.budget, int(allowed.sum()), request.query)
+            front = self._front(selections[None], explain=request.explain)
+        report("Choosing posts", 1, 1)
+        return Summary(
+            method=request.method_name,
+            posts=posts,
+            input=self.counts,
+            figures=self.figures if request.summarizer.with_figures else (),
+            front=front,
+            notices=tuple(dict.fromkeys((*self.table.notices, *notices))),
+            volume=self.volume if request.explain else (),
+        )
+
+    def _front(self, selection: Selection, *, explain: bool) -> tuple[FrontSummary, ...]:
+        return tuple(
+            FrontSummary(a.objectives, present(self.corpus, Selection([*a.rows]), explain=explain))
+            for a in selection.front
+        )
+
+    def _rows_of(self, indexes: Sequence[int]) -> list[int]:
+        """The rows that stand for input posts. Posts that were narrowed away have none."""
+        if not indexes:
+            return []
+        found = self.table.frame.select(pl.col("index").is_in(list(indexes))).to_series()
+        assert self.corpus.row_of_input is not None
+        return np.unique(self.corpus.row_of_input[found.to_numpy()]).tolist()
+
+
+def _shortfall(posts: list[Post], budget: Budget, available: int, query: str | None) -> list[str]:
+    if budget.in_words:
+        return [] if posts else [f"No post is short enough for {budget.size:,} words."]
+    if available >= budget.size:
+        return []
+    which = "distinct posts match the query" if query else "distinct posts are there"
+    return [f"Asked for {budget.size:,} posts, but only {available:,} {which}."]

@@ -1,0 +1,77 @@
+"""Turn chosen rows into posts to show, with what each stands for."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+import polars as pl
+
+from microsumm.corpus import Corpus
+from microsumm.corpus.relate import nearest
+from microsumm.types import Post, Selection, posts_from
+
+_SIMILAR_COSINE = 0.35
+_SIMILAR_SHOWN = 8
+_VOLUME_BARS = 100
+_VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
+
+
+def present(corpus: Corpus, selection: Selection, *, explain: bool) -> list[Post]:
+    """In time order, or input order where there are no times."""
+    rows = selection.rows
+    posts = [
+        replace(post, section=selection.sections.get(row))
+        for row, post in zip(rows, posts_from(corpus.posts[rows]), strict=True)
+    ]
+    if explain and rows:
+        reasons = [
+            selection.reasons.get(row) or _reason(corpus, row, place)
+            for place, row in enumerate(rows, 1)
+        ]
+        posts = [
+            replace(post, reason=reason, stands_for=count, similar=similar)
+            for post, reason, (count, similar) in zip(
+                posts, reasons, _stood_for(corpus, rows), strict=True
+            )
+        ]
+    return sorted(posts, key=lambda post: (post.time is None, post.time or 0, post.index))
+
+
+def _reason(corpus: Corpus, row: int, place: int) -> str:
+    terms = corpus.stems.of(row)
+    spelling = dict(zip(terms.tolist(), corpus.words.of(row).tolist(), strict=True))
+    features = corpus.terms.features_of(row)
+    weight = np.log1p(corpus.terms.posts[features]) * corpus.idf[features]
+    main = [corpus.words.vocabulary[spelling[t]] for t in features[np.argsort(-weight)[:4]]]
+    return f"The method's pick number {place}" + (
+        f"; main words: {', '.join(main)}." if main else "."
+    )
+
+
+def _stood_for(corpus: Corpus, rows: Sequence[int]) -> list[tuple[int, tuple[Post, ...]]]:
+    """Each post counts for the chosen post that is nearest to it, if that is near at all."""
+    owner, cosine = nearest(corpus.tfidf, corpus.tfidf[rows])
+    owner[cosine < _SIMILAR_COSINE] = -1
+    owner[rows] = -1
+    stood_for = []
+    for place, row in enumerate(rows):
+        members = np.flatnonzero(owner == place)
+        closest = members[np.argsort(-cosine[members], kind="stable")[:_SIMILAR_SHOWN]]
+        count = int(corpus.support[row] + corpus.support[members].sum())
+        stood_for.append((count, tuple(posts_from(corpus.posts[closest]))))
+    return stood_for
+
+
+def volume(times: pl.Series, weights: pl.Series | None = None) -> tuple[tuple[datetime, int], ...]:
+    """Posts per period, in about a hundred periods of a round length."""
+    timed = (
+        times.to_frame("time").with_columns(posts=1 if weights is None else weights).drop_nulls()
+    )
+    if timed.is_empty():
+        return ()
+    span = timed.select(pl.col("time").max() - pl.col("time").min()).item()
+    steps = [timedelta(minutes=minutes) for minutes in _VOLUME_MINUTES]
+    step = next((step for step in steps if span / step <= _VOLUME_BARS), steps[-1])
+    counts = timed.group_by(pl.col("time").dt.truncate(step)).agg(pl.col("posts").sum())
+    return tuple(counts.sort("time").upsample("time", every=step).fill_null(0).iter_rows())

@@ -1,0 +1,106 @@
+"""What a user asks of a summary. The command, Python and the page all use these names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from numbers import Integral
+from typing import Any
+
+from microsumm.errors import OptionError
+from microsumm.methods import Budget, Method
+from microsumm.registry import DEFAULT_METHOD, create_method
+
+DEFAULT_POSTS = 20
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+@dataclass(frozen=True)
+class Request:
+    k: int | None = None
+    words: int | None = None
+    method: str | Method = DEFAULT_METHOD
+    options: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    query: str | None = None
+    since: str | date | None = None
+    until: str | date | None = None
+    language: str | None = None
+    every: str | timedelta | None = None
+    explain: bool = False
+    pin: Sequence[int] = ()
+    drop: Sequence[int] = ()
+
+    def __post_init__(self) -> None:
+        if self.k is not None and self.words is not None:
+            raise OptionError("Give the length in posts (k) or in words, not both.")
+        for name, least in (("k", 1), ("words", 1), ("seed", 0)):
+            value = getattr(self, name)
+            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+                raise OptionError(f"{name} must be a whole number from {least} up, not {value!r}.")
+        if self.every and self.pin:
+            raise OptionError("Posts cannot be pinned in a timeline.")
+        # A mistake shows now, not after a long read.
+        _ = self.summarizer, self.time_range, self.period
+
+    @classmethod
+    def from_keywords(cls, **keywords: Any) -> "Request":
+        """Keywords that are not the request's own are the method's options."""
+        own = {name: keywords.pop(name) for name in cls.__dataclass_fields__ if name in keywords}
+        own["options"] = {**own.get("options", {}), **keywords}
+        return cls(**own)
+
+    @cached_property
+    def summarizer(self) -> Method:
+        if not isinstance(self.method, Method):
+            return create_method(self.method, self.options)
+        if self.options:
+            raise OptionError("Give options to the method object itself, or name the method.")
+        return self.method
+
+    @property
+    def method_name(self) -> str:
+        return (self.method if isinstance(self.method, str) else type(self.method).__name__).lower()
+
+    @property
+    def budget(self) -> Budget:
+        if self.words is not None:
+            return Budget(int(self.words), in_words=True)
+        return Budget(int(self.k or DEFAULT_POSTS))
+
+    @cached_property
+    def time_range(self) -> tuple[datetime | None, datetime | None]:
+        """From the first, up to but not including the second. A bare date includes its day."""
+        return _moment("since", self.since), _moment("until", self.until, end=True)
+
+    @cached_property
+    def period(self) -> timedelta | None:
+        return None if self.every is None else duration(self.every)
+
+
+def duration(value: str | timedelta) -> timedelta:
+    if isinstance(value, str) and (
+        found := re.fullmatch(
+            r"(\d{1,5}(?:\.\d+)?) ?([smhdw])(?:ec|in|our|ay|eek)?s?", value.lower()
+        )
+    ):
+        value = timedelta(**{_UNITS[found[2]]: float(found[1])})
+    if not isinstance(value, timedelta) or value <= timedelta(0):
+        raise OptionError(f"Cannot read {value!r} as a period. Write it like 30m, 6h or 1d.")
+    return value
+
+
+def _moment(name: str, value: str | date | None, *, end: bool = False) -> datetime | None:
+    if value is None:
+        return None
+    text = value.isoformat() if isinstance(value, date) else str(value).strip()
+    try:
+        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
+        if end and len(text) <= len("2013-04-18"):
+            moment += timedelta(days=1)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise OptionError(
+            f"Cannot read {name}={value!r}. Write it like 2013-04-18 or 2013-04-18T06:30 (UTC)."
+        ) from None

@@ -1,0 +1,80 @@
+"""The main entry points."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from microsumm.api.prepared import Prepared
+from microsumm.api.request import Request
+from microsumm.io.options import ReadOptions
+from microsumm.io.read import read_posts
+from microsumm.methods import Method
+from microsumm.registry import DEFAULT_METHOD
+from microsumm.summary import Summary
+
+
+def prepare(
+    posts: Any, *, keep_copies: bool = False, documents: bool = False, **read_options: Any
+) -> Prepared:
+    """Read posts once, to call `.summarize()` on them many times."""
+    if documents:
+        from microsumm.io.documents import read_documents
+
+        return Prepared(read_documents(posts), keep_copies=keep_copies)
+    return Prepared(read_posts(posts, ReadOptions(**read_options)), keep_copies=keep_copies)
+
+
+def summarize(
+    posts: Any,
+    k: int | None = None,
+    method: str | Method = DEFAULT_METHOD,
+    *,
+    words: int | None = None,
+    seed: int = 0,
+    keep_copies: bool = False,
+    query: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    language: str | None = None,
+    every: str | timedelta | None = None,
+    explain: bool = False,
+    documents: bool = False,
+    scheduler: Any = None,
+    **options: Any,
+) -> Summary:
+    """Choose the posts that a person should read.
+
+    Args:
+        posts: strings, dicts, a pandas or polars frame, a path, or a list of `Path`s.
+        k: how many posts; 20 unless `words` is given.
+        method: a name from `microsumm methods`, or a `Method` object.
+        words: the most words that the summary may have, instead of `k`.
+        seed: the same input and seed give the same summary.
+        keep_copies: do not merge reposts and other copies.
+        query: words to focus on.
+        since: keep posts from this date or time on; UTC unless it says otherwise.
+        until: keep posts before this time, or up to the end of this date.
+        language: keep posts in these languages, as in "en" or "en,es".
+        every: a period such as "6h", for a timeline of what is new in each.
+        explain: say why each post was chosen and what it stands for.
+        documents: split the input into sentences, and summarize those.
+        scheduler: a Dask client, a scheduler's address or "local", to share out the files.
+        options: the method's options; `pin` and `drop`, which list posts by `index`; and
+            reading options such as `text_column`.
+    """
+    reading = {
+        name: options.pop(name) for name in ReadOptions.__dataclass_fields__ & options.keys()
+    }
+    request = Request.from_keywords(
+        k=k,
+        words=words,
+        method=method,
+        seed=seed,
+        query=query,
+        since=since,
+        until=until,
+        language=language,
+        every=every,
+        explain=explain,
+        **options,
+    )
+    return prepare(posts, keep_copies=keep_copies, documents=documents, **reading).answer(request)

@@ -1,0 +1,37 @@
+"""CSV, for a spreadsheet: a row for each post, after a row for each value of a key figure."""
+
+import csv
+import io
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from microsumm.render.inert import cell
+from microsumm.render.json import post_data
+
+if TYPE_CHECKING:
+    from microsumm.summary import Summary
+
+_COLUMNS = ("index", "id", "text", "time", "author", "url", "support", "section")
+
+
+def render(summary: "Summary") -> str:
+    posts = [post_data(post) | {"similar": None} for post in summary.posts]
+    figures = [
+        post_data(reading.posts[0])
+        | {"section": "key figures (as reported)", "support": reading.support}
+        | {"figure": figure.label, "value": reading.value, "status": reading.status}
+        for figure in summary.figures
+        for reading in figure.history
+    ]
+    used = (name for row in posts + figures for name, value in row.items() if value is not None)
+    return table(figures + posts, list(dict.fromkeys((*_COLUMNS, *used))))
+
+
+def table(rows: list[dict[str, Any]], columns: list[str]) -> str:
+    output = io.StringIO()
+    writer = csv.DictWriter(output, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    for row in msgspec.to_builtins(rows):
+        writer.writerow({k: cell(v) if isinstance(v, str) else v for k, v in row.items()})
+    return output.getvalue()

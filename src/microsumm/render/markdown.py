@@ -1,0 +1,48 @@
+"""Markdown, for a chat message, a wiki or a notebook."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from microsumm.render import outline
+from microsumm.render.inert import one_line, web_link
+from microsumm.types import Post
+
+if TYPE_CHECKING:
+    from microsumm.summary import Summary
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+=]|(?<=\d)[.)](?=\s|$)")
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", one_line(text).strip())
+
+
+def render(summary: "Summary") -> str:
+    lines = [f"# {escape(outline.headline(summary))}", ""]
+    if summary.figures:
+        lines += [f"## {outline.FIGURES_HEADING}", ""]
+        for figure in summary.figures:
+            lines.append(f"- **{outline.figure_line(figure)}**")
+            for reading in figure.history:
+                quotes = (f" “{escape(post.text)}” {_link(post)}" for post in reading.posts[:1])
+                lines.append(f"  - {outline.reading_line(reading)}.{''.join(quotes)}".rstrip())
+        lines.append("")
+    for heading, posts in outline.groups(summary.posts):
+        lines += [f"## {heading}", ""] if heading else []
+        lines += [*(line for post in posts for line in _post(post)), ""]
+    return "\n".join(lines)
+
+
+def _link(post: Post) -> str:
+    url = web_link(post.url)
+    return f"[link]({quote(url, safe=':/?&=#%@+,;')})" if url else ""
+
+
+def _post(post: Post) -> Iterator[str]:
+    details = " · ".join(filter(None, [*map(escape, outline.byline(post)), _link(post)]))
+    yield f"- {escape(post.text)}" + (f"  \n  {details}" if details else "")
+    if explanation := outline.explanation(post):
+        yield f"  - {escape(explanation)}"
+    yield from (f"  - “{escape(similar.text)}”" for similar in post.similar[:3])

@@ -1,0 +1,60 @@
+"""The wording and grouping that the formats for people share."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from microsumm.types import SECTIONS, Figure, Post, Reading
+
+if TYPE_CHECKING:
+    from microsumm.summary import Summary
+
+FIGURES_HEADING = "Key figures, as reported in posts and not verified"
+
+
+def when(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC" if time else ""
+
+
+def count_of(number: int, noun: str = "post") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def headline(summary: "Summary") -> str:
+    return f"{len(summary.posts):,} of {count_of(summary.input.used)}, by {summary.method}"
+
+
+def groups(posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
+    """Posts under headings: a timeline's periods, else sections, else one group with none."""
+    if any(post.period for post in posts):
+        return [(f"From {when(start)}", list(p)) for start, p in groupby(posts, lambda p: p.period)]
+    if not any(post.section for post in posts):
+        return [("", list(posts))]
+    sections = {name: [p for p in posts if (p.section or "other") == name] for name in SECTIONS}
+    return [(name.capitalize(), members) for name, members in sections.items() if members]
+
+
+def byline(post: Post) -> list[str]:
+    """What is known of a post besides its text and link."""
+    copies = f"{post.support:,} copies" if post.support > 1 else ""
+    section = post.section if post.period else None
+    return [part for part in (when(post.time), post.author, post.source, copies, section) if part]
+
+
+def explanation(post: Post) -> str:
+    stands_for = f"Stands for {count_of(post.stands_for)}." if post.stands_for else ""
+    return " ".join(part for part in (post.reason, stands_for) if part)
+
+
+def figure_line(figure: Figure) -> str:
+    return f"{figure.label.capitalize()}: {figure.current.value:,}"
+
+
+def reading_line(reading: Reading) -> str:
+    since = f", from {when(reading.time)}" if reading.time else ""
+    return f"{reading.value:,} ({reading.status}): {count_of(reading.support)}{since}"
+
+
+def objectives_line(objectives: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.3f}" for name, value in objectives.items())

@@ -1,0 +1,44 @@
+"""Plain text for a terminal: a post to a line, with what is known of it indented below."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from microsumm.render import outline
+from microsumm.render.inert import one_line
+from microsumm.types import Figure, Post
+
+if TYPE_CHECKING:
+    from microsumm.summary import Summary
+
+DETAIL_INDENT = "    "
+
+
+def render(summary: "Summary") -> str:
+    blocks = [list(_figures(summary.figures))] if summary.figures else []
+    for heading, posts in outline.groups(summary.posts):
+        lines = [line for post in posts for line in _post(post)]
+        blocks.append([_heading(heading), *lines] if heading else lines)
+    return "\n".join("".join(f"{one_line(line)}\n" for line in block) for block in blocks)
+
+
+def _heading(title: str) -> str:
+    return f"== {title} =="
+
+
+def _figures(figures: tuple[Figure, ...]) -> Iterator[str]:
+    yield _heading(outline.FIGURES_HEADING)
+    for figure in figures:
+        yield DETAIL_INDENT + outline.figure_line(figure)
+        for reading in figure.history:
+            yield DETAIL_INDENT * 2 + outline.reading_line(reading)
+            yield from (f"{DETAIL_INDENT * 3}“{post.text}”" for post in reading.posts[:1])
+
+
+def _post(post: Post) -> Iterator[str]:
+    yield post.text.strip()
+    details = [
+        " · ".join(filter(None, [*outline.byline(post), post.url])),
+        outline.explanation(post),
+        *(f"  ~ {similar.text}" for similar in post.similar[:3]),
+    ]
+    yield from (DETAIL_INDENT + line for line in details if line)
