@@ -1,0 +1,1 @@
+"""The default method: the most information, with the least repetition."""
