@@ -1,0 +1,37 @@
+"""Find the files that a user means."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from microsumm.errors import InputError
+
+STANDARD_INPUT = Path("-")
+
+
+def expand(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """Files in the order given, each once; those of a folder or a pattern are sorted."""
+    files = (file for path in paths for file in _files_of(Path(path)))
+    return list({os.path.realpath(file): file for file in files}.values())
+
+
+def _files_of(path: Path) -> Iterator[Path]:
+    # Unlike Path.exists, these answer no for a post that was passed in place of a path.
+    if os.path.isdir(path):  # noqa: PTH112
+        found = [file for file in path.rglob("*") if not is_hidden(file.relative_to(path))]
+        if not (files := sorted(filter(Path.is_file, found))):
+            raise InputError(f"The folder {path} holds no files.")
+        yield from files
+    elif path == STANDARD_INPUT or os.path.exists(path):  # noqa: PTH110
+        yield path
+    elif matches := glob.glob(os.path.expanduser(path), recursive=True):  # noqa: PTH111, PTH207
+        for match in sorted(matches):
+            yield from _files_of(Path(match))
+    else:
+        raise InputError(f"{str(path)[:200]}: no such file or folder.")
+
+
+def is_hidden(path: Path) -> bool:
+    """Left by an operating system or an editor, not by the user."""
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
