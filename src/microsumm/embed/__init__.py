@@ -1,0 +1,1 @@
+"""Word and sentence vectors, and distances between posts."""
