@@ -1,0 +1,1 @@
+"""Compare methods, and reproduce the papers."""

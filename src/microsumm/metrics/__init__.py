@@ -1,0 +1,1 @@
+"""Score summaries against references, and tell real differences from chance."""
