@@ -22,8 +22,8 @@ class Cowts(Method, frozen=True):
     source = "Rudra et al. 2015, Extracting situational information from microblogs"
 
     candidates: Annotated[
-        int, option("posts given to the solver for each post of the summary", ge=1, le=1000)
-    ] = 5
+        int, option("runners-up given to the solver for each post of the summary", ge=1, le=1000)
+    ] = 2
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         words = content_words(corpus)

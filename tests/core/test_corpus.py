@@ -1,0 +1,128 @@
+import random
+
+import numpy as np
+import polars as pl
+import pytest
+
+from microsumm.corpus import Corpus, tokens
+from microsumm.corpus.relate import repeats
+from microsumm.corpus.tally import Tally
+from microsumm.text.tagger import tag_words
+
+LONG = "Engineers say the north embankment will hold through the night if the rain"
+
+
+def words(text):
+    return Corpus.from_texts([text]).words.to_lists()[0]
+
+
+def supports(*texts):
+    return Corpus.from_texts(texts).posts["support"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Call 254-202-1100 by 10:30", ["call", "254-202-1100", "by", "10:30"]),
+        ("@a_b see https://t.co/x1, #FloodAid🙏", ["see", "floodaid"]),
+        ("@ann.bsky.social @bo@example.social hi", ["hi"]),
+        ("Food &amp; water isn’t here", ["food", "water", "isn't", "here"]),
+        ("ＲＩＶＥＲ at 6.2m", ["river", "at", "6.2", "m"]),
+        ("पुल बंद है", ["पुल", "बंद", "है"]),
+        ("G7大桥关闭", ["g7", "大", "大桥", "桥关", "关闭", "闭"]),
+        ("read more htt…", ["read", "more"]),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected
+
+
+def test_stop_words_and_stems_follow_each_posts_language():
+    corpus = Corpus.from_texts(
+        [
+            "More than 1,200 people could die in the fires that are burning",
+            "Die Brücken über den Fluss sind seit gestern gesperrt",
+        ]
+    )
+    assert corpus.content.to_lists() == [
+        ["1200", "peopl", "die", "fire", "burn"],
+        ["bruck", "fluss", "gest", "gesperrt"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("Level is 6.2 m", "Level is 62 m"),
+        ("It is -5 outside", "It is 5 outside"),
+        ("Bridge closed?", "Bridge closed"),
+        ("Water ✅", "Water ❌"),
+        ("The water is safe...", "The water is safe to wash in but not to drink"),
+        ("https://example.org/a", "https://example.org/b"),
+        (LONG, f"{LONG} does not return"),
+    ],
+)
+def test_different_statements_are_no_copies(pair):
+    assert supports(*pair) == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        f"RT @a: RT @b: {LONG} stops",
+        f"RT @a: {LONG[:30]}…",
+        f"RT @a: {LONG} stops htt…",
+        f"{LONG}... https://example.org/2",
+        f"{LONG.upper()}  STOPS! via @news",
+    ],
+)
+def test_copies_merge_into_the_fullest_form(copy):
+    corpus = Corpus.from_texts([f"{LONG} stops", copy])
+    assert corpus.posts.select("text", "support").rows() == [(f"{LONG} stops", 2)]
+
+
+def test_a_cut_off_post_does_not_join_two_different_endings():
+    assert supports(f"{LONG} stops", f"{LONG} does not stop", f"{LONG} stops", f"{LONG}…") == [3, 1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_merging_loses_no_post_and_keeps_the_counts(seed):
+    rng = random.Random(seed)
+    originals = [" ".join(rng.choices(LONG.split(), k=12)) + f" {i}" for i in range(30)]
+    texts = [rng.choice(["", "RT @x: "]) + rng.choice(originals) for _ in range(200)]
+    merged, kept = Corpus.from_texts(texts), Corpus.from_texts(texts, keep_copies=True)
+    assert np.bincount(merged.row_of_input).tolist() == merged.support.tolist()
+    columns = ["key", "posts", "occurrences"]
+    for feature in ("terms", "pairs"):
+        ours, theirs = (c.counts(feature).select(columns).sort("key") for c in (merged, kept))
+        assert ours.equals(theirs)
+
+
+def test_chunks_do_not_change_the_tokens(monkeypatch):
+    texts = pl.Series([f"post {i} of {i % 7}" if i % 5 else "!" for i in range(40)])
+    whole = tokens.tokenize(texts).to_lists()
+    monkeypatch.setattr(tokens, "_CHUNK", 3)
+    assert tokens.tokenize(texts).to_lists() == whole
+
+
+def test_a_part_sees_the_counts_of_the_whole():
+    texts = [f"river level {i % 4} at gauge {i}" for i in range(20)]
+    whole, halves = Corpus.from_texts(texts), [texts[:10], texts[10:]]
+    tally = Tally.sum([Tally.of(Corpus.from_texts(half)) for half in halves])
+    part = Corpus(whole.posts[:3], whole=tally)
+    assert np.allclose(np.sort(part.tfidf[[1]].data), np.sort(whole.tfidf[[1]].data))
+
+
+def test_a_new_number_or_a_denial_is_no_repeat():
+    said = "Officials say 14 homes flooded along the northern quay wall tonight"
+    texts = [said, f"Wow, {said}", said.replace("14", "40"), said.replace("flooded", "not flooded")]
+    filler = [f"unrelated chatter {word}" for word in "abcdefgh"]
+    assert repeats(Corpus.from_texts(texts + filler), [0])[:5].tolist() == [1, 1, 0, 0, 0]
+
+
+def test_tags_agree_with_textblob():
+    from textblob.en import parser
+
+    sample = [*LONG.lower().split(), "14", "zorbing", "quibly", "flooded", "kedarnath"]
+    expected = [tag[:2] for _, tag in parser.find_tags(sample)]
+    assert [tag[:2] for tag in tag_words(pl.Series(sample))] == expected
