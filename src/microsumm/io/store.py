@@ -1,0 +1,108 @@
+"""The watcher's SQLite store: its format, and reading it. docs/watch.md describes the tables.
+
+Version 1 stores must open in every later release: never change `SCHEMA` without raising
+`FORMAT_VERSION` and keeping a way to read the older form.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from microsumm.errors import InputError
+from microsumm.types import POST_SCHEMA, PostTable
+
+APPLICATION_ID = int.from_bytes(b"MSUM")
+FORMAT_VERSION = 1
+BUSY_SECONDS = 30
+
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE posts (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT,
+    text TEXT NOT NULL,
+    time INTEGER,
+    author TEXT,
+    url TEXT,
+    language TEXT,
+    source TEXT,
+    version INTEGER,
+    fingerprint BLOB NOT NULL UNIQUE
+);
+CREATE INDEX posts_by_id ON posts (id) WHERE id IS NOT NULL;
+CREATE TABLE deleted (fingerprint BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE aliases (
+    feed TEXT NOT NULL,
+    alias TEXT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (feed, alias)
+) WITHOUT ROWID;
+CREATE INDEX aliases_by_id ON aliases (id);
+CREATE TABLE shown (number INTEGER PRIMARY KEY);
+CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO state VALUES ('identity', json_quote(hex(randomblob(8)))), ('revision', '0');
+"""
+
+POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
+"""What to select for `posts_frame`."""
+
+_ROWS_AT_ONCE = 50_000
+
+
+def read_store(path: Path | str) -> PostTable:
+    """The posts as they were at one moment, even while a watcher writes."""
+    with reading(Path(path)) as connection:
+        rows = connection.execute(f"SELECT {POST_COLUMNS} FROM posts ORDER BY number")
+        parts = [posts_frame(part) for part in iter(lambda: rows.fetchmany(_ROWS_AT_ONCE), [])]
+    return PostTable(pl.concat([posts_frame([]), *parts], rechunk=True))
+
+
+def store_revision(path: Path | str) -> str:
+    """A value that changes whenever a post is added, edited or deleted, and only then."""
+    with reading(Path(path)) as connection:
+        query = "SELECT value FROM state WHERE name IN ('identity', 'revision') ORDER BY name"
+        return "-".join(value.strip('"') for (value,) in connection.execute(query))
+
+
+def posts_frame(rows: Sequence[tuple[Any, ...]]) -> pl.DataFrame:
+    stored = {**POST_SCHEMA, "time": pl.Int64()}
+    return pl.DataFrame(rows, schema=stored, orient="row").cast(POST_SCHEMA)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    real = path.resolve()
+    # SQLite keeps an index beside the file, which a read-only folder has no room for.
+    frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
+    uri = f"{real.as_uri()}?mode=ro&immutable={int(frozen)}"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as connection:
+            if not is_set_up(connection, path):
+                raise InputError(f"{path} is an empty database: it holds no posts.")
+            yield connection
+    except sqlite3.Error as error:
+        raise InputError(f"Cannot read the store {path}: {error}.") from error
+
+
+def is_set_up(connection: sqlite3.Connection, path: Path) -> bool:
+    """False for an empty database. One that this release cannot use is refused."""
+    application, version, tables = connection.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+        "FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if not (application or version or tables):
+        return False
+    if application != APPLICATION_ID:
+        raise InputError(f"{path} is an SQLite database, but not a store of `microsumm watch`.")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} is a store of format {version}, and this microsumm reads up to format "
+            f"{FORMAT_VERSION}. Upgrade microsumm."
+        )
+    return True

@@ -1,0 +1,1 @@
+"""Follow a live source into a store, and say what is new."""
