@@ -1,0 +1,63 @@
+"""HTML, as one file to forward or a piece of a notebook. It has no script and loads nothing."""
+
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import jinja2
+
+from microsumm.render import charts, outline
+from microsumm.render.inert import visible, web_link
+from microsumm.text.clean import LINK, MENTION
+from microsumm.types import SECTIONS
+
+if TYPE_CHECKING:
+    from microsumm.summary import Summary
+
+TITLE = "Summary of posts"
+
+_LINK_OR_MENTION = re.compile(f"({LINK}|{MENTION})")
+_BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
+
+
+def render(summary: "Summary", title: str = TITLE) -> str:
+    return templates.get_template("document.html").render(summary=summary, title=title, scope="")
+
+
+def fragment(summary: "Summary") -> str:
+    """Its styles reach only its own elements, and its ids differ from another summary's."""
+    scope = f"s{zlib.crc32(repr(summary.posts).encode()):x}-"
+    return templates.get_template("fragment.html").render(summary=summary, title=TITLE, scope=scope)
+
+
+def _readable(text: str) -> str:
+    """Right-to-left posts need their embedding marks, which cannot act outside an element."""
+    return _BETWEEN_EMBEDDINGS.sub(lambda found: visible(found[0]), text)
+
+
+def _direction(text: str) -> str:
+    """That of most letters. Browsers go by the first, which is wrong after "RT @name:"."""
+    kinds = Counter(map(unicodedata.bidirectional, _LINK_OR_MENTION.sub("", text)))
+    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
+
+
+templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("microsumm.render"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+templates.globals.update(charts=charts, outline=outline)
+templates.filters.update(
+    direction=_direction,
+    number="{:,}".format,
+    pieces=_LINK_OR_MENTION.split,
+    readable=_readable,
+    tone=lambda section: f"tone-{SECTIONS.index(section)}" if section in SECTIONS else "tone",
+    web_link=web_link,
+)
