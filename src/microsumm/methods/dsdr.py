@@ -15,7 +15,6 @@ from microsumm.methods.budget import Budget, Picks
 from microsumm.progress import track
 from microsumm.types import Floats, Selection
 
-_BLOCK = 2_000
 _STEPS = 30
 
 
@@ -32,7 +31,7 @@ class Dsdr(Method, frozen=True):
         return 100_000 if self.form == "linear" else 2_500
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
-        vectors = unit_rows(corpus.terms.matrix)
+        vectors = unit_rows(corpus.terms.matrix[:, np.unique(corpus.terms.matrix.indices)])
         picks = Picks(corpus, budget)
         if self.form == "nonnegative":
             return Selection(picks.fill(self._nonnegative(vectors, corpus.support)))
@@ -43,8 +42,7 @@ class Dsdr(Method, frozen=True):
     ) -> list[int]:
         """Algorithm 1. Its matrix B is X (I - U'U) X', where U gains a row with each pick."""
         term_gram = (vectors.T @ vectors.multiply(weights[:, None])).tocsr()
-        blocks = (vectors[start : start + _BLOCK] for start in range(0, len(weights), _BLOCK))
-        column_norms = np.concatenate([(b @ term_gram).multiply(b).sum(axis=1) for b in blocks])
+        column_norms = _quadratic_forms(vectors, term_gram)
         diagonal = vectors.multiply(vectors).sum(axis=1)
         basis = np.zeros((0, vectors.shape[1]))
 
@@ -77,3 +75,20 @@ class Dsdr(Method, frozen=True):
             # Vanishing coefficients would become subnormal numbers, which are very slow.
             coefficients[coefficients < 1e-12] = 0
         return beta
+
+
+def _quadratic_forms(vectors: csr_array, gram: csr_array) -> Floats:
+    """x' G x for each row x, from the few cells of G that pairs of its own terms name."""
+    cells = gram.sorted_indices().tocoo()
+    keys = cells.row.astype(np.int64) * gram.shape[1] + cells.col
+    rows, terms = vectors.tocoo().coords
+    forms = np.zeros(vectors.shape[0])
+    # In the order of their terms, the look-ups sweep through the keys instead of jumping about.
+    first, apart = np.argsort(terms, kind="stable"), 0
+    while len(first := first[first + apart < vectors.indptr[rows[first] + 1]]):
+        second = first + apart
+        found = np.searchsorted(keys, terms[first].astype(np.int64) * gram.shape[1] + terms[second])
+        products = vectors.data[first] * vectors.data[second] * cells.data[found]
+        forms += np.bincount(rows[first], products * (2 if apart else 1), len(forms))
+        apart += 1
+    return forms
