@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from microsumm.errors import OptionError
+from microsumm.io.files import STANDARD_INPUT, expand
 
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
@@ -17,8 +18,8 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise OptionError(f"Cannot write {output}: the folder {output.parent} does not exist.")
     if not output.is_file():
         return
-    for path in inputs:
-        if path.exists() and (output.samefile(path) or path.resolve() in output.resolve().parents):
+    for path in expand(inputs):
+        if os.path.samestat(output.stat(), os.fstat(0) if path == STANDARD_INPUT else path.stat()):
             raise OptionError(f"{output} is part of the input; give --output another name.")
 
 

@@ -25,8 +25,11 @@ def unescape(texts: pl.Series) -> pl.Series:
 
 def fold(texts: pl.Series) -> pl.Series:
     """One spelling for text that reads the same: entities, width, ligatures, case, apostrophes."""
-    folded = unescape(texts).str.normalize("NFKC").str.to_lowercase()
-    return folded.str.replace_all("’", "'", literal=True)
+    texts = unescape(texts).clone()
+    # Normalizing is slow, and leaves ASCII as it is.
+    beyond_ascii = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()
+    normal = texts.gather(beyond_ascii).str.normalize("NFKC").str.replace_all("’", "'")
+    return texts.scatter(beyond_ascii, normal).str.to_lowercase()
 
 
 def word_counts(texts: pl.Series) -> pl.Series:

@@ -1,0 +1,111 @@
+import json
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import microsumm
+from microsumm import OptionError
+from microsumm.registry import method_names
+
+START = datetime(2026, 3, 10, tzinfo=UTC)
+TIMED = [
+    (30, "The ferry to the islands has stopped running"),
+    (0, "Castle Bridge is closed after its north pier cracked"),
+    (1, "Shelters are open at the school with beds and food"),
+    (7, "Castle Bridge closed, its north pier has cracked!!"),
+    (8, "El puente está cerrado por la crecida del río y no se puede pasar"),
+]
+POSTS = [{"text": text, "time": START + timedelta(hours=hours)} for hours, text in TIMED]
+
+
+def indexes(posts=POSTS, **keywords):
+    return [post.index for post in microsumm.summarize(posts, method="lsa", **keywords).posts]
+
+
+@pytest.mark.parametrize("container", [list, pd.DataFrame, pl.DataFrame])
+def test_posts_come_in_time_order(container):
+    assert indexes(container(POSTS)) == [1, 2, 3, 4, 0]
+
+
+def test_a_time_range_and_a_language_narrow_the_posts():
+    assert indexes(since="2026-03-10T01:00", until="2026-03-10T08:00") == [2, 3]
+    assert indexes(until="2026-03-10") == [1, 2, 3, 4]
+    assert indexes(since="2026-03-10T09:00+02:00", language="en") == [3, 0]
+    counts = microsumm.summarize(POSTS, method="lsa", language="es").input
+    assert (counts.read, counts.used, counts.skipped) == (5, 1, 4)
+
+
+def test_a_query_focuses_the_summary():
+    assert indexes(query="shelter") == [2]
+    assert set(indexes(query="closing bridges")) == {1, 3}
+
+
+def test_a_timeline_shows_only_what_is_new():
+    posts = microsumm.summarize(POSTS, method="lsa", every="6h").posts
+    hours = [(post.index, (post.period - START) / timedelta(hours=1)) for post in posts]
+    assert hours == [(1, 0), (2, 0), (4, 6), (0, 30)]
+
+
+def test_explain_names_what_a_post_stands_for():
+    summary = microsumm.summarize(POSTS, k=1, method="lsa", pin=[1], explain=True)
+    [post] = summary.posts
+    assert (post.reason, post.stands_for) == ("Pinned.", 2)
+    assert [similar.index for similar in post.similar] == [3]
+    assert sum(count for _, count in summary.volume) == 5
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"method": "lexrnk"}, "lexrank"),
+        ({"method": "luhn", "gapp": 1}, "min_count, gap"),
+        ({"method": "dsdr", "form": "cubic"}, "linear, nonnegative"),
+        ({"method": "lexrank", "damping": "2"}, "damping"),
+        ({"k": 0}, "k must be"),
+        ({"k": 2, "words": 9}, "not both"),
+        ({"since": "last week"}, "2013-04-18"),
+        ({"since": "2030-01-01"}, "No post"),
+        ({"every": "often"}, "6h"),
+        ({"query": "volcano"}, "volcano"),
+    ],
+)
+def test_wrong_options_say_what_is_right(keywords, message):
+    with pytest.raises(OptionError, match=message):
+        microsumm.summarize(POSTS, **keywords)
+
+
+def test_another_package_adds_a_method(tmp_path, monkeypatch):
+    (tmp_path / "brevity.py").write_text(
+        "from microsumm.methods import Ranker\n"
+        "class Shortest(Ranker):\n"
+        "    def scores(self, corpus):\n"
+        "        return -corpus.characters\n"
+    )
+    info = tmp_path / "brevity-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: brevity\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[microsumm.methods]\nshortest = brevity:Shortest\n")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    assert "shortest" in method_names()
+    assert microsumm.summarize(POSTS, 1, "shortest").posts[0].index == 0
+
+
+def test_json_has_the_documented_shape():
+    data = json.loads(microsumm.summarize([{"id": 7, **POSTS[1]}], method="lsa").render("json"))
+    assert data["method"] == "lsa"
+    assert data["input"] == {"read": 1, "used": 1, "skipped": 0}
+    assert data["posts"] == [
+        {
+            "index": 0,
+            "id": "7",
+            "text": POSTS[1]["text"],
+            "time": "2026-03-10T00:00:00Z",
+            "author": None,
+            "url": None,
+            "support": 1,
+            "section": None,
+        }
+    ]
