@@ -53,6 +53,15 @@ POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
 """What to select for `posts_frame`."""
 
 _ROWS_AT_ONCE = 50_000
+_MAGIC = b"SQLite format 3\0"
+
+
+def is_store(path: Path | str) -> bool:
+    """Whether this is an SQLite file. `read_store` refuses one that is no store."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 def read_store(path: Path | str) -> PostTable:
