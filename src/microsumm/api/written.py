@@ -5,13 +5,14 @@ import io
 import os
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from typing import TypeGuard
 
 import msgspec
 
 from microsumm.errors import InputError
 from microsumm.io.dataset import split_lines
 from microsumm.io.decode import read_text
+from microsumm.io.files import expand
 from microsumm.render.text import DETAIL_INDENT
 from microsumm.summary import Summary
 
@@ -31,14 +32,23 @@ class _Summary(msgspec.Struct):
     posts: list[_Post]
 
 
+def names_a_file(source: Written) -> TypeGuard[str | os.PathLike[str]]:
+    if not isinstance(source, str):
+        return isinstance(source, os.PathLike)
+    # Unlike Path.exists, os.path.exists takes text that is too long for a name.
+    return os.path.exists(source) or bool(_FILE_NAME.fullmatch(source))  # noqa: PTH110
+
+
 def summary_lines(summary: Written) -> list[str]:
     if isinstance(summary, Summary):
         return summary.texts
-    # Unlike Path.is_file, os.path.isfile takes text that is too long for a name.
-    if isinstance(summary, str) and not (os.path.isfile(summary) or _FILE_NAME.fullmatch(summary)):  # noqa: PTH113
+    if names_a_file(summary):
+        path, *others = expand([summary])
+        if others:
+            raise InputError(f"{summary} is several files, and a summary is one.")
+        return _posts(read_text(path), str(path))
+    if isinstance(summary, str):
         return _posts(summary, "The text")
-    if isinstance(summary, str | os.PathLike):
-        return _posts(read_text(Path(summary)), str(summary))
     lines = list(summary) if isinstance(summary, Iterable) else [summary]
     if not all(isinstance(line, str) for line in lines):
         raise InputError("A summary or reference is a Summary, a file, a text or a list of texts.")

@@ -15,15 +15,21 @@ Cell = str | int | float | None
 Plot = Callable[[Any], None]
 """Draws on the matplotlib `Axes` that it is given."""
 
+_IN_JSON = ("title", "rows", "note", "signature")
+
 
 @dataclass(frozen=True)
 class Table:
     title: str
     rows: Sequence[Mapping[str, Cell]]
-    """Each maps column names to values. People see floats to three decimals."""
+    """Each maps column names to values."""
     note: str = ""
     signature: str = ""
     """Of the ROUGE scores in it."""
+    for_people: bool = True
+    """False for raw figures that only CSV and JSON carry."""
+    digits: int = 3
+    """The decimals that people see."""
 
     @property
     def columns(self) -> list[str]:
@@ -46,12 +52,14 @@ class Report:
 
     def render(self, format: str = "text") -> str:
         if format == "json":
-            return json.dumps({"tables": self.tables, "notices": self.notices}, indent=2)
+            tables = [{name: getattr(table, name) for name in _IN_JSON} for table in self.tables]
+            return json.dumps({"tables": tables, "notices": self.notices}, indent=2)
         if format == "csv":
             return _as_csv(self.tables)
         if format not in _FOR_PEOPLE:
             raise unknown_name("format", format, [*_FOR_PEOPLE, "csv", "json"])
-        return "\n".join("\n".join(_FOR_PEOPLE[format](table)) + "\n" for table in self.tables)
+        shown = (_FOR_PEOPLE[format](table) for table in self.tables if table.for_people)
+        return "\n".join("\n".join(lines) + "\n" for lines in shown)
 
     def save_plots(self, folder: Path | str) -> list[Path]:
         figure_class = require("matplotlib.figure", "plots").Figure
@@ -71,16 +79,16 @@ class Report:
         return self.render("markdown")
 
 
-def _shown(value: Cell) -> str:
+def _shown(value: Cell, digits: int) -> str:
     if value is None:
         return "-"
-    return f"{value:.3f}" if isinstance(value, float) else one_line(str(value))
+    return f"{value:z.{digits}f}" if isinstance(value, float) else one_line(str(value))
 
 
 def _cells(table: Table) -> list[list[str]]:
     columns = table.columns
     rows = ([row.get(name) for name in columns] for row in table.rows)
-    return [[_shown(value) for value in row] for row in (columns, *rows)]
+    return [[_shown(value, table.digits) for value in row] for row in (columns, *rows)]
 
 
 def _footnotes(table: Table) -> list[str]:

@@ -1,5 +1,6 @@
 """Data sets: folders of events, each with its posts and the summaries that people made of them."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -42,7 +43,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def is_dataset(folder: Path) -> bool:
-    return folder.is_dir() and any(next(layout(folder), None) for layout in _LAYOUTS)
+    # Unlike Path.is_dir, os.path.isdir takes a post that is too long for a name.
+    return os.path.isdir(folder) and any(next(layout(folder), None) for layout in _LAYOUTS)  # noqa: PTH112
 
 
 def read_dataset(folder: str | PathLike[str], options: ReadOptions | None = None) -> list[Event]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import Any, TypedDict
 
 from microsumm.errors import InputError, unknown_name
@@ -74,6 +74,23 @@ class Scorer:
         text = _Text(summary, self._yardstick)
         scores = {measure: self._score(text, measure) for measure in measures}
         return {**scores, "signature": self.signature}
+
+    def by_sentence(self, summary: Sequence[str]) -> list[tuple[float, float, float]]:
+        """ROUGE-2 shared out over the references' sentences, to see how much it rests on a few.
+
+        For each: its hits, its bigrams, and an equal share of the summary's bigrams.
+        """
+        given = _Text(summary, self._yardstick).grams("rouge-2")
+        shares = []
+        for reference in self._references:
+            wanted, pairs = reference.grams("rouge-2"), pairwise(reference.words)
+            written = Counter(pairwise(reference.words))
+            for sentence in reference.sentences:
+                own = list(islice(pairs, len(sentence)))
+                hits = sum(min(given[pair], wanted[pair]) / written[pair] for pair in own)
+                size = sum(wanted[pair] / written[pair] for pair in own)
+                shares.append((hits, size, given.total() / len(reference.sentences)))
+        return shares
 
     def _score(self, summary: _Text, measure: str) -> Score:
         if measure not in MEASURES:

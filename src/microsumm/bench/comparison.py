@@ -1,0 +1,118 @@
+"""Run several methods on a file or a data set, side by side."""
+
+from collections.abc import Iterable
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from microsumm.api.evaluate import reference_lines
+from microsumm.api.request import Request
+from microsumm.api.train import examples, pop_read_options
+from microsumm.api.written import Written
+from microsumm.bench import findings
+from microsumm.bench.entrants import Entrants, entrants
+from microsumm.bench.report import Report
+from microsumm.bench.trials import Trial, held_out, try_method
+from microsumm.corpus import Corpus
+from microsumm.ensembles.supervised import Example
+from microsumm.errors import OptionError
+from microsumm.io.dataset import Event, is_dataset, read_dataset
+from microsumm.io.read import read_posts
+from microsumm.methods import Budget, Method
+from microsumm.metrics.rouge import signature
+from microsumm.progress import track
+
+
+def compare(
+    posts: Any,
+    methods: Entrants | None = None,
+    *,
+    references: Written | Iterable[Written] | None = None,
+    k: int | None = None,
+    words: int | None = None,
+    seed: int = 0,
+    keep_copies: bool = False,
+    yardstick: str = "standard",
+    **options: Any,
+) -> Report:
+    """Lengths, times and overlaps and, where there are references, scores and significance.
+
+    Args:
+        posts: a data set's folder, or whatever `summarize` takes.
+        methods: names such as "lsa" or "engraphsumm:similarity=text", `Method` objects, or a
+            dict of these by label. The others are tested against the first.
+        references: reference summaries of the posts, as for `evaluate`.
+        k: how many posts; those of the longest reference, or else 20, unless given.
+        words: the most words that a summary may have, instead of `k`.
+        seed: the same input and seed give the same summaries.
+        keep_copies: do not merge reposts and other copies.
+        yardstick: as for `evaluate`.
+        options: options for every method that has them, and reading options.
+    """
+    reading = pop_read_options(options)
+    chosen = entrants(methods, options.pop("options", {}) | options)
+    request = Request(k=k, words=words, seed=seed, method=next(iter(chosen.values())))
+    if folder := _dataset_folder(posts):
+        if references is not None:
+            raise OptionError(f"{folder} is a data set, which brings its own references.")
+        events = read_dataset(folder, reading)
+    else:
+        lines = () if references is None else tuple(reference_lines(references))
+        events = [Event("posts", read_posts(posts, reading), lines)]
+    notices = [notice for event in events for notice in event.posts.notices]
+    if references is None and not folder:
+        corpus = Corpus.from_posts(events[0].posts.frame, keep_copies=keep_copies)
+        trials = {
+            label: [_timed(method, corpus, request.budget, seed)]
+            for label, method in track(chosen.items(), "Comparing methods")
+        }
+        return findings.unscored(trials, notices)
+    prepared = examples(events, request, keep_copies=keep_copies, yardstick=yardstick)
+    fair = _without_leaks(chosen, prepared, seed, notices)
+    trials = {label: [] for label in fair}
+    for label, place in track(list(product(fair, range(len(events)))), "Comparing methods"):
+        example = prepared[place]
+        trials[label].append(_timed(fair[label][place], example.corpus, example.budget, seed))
+    signed = signature(yardstick, (len(event.references) for event in events))
+    return findings.scored(trials, prepared, signed, notices)
+
+
+def _dataset_folder(posts: Any) -> Path | None:
+    if isinstance(posts, list | tuple) and len(posts) == 1 and isinstance(posts[0], PathLike):
+        posts = posts[0]
+    return Path(posts) if isinstance(posts, str | PathLike) and is_dataset(Path(posts)) else None
+
+
+def _timed(method: Method, corpus: Corpus, budget: Budget, seed: int) -> Trial:
+    """On a corpus that shares only the words, so that no method gains from another's work."""
+    return try_method(method, corpus.take(np.arange(len(corpus))), budget, seed)
+
+
+def _without_leaks(
+    chosen: dict[str, Method], prepared: list[Example], seed: int, notices: list[str]
+) -> dict[str, list[Method]]:
+    """Each method as it is to run on each event. What was changed is added to `notices`."""
+    fair, refused = {}, []
+    for label, method in track(chosen.items(), "Holding events out"):
+        forms = [held_out(method, example, prepared, seed) for example in prepared]
+        changed = ", ".join(
+            example.name
+            for example, form in zip(prepared, forms, strict=True)
+            if form is not method
+        )
+        if None in forms:
+            refused.append(
+                f"{label} is left out: it has a model that learned from {changed}, so its score "
+                "would mean nothing. Use other events, or a model trained without these."
+            )
+            continue
+        if changed:
+            notices.append(f"{label} is scored leave-one-event-out: it learned from {changed}.")
+        fair[label] = [form for form in forms if form is not None]
+    if not fair:
+        raise OptionError(refused[0])
+    notices += refused
+    return fair

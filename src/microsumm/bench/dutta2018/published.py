@@ -1,0 +1,58 @@
+"""The figures that Dutta et al. 2018 print."""
+
+OVERLAP_EVENT, OVERLAP_POSTS = "hagupit", 30
+OVERLAP = {
+    "CR": (None, 0, 0, 0, 0, 0, 0, 0, 0),
+    "CW": (0, None, 0, 0, 4, 3, 1, 2, 1),
+    "FS": (0, 0, None, 0, 3, 2, 0, 0, 0),
+    "LR": (0, 0, 0, None, 0, 0, 0, 1, 2),
+    "LS": (0, 4, 3, 0, None, 6, 0, 1, 0),
+    "LH": (0, 3, 2, 0, 6, None, 2, 1, 0),
+    "MD": (0, 1, 0, 0, 0, 2, None, 1, 0),
+    "SB": (0, 2, 0, 1, 1, 1, 1, None, 2),
+    "SM": (0, 1, 0, 2, 0, 0, 0, 2, None),
+}
+"""Table 1, by the paper's initials for the base methods."""
+
+RECALLS = {
+    "clusterrank": (0.08598, 0.26838),
+    "cowts": (0.17896, 0.44539),
+    "freqsum": (0.14732, 0.36018),
+    "lexrank": (0.0489, 0.15254),
+    "lsa": (0.15994, 0.42336),
+    "luhn": (0.16504, 0.40145),
+    "mead": (0.11719, 0.37086),
+    "sumbasic": (0.1012, 0.32899),
+    "dsdr": (0.09848, 0.26016),
+    "voting": (0.13976, 0.36768),
+    "engraphsumm text components degree": (0.15788, 0.37436),
+    "engraphsumm text components length": (0.16505, 0.38597),
+    "engraphsumm text components tfidf": (0.15961, 0.3804),
+    "engraphsumm text components bm25": (0.15867, 0.37854),
+    "engraphsumm text community degree": (0.14932, 0.36934),
+    "engraphsumm text community length": (0.14625, 0.37206),
+    "engraphsumm text community tfidf": (0.14836, 0.37281),
+    "engraphsumm text community bm25": (0.14193, 0.36266),
+    "engraphsumm vector components degree": (0.19196, 0.4457),
+    "engraphsumm vector components length": (0.19397, 0.45057),
+    "engraphsumm vector components tfidf": (0.18863, 0.45995),
+    "engraphsumm vector components bm25": (0.15601, 0.37934),
+    "engraphsumm vector community degree": (0.14377, 0.39565),
+    "engraphsumm vector community length": (0.14515, 0.39102),
+    "engraphsumm vector community tfidf": (0.18984, 0.45906),
+    "engraphsumm vector community bm25": (0.17147, 0.39576),
+    "engraphsumm embedding components degree": (0.14615, 0.36093),
+    "engraphsumm embedding components length": (0.17898, 0.40099),
+    "engraphsumm embedding components tfidf": (0.17283, 0.39372),
+    "engraphsumm embedding components bm25": (0.16094, 0.37756),
+    "engraphsumm embedding community degree": (0.16573, 0.37886),
+    "engraphsumm embedding community length": (0.178, 0.39589),
+    "engraphsumm embedding community tfidf": (0.17356, 0.39384),
+    "engraphsumm embedding community bm25": (0.17356, 0.39384),
+    "weighted-voting": (0.13884, 0.38941),
+    "learn2summ rankboost base": (0.16716, 0.43417),
+    "learn2summ forest base": (0.1617, 0.42942),
+    "learn2summ rankboost text": (0.18326, 0.43846),
+    "learn2summ forest text": (0.1894, 0.44172),
+}
+"""ROUGE-2 and ROUGE-L recall in Tables 2 to 4."""

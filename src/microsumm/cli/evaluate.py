@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import microsumm
+from microsumm.cli import options, reports
+from microsumm.cli.console import emit
+
+
+def command(
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SUMMARY",
+            help="A post on each line, or what summarize wrote; - is standard input.",
+        ),
+    ],
+    reference: Annotated[
+        list[Path], typer.Option(metavar="FILE...", help="Reference summaries, or their folder.")
+    ],
+    yardstick: reports.Yardstick = "standard",
+    format: reports.Format = None,
+    output: options.Output = None,
+) -> None:
+    """Score a summary against references with ROUGE."""
+    from microsumm.bench.report import Report, Table
+    from microsumm.render.json import dumps
+
+    (summary, *extra), references = reports.regroup(files, reference)
+    if extra:
+        raise microsumm.OptionError("Give one summary, and its references after --reference.")
+    chosen_format = reports.check_destinations(format, output, None, [summary, *references])
+    scores = microsumm.evaluate(summary, references, yardstick=yardstick)
+    if chosen_format == "json":
+        emit(dumps(scores, indent=2), output)
+        return
+    signature = scores.pop("signature")
+    rows = [{"measure": measure, **score} for measure, score in scores.items()]
+    reports.deliver(
+        Report([Table("Scores", rows, signature=signature, digits=4)]), chosen_format, output
+    )

@@ -1,0 +1,75 @@
+"""Run the base methods on one corpus, and note which of them chose each post."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+from microsumm.corpus import Corpus
+from microsumm.corpus.relate import repeats
+from microsumm.errors import OptionError
+from microsumm.methods import Budget, Method, Picks, option, run
+from microsumm.progress import track
+from microsumm.registry import BASE_METHODS, create_method, method_class
+from microsumm.types import Floats, Ints, Mask, Selection
+
+
+@dataclass(frozen=True)
+class Ballot:
+    base: tuple[str, ...]
+    rows: Ints
+    """The candidates: rows that at least one base method chose."""
+    votes: Mask
+    """Whether each candidate (row) was chosen by each base method (column)."""
+
+    def selection(self, rows: list[int]) -> Selection:
+        """`rows`, each with its voters as the reason."""
+        voters = dict(zip(self.rows.tolist(), self.votes, strict=True))
+        names = np.array(self.base)
+        return Selection(
+            rows, reasons={r: f"Chosen by {', '.join(names[voters[r]])}." for r in rows}
+        )
+
+    def elect(self, scores: Floats, picks: Picks, rng: np.random.Generator) -> Selection:
+        """The best candidates. Ties go to the most votes and then, as in the paper, to chance."""
+        # Rounded, so that the order of a sum's terms decides nothing.
+        keys = rng.random(len(scores)), -self.votes.sum(axis=1), -scores.round(9)
+        return self.selection(picks.extend(self.rows[np.lexsort(keys)]))
+
+
+def draw_seed(rng: np.random.Generator) -> int:
+    """A seed for work that is cached, so that `rng` moves on equally whether it is redone."""
+    return int(rng.integers(2**31))
+
+
+def poll(base: Sequence[str], corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Ballot:
+    seed = draw_seed(rng)
+
+    def summarize(name: str) -> list[int]:
+        return run(create_method(name), corpus, budget, np.random.default_rng(seed)).rows
+
+    summaries = [
+        corpus.shared(("base summary", name, budget, seed), partial(summarize, name))
+        for name in track(base, "Running base methods")
+    ]
+    rows = np.unique(np.concatenate(summaries)).astype(np.int64)
+    rows = rows[~repeats(corpus, budget.known)[rows]]
+    return Ballot(tuple(base), rows, np.column_stack([np.isin(rows, own) for own in summaries]))
+
+
+class Ensemble(Method, frozen=True):
+    source = "Dutta et al. 2018, Ensemble algorithms for microblog summarization"
+
+    base: Annotated[tuple[str, ...], option("the methods to combine")] = tuple(BASE_METHODS)
+
+    def __post_init__(self) -> None:
+        classes = [method_class(name) for name in self.base]
+        if len(set(classes)) < len(classes):
+            raise OptionError("Option base names a method twice.")
+        if not self.base and self.options()["base"].default:
+            raise OptionError("Option base needs at least one method.")
+
+    def limit(self) -> int:
+        return 50_000
