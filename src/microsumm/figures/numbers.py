@@ -28,6 +28,8 @@ _GROUPED = re.compile(
     r"[1-9][0-9]{0,2}(?:([.,' ])[0-9]{3})(?:\1[0-9]{3})*|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"
 )
 _DECIMAL = re.compile(r"[0-9]{1,3}[.,][0-9]{1,2}")
+# A bare "thousand" is mostly a slip for "thousands".
+_STAND_ALONE = {"cien", "cem", "cento", "mil", "mille", "hundert", "tausend"}
 _JOINERS = {"a", "un", "um", "ein", "and", "y", "e", "et"}
 
 
@@ -42,7 +44,9 @@ def _digits(text: str, *, scaled: bool) -> float | None:
 def read_number(phrase: str) -> int | None:
     """The count that a phrase stands for. Decimals, codes and bare scales have none."""
     parts = _PARTS.findall(phrase)
-    if len(phrase) > 80 or (len(parts) == 1 and _SCALES.get(parts[0], 0) not in (0, 100, 1000)):
+    if len(phrase) > 80 or (
+        len(parts) == 1 and parts[0] in _SCALES and parts[0] not in _STAND_ALONE
+    ):
         return None
     total, group = 0.0, 0.0
     for part in parts:

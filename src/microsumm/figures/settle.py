@@ -65,12 +65,15 @@ def _had_its_run(old: Tally, new: Tally) -> bool:
 
 def _replaces(new: Tally, backing: float, old: Tally) -> bool:
     rises = new.value > old.value
-    if not rises and new.rough and old.value < 2 * new.value:
+    if not rises and new.rough and old.value <= 2 * new.value:
         return False  # "Over 200" does not contradict 232.
+    if rises and new.rough and new.value < 1.1 * old.value and new.stated < old.stated:
+        return False  # Nor does "nearly 350" improve on 346.
     expected = new.revised or (rises and new.value <= _LEAP * old.value)
     # A fall or a leap may be a local count or another event: the better known the old value,
     # the more it takes.
-    if not expected and new.stated < sqrt(max(old.stated, 0)):
+    needed = max(2 * _SUPPORTED, sqrt(old.stated) * (1 if new.official else 2))
+    if not expected and backing < min(needed, old.stated):
         return False
     if not _had_its_run(old, new):
         return new.stated > old.stated
@@ -95,7 +98,7 @@ def _status(tally: Tally, current: Tally) -> Literal["current", "earlier", "disp
         return "current"
     faded = tally.since(current.onset) <= 0.25 * tally.weight
     outgrown = tally.value < current.value and _had_its_run(tally, current)
-    return "earlier" if (faded or outgrown) and tally.turns[0] < current.turns[0] else "disputed"
+    return "earlier" if (faded or outgrown) and tally.turns[0] < current.onset else "disputed"
 
 
 def _sources(

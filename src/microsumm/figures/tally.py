@@ -24,6 +24,8 @@ class Tally:
     stated: float
     """The weight of the reports that are no guesses, less that of denials."""
     clear: bool
+    """Some report is beyond doubt, and most are neither guesses nor denials."""
+    official: bool
     revised: bool
     rough: bool
 
@@ -62,7 +64,10 @@ def tallies(claims: pl.DataFrame) -> dict[str, list[Tally]]:
     reports = (
         voices.with_columns(weight=strength())
         .group_by("label", "value", "stance", "wording", maintain_order=True)
-        .agg(pl.col("turn", "weight", "clear", "revised", "rough").first(), posts=pl.len())
+        .agg(
+            pl.col("turn", "weight", "clear", "official", "revised", "rough").first(),
+            posts=pl.len(),
+        )
         .with_columns(weight * (1 + pl.col("posts").log()))
     )
     affirmed, stated = stance != "denied", stance == "stated"
@@ -73,9 +78,10 @@ def tallies(claims: pl.DataFrame) -> dict[str, list[Tally]]:
             weights=weight.filter(affirmed),
             posts=(pl.col("posts") * affirmed).sum(),
             stated=(weight * stated).sum() - 2 * (weight * ~affirmed).sum(),
-            clear=(pl.col("clear") & stated).any(),
+            clear=(pl.col("clear") & stated).any() & (stated.mean() >= 0.5),
+            official=pl.col("official").filter(stated).mean().fill_null(0) >= 0.5,
             revised=(pl.col("revised") & stated).any(),
-            rough=pl.col("rough").mean() > 0.5,
+            rough=pl.col("rough").mean() > 1 / 3,
         )
         .filter(pl.col("posts") > 0)
         .filter(pl.col("posts").rank("ordinal", descending=True).over("label") <= _MOST_VALUES)

@@ -6,6 +6,7 @@ a fixed number of letters however long a post is.
 
 import re
 import string
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -33,6 +34,8 @@ _TOKEN = "|".join(
         rf"(?:{'|'.join(_PHRASES)})\b",
         # Times, dates, phone numbers and ages: digits that are no counts.
         r"[0-9]+(?:[:/][0-9]+)+|[0-9]+(?:-[0-9]+){2,}|[0-9]+-[a-z]+",
+        # A post that is cut off may have lost the end of its number.
+        r"[0-9][0-9,.]* ?\.\.\.",
         rf"(?:{NUMBER})\b",
         r"[a-z0-9]+(?:'[a-z]+|-[0-9]+\b|[.,][0-9][a-z0-9]*)*",
         r"[\x00,:=?.!;|()\[\]+~>&%$€£₹#—–•-]",
@@ -41,13 +44,15 @@ _TOKEN = "|".join(
 ).replace(r"\b", r"(?-u:\b)")
 
 
+@cache
 def letters(pattern: str) -> str:
     """Compile a pattern over roles: `<a b>` is a token of either role, `<^a b>` of neither."""
 
     def either(match: re.Match[str]) -> str:
-        return f"[{match[1]}{''.join(_LETTERS[role] for role in match[2].split())}]"
+        named = {_LETTERS[role] for role in match[2].split()}
+        return f"[{''.join(sorted(set(_LETTERS.values()) - named if match[1] else named))}]"
 
-    return re.sub(r"<(\^?)([^>]+)>", either, pattern).replace(" ", "")
+    return re.sub(r"<(\^?)([^>]+)>", either, pattern).replace(" ", "").replace(".", "[A-z]")
 
 
 def plain(texts: pl.Series) -> pl.Series:
