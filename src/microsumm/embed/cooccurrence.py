@@ -25,6 +25,8 @@ def cooccurrence_vectors(tokens: Tokens, dimensions: int = 48) -> Floats:
     association = _positive_pmi(_neighbours(tokens)[common][:, common].tocoo())
     if association.nnz:
         reduced = _truncated_svd(association, dimensions)
+        # Rounding leaves specks where a term lies outside the kept dimensions.
+        reduced[np.linalg.norm(reduced, axis=1) < 1e-6] = 0
         vectors[common, : reduced.shape[1]] = reduced
     return vectors
 

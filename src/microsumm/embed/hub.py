@@ -46,10 +46,10 @@ def _load(model: str, name: str, loader: Any) -> Any:
 
 
 def _tokenizer(model: str) -> Any:
-    tokenizer = _load(model, "tokenizer.json", require("tokenizers", "hub").Tokenizer.from_file)
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(_MOST_PIECES)
-    return tokenizer
+    tokenizers = require("tokenizers", "hub")
+    tokenizer = _load(model, "tokenizer.json", tokenizers.Tokenizer.from_file)
+    tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(_MOST_PIECES)
+    return tokenizer.compile()
 
 
 def hub_word_vectors(model: str, words: Sequence[str]) -> Floats:
