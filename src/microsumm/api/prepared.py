@@ -31,11 +31,17 @@ class Prepared:
     def corpus(self) -> Corpus:
         return Corpus.from_posts(self.table.frame, keep_copies=self.keep_copies)
 
-    @cached_property
+    @property
     def figures(self) -> tuple[Figure, ...]:
-        from microsumm.figures import find_claims, key_figures
+        """Kept with the corpus, where a method can look them up."""
+        from microsumm.figures import key_figures
 
-        return key_figures(find_claims(self.table.frame))
+        return self.corpus.shared("figures", lambda: key_figures(self._claims()))
+
+    def _claims(self) -> pl.DataFrame:
+        from microsumm.figures import find_claims
+
+        return find_claims(self.table.frame)
 
     @cached_property
     def volume(self) -> tuple[tuple[datetime, int], ...]:
@@ -68,6 +74,7 @@ class Prepared:
 
     def _summary(self, request: Request) -> Summary:
         corpus, pinned = self.corpus, self._rows_of(request.pin)
+        figures = self.figures if request.summarizer.with_figures else ()
         report("Choosing posts")
         allowed = candidates(corpus, request, self._rows_of(request.drop))
         selections: dict[Any, Selection] = {}
@@ -90,7 +97,7 @@ class Prepared:
             method=request.method_name,
             posts=posts,
             input=self.counts,
-            figures=self.figures if request.summarizer.with_figures else (),
+            figures=figures,
             front=front,
             notices=tuple(dict.fromkeys((*self.table.notices, *notices))),
             volume=self.volume if request.explain else (),

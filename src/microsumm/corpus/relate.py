@@ -11,7 +11,7 @@ from microsumm.corpus.tokens import STOP, stem, tokenize
 from microsumm.types import Floats, Ints, Mask
 
 _REPEATED_SHARE = 0.7
-_NEGATION = r"^(?:not?|never|cannot|.+n't|nicht|kein\w*|não|nunca|non|pas|не|нет)$"
+NEGATION = r"^(?:not?|never|cannot|.+n't|nicht|kein\w*|não|nunca|non|pas|не|нет)$"
 _BLOCK_CELLS = 5_000_000
 
 
@@ -38,7 +38,7 @@ def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:
 
 def negated(corpus: Corpus) -> Mask:
     words = corpus.words
-    negation = words.vocabulary.str.contains(_NEGATION).to_numpy()
+    negation = words.vocabulary.str.contains(NEGATION).to_numpy()
     return np.bincount(words.rows[negation[words.ids]], minlength=len(corpus)) > 0
 
 
