@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterable
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 import msgspec
 
@@ -49,7 +49,7 @@ def summary_lines(summary: Written) -> list[str]:
         return _posts(read_text(path), str(path))
     if isinstance(summary, str):
         return _posts(summary, "The text")
-    lines = list(summary) if isinstance(summary, Iterable) else [summary]
+    lines: list[Any] = list(summary) if isinstance(summary, Iterable) else [summary]
     if not all(isinstance(line, str) for line in lines):
         raise InputError("A summary or reference is a Summary, a file, a text or a list of texts.")
     return [line for line in lines if line.strip()]
@@ -79,7 +79,12 @@ def _from_json(text: str, name: str) -> list[str]:
 
 
 def _from_html(text: str, name: str) -> list[str]:
-    raise InputError(f"{name} is a web page. Score the summary's text, JSON, CSV or Markdown.")
+    from selectolax.lexbor import LexborHTMLParser
+
+    page = LexborHTMLParser(text)
+    if page.css_first(".microsumm") is None:
+        raise InputError(f"{name} is a web page, but none that microsumm wrote. Save it as text.")
+    return [post.text() for post in page.css("li.line > p.text")]
 
 
 def _from_csv(text: str) -> list[str]:

@@ -32,7 +32,7 @@ def overlaps(trials: Trials) -> Floats:
 
 def unscored(trials: Trials, notices: Sequence[str]) -> Report:
     labels, shared = list(trials), overlaps(trials)
-    costs = [
+    costs: list[dict[str, Cell]] = [
         {
             "method": label,
             "posts": round(fmean(len(trial.rows) for trial in own)),
@@ -88,7 +88,7 @@ def scored(
             drawn[f"rouge-2-{name}"] = partial(
                 plots.intervals, rows=rows, axis=f"ROUGE-2 {name}", signature=signature
             )
-    each = [
+    each: list[dict[str, Cell]] = [
         {"method": label, "event": example.name, "words": trial.words}
         | _means([score], ("recall", "precision", "f1"))
         for label in trials

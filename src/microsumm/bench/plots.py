@@ -38,7 +38,7 @@ def intervals(axes: Any, rows: Sequence[Mapping[str, Any]], axis: str, signature
 
 
 def heat_map(axes: Any, labels: Sequence[str], counts: Floats) -> None:
-    between = np.ma.masked_array(counts, np.eye(len(labels)))
+    between = np.ma.masked_array(counts, np.eye(len(labels), dtype=bool))
     axes.figure.set_figheight(7)
     # The scale's dark half stays unused, so that black figures can be read on every cell.
     axes.imshow(between, cmap="Blues", vmin=0, vmax=2 * max(between.filled(0).max(), 1))

@@ -87,8 +87,8 @@ def _shown(value: Cell, digits: int) -> str:
 
 def _cells(table: Table) -> list[list[str]]:
     columns = table.columns
-    rows = ([row.get(name) for name in columns] for row in table.rows)
-    return [[_shown(value, table.digits) for value in row] for row in (columns, *rows)]
+    rows = ([_shown(row.get(name), table.digits) for name in columns] for row in table.rows)
+    return [list(map(one_line, columns)), *rows]
 
 
 def _footnotes(table: Table) -> list[str]:

@@ -33,7 +33,7 @@ def text_features(corpus: Corpus, rows: Ints) -> Floats:
     texts = unescape(corpus.texts.gather(pl.Series(rows))).str.replace_all(LINK, " ")
     presence, occurrences = corpus.terms.presence[rows], corpus.terms.occurrences
 
-    def tagged(prefix: str) -> Floats:
+    def tagged(prefix: str) -> np.ndarray:
         return np.bincount(
             words.rows, tags.str.starts_with(prefix).to_numpy() & is_content, len(rows)
         )

@@ -36,7 +36,7 @@ class Example:
     def marked(self) -> TrainingEvent:
         return TrainingEvent.of(self.name, self.corpus)
 
-    def rouge_2_recall(self, rows: Sequence[int]) -> float:
+    def rouge_2_recall(self, rows: list[int]) -> float:
         texts = self.corpus.texts.gather(rows).to_list()
         return self.scorer.score(texts, ["rouge-2"])["rouge-2"]["recall"]
 

@@ -25,12 +25,13 @@ EVENTS = ("hagupit", "hblast", "sandyhook", "uflood")
 
 
 def _forms(name: str, *options: str) -> dict[str, Method]:
-    """The method with every combination of these options' values."""
+    """The method with every combination of these options' values, in the paper's order."""
     choices = (method_class(name).options()[option].choices for option in options)
-    return {
+    forms = {
         " ".join((name, *values)): create_method(name, dict(zip(options, values, strict=True)))
         for values in product(*choices)
     }
+    return {label: forms[label] for label in RECALLS if label in forms} | forms
 
 
 def supervised_forms() -> dict[str, Method]:
@@ -102,14 +103,12 @@ def _overlap(example: Example, seed: int) -> tuple[Table, Plot]:
     budget = Budget(OVERLAP_POSTS)
     trials = {n: [try_method(create_method(n), example.corpus, budget, seed)] for n in BASE_METHODS}
     counts = overlaps(trials)
-    rows: list[dict[str, Cell]] = [
-        {"method": f"{initials} {name}"}
-        | {
-            other: None if theirs is None else f"{count:.0f} ({theirs})"
-            for other, count, theirs in zip(OVERLAP, ours, OVERLAP[initials], strict=True)
-        }
-        for name, initials, ours in zip(BASE_METHODS, OVERLAP, counts, strict=True)
-    ]
+    rows = []
+    for name, initials, ours in zip(BASE_METHODS, OVERLAP, counts, strict=True):
+        row: dict[str, Cell] = {"method": f"{initials} {name}"}
+        for other, count, theirs in zip(OVERLAP, ours, OVERLAP[initials], strict=True):
+            row[other] = None if theirs is None else f"{count:.0f} ({theirs})"
+        rows.append(row)
     note = f"Posts shared by summaries of {OVERLAP_POSTS}; the paper's count is in brackets."
     table = Table(f"Table 1. Overlap of the base methods on {example.name}", rows, note)
     return table, partial(plots.heat_map, labels=list(BASE_METHODS), counts=counts)
