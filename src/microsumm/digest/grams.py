@@ -1,0 +1,61 @@
+"""The units of information: terms, and pairs of neighbouring terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack
+
+from microsumm.corpus import Corpus
+from microsumm.corpus.bag import pair_matrix
+from microsumm.corpus.tokens import STOP, Tokens
+from microsumm.metrics.yardsticks import _stop_words
+from microsumm.types import Floats, Ints, Mask
+
+
+@dataclass(frozen=True)
+class Grams:
+    """The columns are those of `corpus.terms`, then those of `corpus.pairs`."""
+
+    presence: csr_array
+    is_term: Mask
+    weak: Mask
+    """Has a word that says little, though it is no stop word: "get", "really", "various"."""
+    held: Floats
+    """How many of the corpus's own posts have it."""
+    elsewhere: Floats
+    """How many distinct posts of the whole input have it and are not in this corpus."""
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Grams":
+        terms, pairs = corpus.terms, corpus.pairs
+        presence = hstack([terms.presence, pairs.presence], format="csr")
+        weak_terms, held = _weak_terms(corpus), presence.sum(axis=0)
+        return cls(
+            presence,
+            is_term=np.arange(presence.shape[1]) < len(weak_terms),
+            weak=np.r_[weak_terms, _weak_pairs(corpus, weak_terms)],
+            held=held,
+            elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
+        )
+
+    def of_post(self, row: int) -> Ints:
+        return self.presence.indices[self.presence.indptr[row] : self.presence.indptr[row + 1]]
+
+
+def _weak_terms(corpus: Corpus) -> Mask:
+    words, stems = corpus.words, corpus.stems
+    listed = words.vocabulary.is_in(list(_stop_words())).to_numpy()[words.ids]
+    english = (corpus.languages == "en").to_numpy()[words.rows]
+    weak = np.zeros(len(stems.vocabulary), dtype=bool)
+    weak[stems.ids[listed & english & (stems.ids != STOP)]] = True
+    return weak
+
+
+def _weak_pairs(corpus: Corpus, weak_terms: Mask) -> Mask:
+    """The pairs that are gone once the weak terms are blanked out."""
+    content = corpus.content
+    blanked = content.vocabulary.clone().scatter(np.flatnonzero(weak_terms), "")
+    _, strong = pair_matrix(Tokens(blanked, content.ids, content.offsets))
+    keys: pl.Series = corpus.pairs.counts["key"]
+    return ~keys.is_in(strong.implode()).to_numpy()

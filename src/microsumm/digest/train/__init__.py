@@ -1,0 +1,1 @@
+"""Rebuild the model: `python -m microsumm.digest.train DATA`."""
