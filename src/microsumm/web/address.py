@@ -32,7 +32,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        why = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise OptionError(
             f"Cannot listen on {host} port {port}: {why}. Give another --port or --host."
         ) from error

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
+import polars as pl
 from fastapi import UploadFile
 
 from microsumm.api.prepared import Prepared
@@ -39,7 +40,7 @@ def read_upload(upload: Upload) -> Source:
             raise InputError(place.sub("", str(error))) from None
     table = replace(
         table,
-        frame=table.frame.with_columns(table.frame["source"].str.replace(place.pattern, "")),
+        frame=table.frame.with_columns(pl.col("id", "source").str.replace(place.pattern, "")),
         notices=tuple(place.sub("", notice) for notice in table.notices),
     )
     prepared = Prepared(table, keep_copies=upload.keep_copies)

@@ -1,0 +1,105 @@
+import threading
+import time
+from contextlib import ExitStack, contextmanager
+from importlib.resources import files
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from benchmarks.page import CHROMIUM, chromium
+from microsumm import registry
+from microsumm.methods import Method
+from microsumm.progress import report
+from microsumm.types import Selection
+from microsumm.web import address, methods
+from microsumm.web.app import create_app, create_server
+
+
+@contextmanager
+def serving(*arguments, **keywords):
+    """A client of a real server on a free loopback port."""
+    server = create_server(create_app(*arguments, **keywords))
+    with address.listen("127.0.0.1", 0) as listener:
+        url = address.url_of(listener)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(scope="module")
+def client():
+    with serving() as client:
+        yield client
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+        yield lambda *arguments, **keywords: stack.enter_context(serving(*arguments, **keywords))
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return files("microsumm") / "data" / "invented-flood.csv"
+
+
+@pytest.fixture
+def plugin(monkeypatch):
+    """Installs `patient`, a third party's method that works until it is released or cancelled."""
+    events = SimpleNamespace(**{n: threading.Event() for n in ("started", "release", "ended")})
+
+    class Patient(Method, frozen=True):
+        """Waits."""
+
+        rounds: int = 1
+        notes: str = ""
+        extras: tuple[str, ...] | None = None
+
+        def select(self, corpus, budget, rng):
+            try:
+                while not events.release.is_set():
+                    report("Being patient", 1, 4)
+                    events.started.set()
+                    time.sleep(0.01)
+                return Selection([])
+            finally:
+                events.ended.set()
+
+    monkeypatch.setattr(registry, "Patient", Patient, raising=False)
+    monkeypatch.setattr(registry, "_plugins", lambda: {"patient": "microsumm.registry:Patient"})
+    methods.offered.cache_clear()
+    yield events
+    events.release.set()
+    methods.offered.cache_clear()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs chromium on the PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test if a script fails, a dialog opens or anything is asked of another host."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    faults = []
+    own = ("http://127.0.0.1:", "blob:", "file:", "data:")
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(30_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        yield page
+    assert not faults

@@ -1,0 +1,150 @@
+"""Foreign names appear only in headers: every connection is to the test's own loopback server."""
+
+import pytest
+
+from microsumm.errors import OptionError
+from microsumm.registry import BUILT_IN, method_class
+from microsumm.web import address, limits
+
+BODY = {"posts": ["Bridge closed on Mill Road", "Shelter open at the school"]}
+TOKEN = "a-token-for-this-test"
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:9000", "Origin": "http://localhost:9000"}, 200),
+        ({"Host": "[::1]:9000"}, 200),
+        ({"Host": "site.example"}, 403),
+        ({"Host": "site.example", "Origin": "http://site.example"}, 403),
+        ({"Host": "localhost.site.example"}, 403),
+        ({"Host": "127.0.0.1.site.example"}, 403),
+        ({"Host": "site.example@localhost"}, 403),
+        ({"Host": "localhost:80.site.example"}, 403),
+        ({"Origin": "https://site.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_foreign_hosts_and_origins_are_refused(client, headers, status):
+    assert client.get("/", headers=headers).status_code == status
+    assert client.post("/api/summarize", json=BODY, headers=headers).status_code == status
+
+
+def test_another_site_may_link_to_the_page_and_no_more(client):
+    headers = {"Sec-Fetch-Site": "cross-site"}
+    page = client.get("/", headers=headers)
+    assert page.is_success
+    assert "frame-ancestors 'none'" in page.headers["content-security-policy"]
+    assert client.get("/api/sources/sample", headers=headers).status_code == 403
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "site.example"])
+def test_listening_elsewhere_requires_a_real_token(host):
+    with pytest.raises(OptionError, match="requires a token"):
+        address.check_token(host, None)
+    for weak in ("", "short"):
+        with pytest.raises(OptionError, match="at least 16"):
+            address.check_token(host, weak)
+    address.check_token(host, TOKEN)
+
+
+def test_the_command_checks_the_token_before_it_listens(monkeypatch):
+    from microsumm.cli import serve
+
+    monkeypatch.setattr(address, "listen", lambda *_: pytest.fail("listened"))
+    with pytest.raises(OptionError, match="requires a token"):
+        serve.command.__wrapped__(host="0.0.0.0", reading={})
+
+
+def test_with_a_token_every_request_needs_it(serve):
+    client = serve(token=TOKEN)
+    for path in ("/", "/?token=wröng", "/openapi.json", "/static/page.js", "/api/sources/sample"):
+        assert client.get(path).status_code == 401
+
+    def status(**headers):
+        return client.post("/api/summarize", json=BODY, headers=headers).status_code
+
+    assert status() == status(Authorization="Bearer wrong") == 401
+    assert status(Authorization=f"Bearer {TOKEN}", Host="office.example") == 200
+    assert status(Authorization=f"Bearer {TOKEN}", Origin="http://site.example") == 403
+    entry = client.get(f"/?token={TOKEN}")
+    assert entry.headers["location"] == "/" and "HttpOnly" in entry.headers["set-cookie"]
+    assert status() == 200
+
+
+def test_a_path_in_a_request_is_never_opened(client, tmp_path):
+    private = tmp_path / "private.txt"
+    private.write_text("The confidential marmalade recipe.\n")
+    path = str(private)
+    for body in (
+        {"posts": path},
+        {"posts": [path]},
+        {"posts": [path], "documents": True},
+        {"posts": [{"text": "hello", "path": path}], "text_column": "path"},
+        {"posts": {"a": path}, "documents": True},
+    ):
+        response = client.post("/api/summarize", json=body)
+        assert response.status_code < 500 and "marmalade" not in response.text
+    id = client.post("/api/sources", files={"files": (path, path)}).json()["id"]
+    assert client.post(f"/api/sources/{id}/summary", json={}).json()["posts"][0]["text"] == path
+    assert private.read_text() == "The confidential marmalade recipe.\n"
+    for route in ("/static/", "/api/sources/"):
+        assert client.get(route + path.replace("/", "%2F")).status_code == 404
+
+
+@pytest.mark.parametrize("field", ["scheduler", "output", "files", "model", "vectors"])
+def test_the_commands_other_options_are_unknown(client, field):
+    response = client.post("/api/summarize", json=BODY | {field: "local"})
+    assert f"Unknown field '{field}'" in response.json()["detail"]
+
+
+def test_options_that_reach_files_or_downloads_are_refused_and_not_offered(client, tmp_path):
+    offered = {m["name"]: m["options"] for m in client.get("/api/methods").json()}
+    local = [(m, o.name) for m in BUILT_IN for o in method_class(m).options().values() if o.local]
+    assert {("learn2summ", "model"), ("mootweetsumm", "vectors")} <= set(local)
+    for method, name in local:
+        assert name not in [option["name"] for option in offered[method]]
+        settings = {"method": method.upper(), "options": {name.replace("_", "-"): str(tmp_path)}}
+        for path, posts in (("/api/summarize", BODY), ("/view/sample", {})):
+            detail = client.post(path, json=posts | settings).json()["detail"]
+            assert "only the command and Python accept it" in detail
+
+
+def test_an_ensembles_base_list_carries_no_options(client, tmp_path):
+    for base in (
+        f"lsa,learn2summ:model={tmp_path}",
+        [f"learn2summ model={tmp_path}"],
+        [{"method": "learn2summ", "model": str(tmp_path)}],
+        [str(tmp_path)],
+        ["microsumm.methods.lsa:Lsa"],
+    ):
+        body = BODY | {"method": "voting", "options": {"base": base}}
+        detail = client.post("/api/summarize", json=body).json()["detail"]
+        assert "Unknown method" in detail or "Option base cannot be" in detail
+
+
+def test_a_plugins_free_text_counts_as_local(client, plugin):
+    plugin.release.set()
+
+    def status(**options):
+        body = BODY | {"method": "patient", "options": options}
+        return client.post("/api/summarize", json=body).status_code
+
+    assert (status(rounds=2), status(notes="a"), status(extras=["a"])) == (200, 400, 400)
+
+
+def test_options_cannot_ask_for_unbounded_work(client):
+    body = BODY | {"method": "mootweetsumm", "options": {"generations": "10000"}}
+    assert "at most 250" in client.post("/api/summarize", json=body).json()["detail"]
+
+
+def test_bodies_past_the_limit_are_refused_whether_announced_or_not(client, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", 20_000)
+    monkeypatch.setattr(limits, "JSON_BYTES", 1_000)
+    assert client.post("/api/sources", files={"files": b"flood\n" * 1_000}).status_code == 201
+    response = client.post("/api/sources", files={"files": b"flood\n" * 4_000})
+    assert (response.status_code, "0.02 MB" in response.json()["detail"]) == (413, True)
+    chunks = iter([b'{"posts": ["', b"a" * 2_000, b'"]}'])
+    headers = {"Content-Type": "application/json"}
+    assert client.post("/api/summarize", content=chunks, headers=headers).status_code == 413
