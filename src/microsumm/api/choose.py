@@ -90,7 +90,7 @@ def _choose_among(
     rows = np.union1d(rows, known).astype(np.int64)
     # A small part is a topic or a period, and what is common in it is what matters.
     whole = corpus if 2 * len(rows) > len(corpus) else None
-    part = corpus if len(rows) == len(corpus) else corpus.take(rows, whole=whole)
+    part = corpus if len(rows) == len(corpus) else corpus.part(rows, whole=whole)
     budget = replace(request.budget, size=size, known=tuple(np.searchsorted(rows, known).tolist()))
     rng = np.random.default_rng(request.seed)
     return renumber(run(request.summarizer, part, budget, rng), rows)

@@ -30,6 +30,13 @@ def narrow(frame: pl.DataFrame, request: Request) -> pl.DataFrame:
     return frame
 
 
+def left_out(outside: int, *, kept: int) -> tuple[str, ...]:
+    """The notice about posts that narrowing took away."""
+    if not kept:
+        raise OptionError("No post is in that time range or language.")
+    return (f"Left out {outside:,} posts outside the time range or language.",) if outside else ()
+
+
 def require_times(frame: pl.DataFrame, purpose: str) -> None:
     if frame["time"].null_count() == len(frame):
         raise OptionError(

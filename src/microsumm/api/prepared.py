@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
+from propcache import cached_property
 
 from microsumm.api.choose import candidates, choose, choose_timeline
-from microsumm.api.narrow import narrow, narrows
+from microsumm.api.narrow import left_out, narrow, narrows
 from microsumm.api.present import present, volume
 from microsumm.api.request import Request
 from microsumm.corpus import Corpus
-from microsumm.errors import OptionError
+from microsumm.corpus.copies import described
 from microsumm.methods import Budget
 from microsumm.progress import report
 from microsumm.summary import FrontSummary, InputCounts, Summary
@@ -28,16 +28,22 @@ class Prepared:
         self._last_narrowed: tuple[Any, Prepared] | None = None
 
     @cached_property
+    def _described(self) -> pl.DataFrame:
+        report("Merging copies")
+        return described(self.table.frame)
+
+    @cached_property
     def corpus(self) -> Corpus:
-        return Corpus.from_posts(self.table.frame, keep_copies=self.keep_copies)
+        return Corpus.from_posts(self._described, keep_copies=self.keep_copies)
 
     @property
     def figures(self) -> tuple[Figure, ...]:
         """Kept with the corpus, where a method can look them up."""
         from microsumm.figures import key_figures
 
-        return self.corpus.shared("figures", lambda: key_figures(self._claims()))
+        return self.corpus.shared("figures", lambda: key_figures(self._claims))
 
+    @cached_property
     def _claims(self) -> pl.DataFrame:
         from microsumm.figures import find_claims
 
@@ -62,14 +68,16 @@ class Prepared:
     def _narrowed(self, request: Request) -> "Prepared":
         key, last = (request.time_range, request.language), self._last_narrowed
         if last is None or last[0] != key:
-            frame = narrow(self.table.frame, request)
-            if frame.is_empty():
-                raise OptionError("No post is in that time range or language.")
+            # What is known of single posts carries over, if it has been worked out.
+            frame = narrow(vars(self).get("_described", self.table.frame), request)
             outside = len(self.table.frame) - len(frame)
-            notice = f"Left out {outside:,} posts outside the time range or language."
-            notices = self.table.notices + ((notice,) if outside else ())
+            notices = self.table.notices + left_out(outside, kept=len(frame))
             table = PostTable(frame, self.table.skipped + outside, notices)
-            last = self._last_narrowed = key, Prepared(table, keep_copies=self.keep_copies)
+            narrowed = Prepared(table, keep_copies=self.keep_copies)
+            if "_claims" in vars(self):
+                kept = pl.col("index").is_in(frame["index"].implode())
+                vars(narrowed)["_claims"] = self._claims.filter(kept)
+            last = self._last_narrowed = key, narrowed
         return last[1]
 
     def _summary(self, request: Request) -> Summary:

@@ -13,7 +13,7 @@ from microsumm.types import Post, Selection, posts_from
 
 _SIMILAR_COSINE = 0.35
 _SIMILAR_SHOWN = 8
-_VOLUME_BARS = 100
+_VOLUME_BARS = 2_000
 _VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
 
 
@@ -64,7 +64,7 @@ def _stood_for(corpus: Corpus, rows: Sequence[int]) -> list[tuple[int, tuple[Pos
 
 
 def volume(times: pl.Series, weights: pl.Series | None = None) -> tuple[tuple[datetime, int], ...]:
-    """Posts per period, in about a hundred periods of a round length."""
+    """Posts per period, in the shortest round periods that a chart can regroup."""
     timed = (
         times.to_frame("time").with_columns(posts=1 if weights is None else weights).drop_nulls()
     )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property
 from numbers import Integral
 from typing import Any
+
+from propcache import cached_property
 
 from microsumm.errors import OptionError
 from microsumm.methods import Budget, Method

@@ -1,10 +1,10 @@
 """Posts as a sparse matrix of terms or term pairs, with how common each is in the whole input."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
+from propcache import cached_property
 from scipy.sparse import csr_array
 
 from microsumm.corpus.tokens import Tokens

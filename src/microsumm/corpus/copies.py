@@ -20,6 +20,8 @@ _IGNORED = r"[^\p{L}\p{N}\p{M}\p{So}\p{Sc}?<>%≠·−]+"
 # A trailing "..." after fewer characters than this is a manner of speaking, not a cut.
 _SHORTEST_CUT = 50
 _SHORTEST_CUT_REPOST = 20
+# Cleaned data sets squeeze the " ..." of a repost that was cut at 140 characters to " .".
+_SHORTEST_SQUEEZED = 135
 
 
 def describe(texts: pl.Series) -> pl.DataFrame:
@@ -37,11 +39,14 @@ def describe(texts: pl.Series) -> pl.DataFrame:
     )
     repost, length = pl.col("repost"), pl.col("key").str.len_chars()
     shortest = pl.when(repost).then(_SHORTEST_CUT_REPOST).otherwise(_SHORTEST_CUT)
+    squeezed = repost & text.str.ends_with(" .") & (text.str.len_chars() >= _SHORTEST_SQUEEZED)
     return (
         fold(texts)
         .to_frame("text")
         .lazy()
-        .with_columns(key=key, repost=text.str.contains(REPOST_PREFIX))
+        .with_columns(repost=text.str.contains(REPOST_PREFIX))
+        .with_columns(text=pl.when(squeezed).then(text + "..").otherwise(text))
+        .with_columns(key=key)
         .select(
             # Bare links say nothing that could show them to be the same.
             key=pl.when(length > 0).then("key").otherwise(text),
@@ -50,6 +55,14 @@ def describe(texts: pl.Series) -> pl.DataFrame:
         )
         .collect()
     )
+
+
+def described(frame: pl.DataFrame) -> pl.DataFrame:
+    """Posts with the columns that `merge_copies` needs, unless they have them already."""
+    if "key" in frame.columns:
+        return frame
+    one = pl.lit(1, pl.Int64)
+    return frame.with_columns(*describe(frame["text"]), support=one, first_time="time")
 
 
 def _completions(keys: pl.DataFrame) -> Ints:

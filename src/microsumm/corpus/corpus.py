@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
 import polars as pl
+from propcache import cached_property
 from scipy.sparse import csr_array
 
 from microsumm.corpus import bag
 from microsumm.corpus.bag import Bag
-from microsumm.corpus.copies import describe, merge_copies
+from microsumm.corpus.copies import described, merge_copies
 from microsumm.corpus.tokens import Tokens, stem, tokenize
 from microsumm.progress import report
 from microsumm.text.clean import word_counts
@@ -41,13 +41,13 @@ class Corpus:
     whole: Whole | None = None
     row_of_input: Ints | None = None
     """For each post that was given to `from_posts`, the row that stands for it."""
+    origin: "tuple[Corpus, Ints] | None" = None
+    """For a `part`, the corpus that it is part of, and its rows there."""
 
     @classmethod
     def from_posts(cls, frame: pl.DataFrame, *, keep_copies: bool = False) -> "Corpus":
         report("Merging copies")
-        posts = frame.with_columns(
-            *describe(frame["text"]), support=pl.lit(1, pl.Int64), first_time="time"
-        )
+        posts = described(frame)
         posts, rows = (posts, np.arange(len(posts))) if keep_copies else merge_copies(posts)
         report("Merging copies", 1, 1)
         return cls(posts, row_of_input=rows)
@@ -62,7 +62,14 @@ class Corpus:
 
     def take(self, rows: Ints, *, whole: Whole | None = None) -> "Corpus":
         """Some of the rows, not tokenized again. Pass `whole=self` to keep this corpus's counts."""
-        part = Corpus(self.posts[rows], whole)
+        return self._with_tokens(Corpus(self.posts[rows], whole), rows)
+
+    def part(self, rows: Ints, *, whole: Whole | None = None) -> "Corpus":
+        """As `take`, and remembering its `origin`, so that methods can reuse their work on that."""
+        top, places = (self.origin[0], self.origin[1][rows]) if self.origin else (self, rows)
+        return self._with_tokens(Corpus(self.posts[rows], whole, origin=(top, places)), rows)
+
+    def _with_tokens(self, part: "Corpus", rows: Ints) -> "Corpus":
         part.__dict__.update(
             languages=self.languages.gather(rows),
             words=self.words.take(rows),

@@ -1,10 +1,10 @@
 """The words of all posts as one flat array of numbers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
+from propcache import cached_property
 
 from microsumm.progress import track
 from microsumm.text.clean import fold

@@ -32,10 +32,16 @@ def shortlist_notice(size: int, total: int) -> str:
 def _on_shortlist(
     method: Method, corpus: Corpus, budget: Budget, rng: np.random.Generator, size: int
 ) -> Selection:
-    shortlist = corpus.shared(("shortlist", method, size), lambda: method.shortlist(corpus, size))
-    rows = np.union1d(shortlist, budget.known).astype(np.int64)
+    def shortlisted() -> tuple[Ints, Corpus]:
+        rows = np.unique(method.shortlist(corpus, size))
+        return rows, corpus.part(rows, whole=corpus)
+
+    rows, part = corpus.shared(("shortlist", method, size), shortlisted)
+    if not np.isin(budget.known, rows).all():
+        rows = np.union1d(rows, budget.known).astype(np.int64)
+        part = corpus.part(rows, whole=corpus)
     known = tuple(np.searchsorted(rows, budget.known).tolist())
-    selection = method.select(corpus.take(rows, whole=corpus), replace(budget, known=known), rng)
+    selection = method.select(part, replace(budget, known=known), rng)
     notice = shortlist_notice(len(rows), corpus.total_distinct)
     return replace(renumber(selection, rows), notices=(*selection.notices, notice))
 
