@@ -6,6 +6,9 @@ At a dozen words a bag, a general solver spends most of its time setting up, so 
 arrays are made once for a whole batch. No state is shared, and the GIL is released.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
+
 import numpy as np
 
 from microsumm.errors import require
@@ -13,7 +16,6 @@ from microsumm.errors import require
 _njit = require("numba", "evolve").njit
 # Sums may be reordered, so that products of vectors use SIMD.
 _FAST = {"reassoc", "contract", "nsz"}
-_compiled = _njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST)
 _inlined = _njit(inline="always")
 
 _TOLERANCE = 1e-10
@@ -21,6 +23,14 @@ _PRICING_BLOCK = 40
 Array = np.ndarray
 # numba checks a signed index for being negative at every use, which also prevents SIMD.
 _at = np.uint64
+
+
+def _compiled(function: Callable[..., Array]) -> Callable[..., Array]:
+    kernel = _njit(nogil=True, error_model="numpy", fastmath=_FAST)(function)
+    # With no writable folder, beside the package or in the user's home, each process compiles.
+    with suppress(RuntimeError):
+        kernel.enable_caching()
+    return kernel
 
 
 @_compiled

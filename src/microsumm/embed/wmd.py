@@ -46,11 +46,14 @@ class WordMover:
         if len(pairs) <= _PAIRS_A_TASK:
             return self._solve(pairs)
         tasks = np.array_split(pairs, -(-len(pairs) // _PAIRS_A_TASK))
-        with ThreadPoolExecutor(self._threads) as pool:
+        pool = ThreadPoolExecutor(self._threads)
+        try:
             solved = pool.map(self._solve, tasks)
             if len(pairs) >= _PAIRS_WORTH_A_BAR:
                 solved = track(solved, "Measuring distances", len(tasks))
             return np.concatenate(list(solved))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def _solve(self, pairs: Ints) -> Floats:
         return transport_costs(*self._arrays, pairs)

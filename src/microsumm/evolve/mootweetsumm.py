@@ -13,13 +13,14 @@ from microsumm.corpus.relate import repeats
 from microsumm.embed import distances
 from microsumm.errors import OptionError, unknown_name
 from microsumm.evolve import objectives
+from microsumm.evolve.echoes import echoes
 from microsumm.evolve.mating import MapMating, OpenMating
 from microsumm.evolve.objectives import Objective, OwnObjective
 from microsumm.evolve.operators import Repair, bit_chances, cross, mutate
 from microsumm.evolve.pareto import weighted_scores
 from microsumm.evolve.search import Generation, generations
 from microsumm.evolve.settings import Settings
-from microsumm.methods import Budget
+from microsumm.methods import Budget, Picks
 from microsumm.progress import track
 from microsumm.types import Alternative, Floats, Mask, Selection
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from microsumm.metrics.rouge import Scorer
 
 SBEST_NOTICE = "SBest saw the reference: this summary is for experiments, not a fair result."
+_FEWEST_TERMS_TO_COVER = 3
 _PAPER_WEIGHTS = (
     {"anti-redundancy": 0.3, "tfidf": 0.7},
     {"anti-redundancy": 0.4, "tfidf": 0.3, "length": 0.7},
@@ -60,9 +62,10 @@ class MooTweetSumm(Settings, frozen=True):
     ) -> Iterator[Generation]:
         """The random first population, then each generation in turn."""
         smallest = self._smallest(budget)
-        wanted = (corpus.content.lengths > 0) & ~repeats(corpus, budget.known)
         goals = [self._objective(goal, corpus, budget) for goal in self._goals(corpus)]
-        repair = Repair(corpus, budget, smallest, wanted, self._rankings(corpus))
+        repair = Repair(
+            corpus, budget, smallest, self._wanted(corpus, budget), self._rankings(corpus)
+        )
         population = np.array([repair.random(rng) for _ in range(self.population)])
         mating = (
             MapMating(population, self.mating_pool, self.beta, rng) if self.som else OpenMating()
@@ -130,6 +133,18 @@ class MooTweetSumm(Settings, frozen=True):
             apart = self.distances(corpus)
             return corpus.shared(("coverage", apart), lambda: objectives.closeness(corpus, apart))
         return objectives.tfidf_sums(corpus) if goal == "tfidf" else corpus.content.lengths * 1.0
+
+    def _wanted(self, corpus: Corpus, budget: Budget) -> Mask:
+        goals = self._goals(corpus)
+        # Coverage is a sum, which scraps would raise at almost no cost in words.
+        fewest = _FEWEST_TERMS_TO_COVER if "coverage" in goals and budget.in_words else 1
+        wanted = (corpus.content.lengths >= fewest) & ~repeats(corpus, budget.known)
+        # A user's objective may prefer either of two like posts.
+        if self.skip_repeats and not any(isinstance(goal, OwnObjective) for goal in goals):
+            merit = self._post_scores("coverage" if "coverage" in goals else "tfidf", corpus)
+            rows = np.flatnonzero(wanted & Picks(corpus, budget).available)
+            wanted &= ~echoes(corpus, rows[np.argsort(-merit[rows], kind="stable")])
+        return wanted
 
     def _rankings(self, corpus: Corpus) -> list[Floats | None]:
         """The paper's repair keeps the longest or weightiest posts, which serves tfidf and length.

@@ -63,6 +63,9 @@ class Repair:
         picks = Picks(self._corpus, Budget(size, self._budget.in_words, self._budget.known))
         picks.extend(order[preferred[order]])
         if picks.open:
+            picks.extend(order[(picks.available & self._wanted)[order]])
+        # The last few words of a budget are better unspent than spent on a scrap.
+        if picks.open and self._wanted[picks.rows].sum() in (0, self._wanted.sum()):
             picks.extend(order[picks.available[order]])
         solution = np.zeros(len(order), dtype=bool)
         solution[picks.rows] = True

@@ -25,6 +25,9 @@ class Settings(Method, frozen=True):
         option("one for each objective, to choose from the front; by default the paper's"),
     ] = ()
     min_posts: Annotated[int, option("allow this many posts up to k; 0 is exactly k", ge=0)] = 0
+    skip_repeats: Annotated[
+        bool, option("pass over posts that repeat a better one, which the paper does not")
+    ] = True
     choose: Annotated[
         Literal["ubest", "sbest"],
         option("ubest weighs the objectives; sbest sees the reference, for experiments only"),

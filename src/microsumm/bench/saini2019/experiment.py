@@ -22,8 +22,10 @@ from microsumm.progress import track
 from microsumm.registry import create_method
 
 MEASURES = ("rouge-1", "rouge-2", "rouge-l")
-EXACT_LENGTH = "mootweetsumm, exactly k"
+EXACT_LENGTH = "mootweetsumm, default options"
 OTHER_COPIES = "other copies"
+LARGEST = "always the most posts allowed"
+NO_REPEATS = "skip_repeats"
 
 Label = str | tuple[str, Variant]
 """A method's name, or UBest or SBest with a variant."""
@@ -58,9 +60,9 @@ class Arena:
         return list(method.evolve(self.corpus, budget, np.random.default_rng(seed)))
 
     def method(self, variant: Variant, **options: Any) -> MooTweetSumm:
-        return MooTweetSumm(
-            objectives=variant.objectives, som=variant.som, min_posts=SIZES[self.name][0], **options
-        )
+        """As the paper has it, but for `options`."""
+        paper = {"min_posts": SIZES[self.name][0], "skip_repeats": False}
+        return MooTweetSumm(objectives=variant.objectives, som=variant.som, **paper | options)
 
     def chosen(self, method: MooTweetSumm, last: Generation) -> dict[str, Outcome]:
         front = method.ubest_first(self.corpus, last)
@@ -102,9 +104,13 @@ def run_experiment(folder: Path, seeds: range, *, keep_copies: bool) -> Results:
             results.outcomes[label, arena.name].append(arena.judge(trial.rows))
         for variant in VARIANTS:
             _run_variant(results, arena, variant, seed)
-        method = other.method(BEST)
-        for choice, outcome in other.chosen(method, other.evolve(method, seed)[-1]).items():
-            results.outcomes[f"{choice}, {OTHER_COPIES}", arena.name].append(outcome)
+        for change, place, method in (
+            (OTHER_COPIES, other, other.method(BEST)),
+            (LARGEST, arena, arena.method(BEST, min_posts=0)),
+            (NO_REPEATS, arena, arena.method(BEST, skip_repeats=True)),
+        ):
+            for choice, outcome in place.chosen(method, place.evolve(method, seed)[-1]).items():
+                results.outcomes[f"{choice}, {change}", arena.name].append(outcome)
     return results
 
 

@@ -10,7 +10,9 @@ from microsumm.bench.report import Cell, Table
 from microsumm.bench.saini2019 import published
 from microsumm.bench.saini2019.experiment import (
     EXACT_LENGTH,
+    LARGEST,
     MEASURES,
+    NO_REPEATS,
     OTHER_COPIES,
     Label,
     Results,
@@ -42,14 +44,9 @@ def tables(results: Results) -> list[Table]:
         for v, scores in published.TABLE_III.items()
         for e, paper in scores.items()
     ]
-    copies = "copies merged" if results.keep_copies else "copies kept"
     fourth: list[_Line] = [
         ({"method": f"{choice}, {variant}"}, (choice, variant), events, paper)
         for (choice, variant), paper in published.TABLE_IV.items()
-    ]
-    fourth += [
-        ({"method": f"{c}, {BEST}, {copies}"}, f"{c}, {OTHER_COPIES}", events, None)
-        for c in ("SBest", "UBest")
     ]
     fourth += [({"method": EXACT_LENGTH}, EXACT_LENGTH, events, None)]
     fourth += [({"method": name}, name, events, (None, *RECALLS[name])) for name in RIVALS]
@@ -60,6 +57,7 @@ def tables(results: Results) -> list[Table]:
         *_on_both(results, "Table III. UBest by event", third, ""),
         *_on_both(results, "Table IV. Beside other methods", fourth, f"{_SBEST} {borrowed}"),
         *(_welch(results, yardstick) for yardstick in _SIGNATURES),
+        _gap(results),
     ]
 
 
@@ -134,3 +132,27 @@ def _welch(results: Results, yardstick: str) -> Table:
     )
     title = f"Welch's t-test ({yardstick} yardstick)"
     return Table(title, rows, note, _SIGNATURES[yardstick], digits=5)
+
+
+def _gap(results: Results) -> Table:
+    def recalls(label: Label) -> Floats:
+        return _grid(results, label, list(SIZES), "saini", "rouge-2")
+
+    copies = "copies merged" if results.keep_copies else "copies kept"
+    changes = {copies: OTHER_COPIES, LARGEST: LARGEST, NO_REPEATS: NO_REPEATS}
+    columns = {
+        choice: {
+            "the paper": published.TABLE_IV[choice, BEST][1],
+            "ours": float(recalls((choice, BEST)).mean()),
+            "each event's worst seed": float(recalls((choice, BEST)).min(axis=1).mean()),
+            "each event's best seed": float(recalls((choice, BEST)).max(axis=1).mean()),
+            **{name: float(recalls(f"{choice}, {key}").mean()) for name, key in changes.items()},
+        }
+        for choice in ("UBest", "SBest")
+    }
+    rows: list[dict[str, Cell]] = [
+        {"run": name, **{choice: column[name] for choice, column in columns.items()}}
+        for name in columns["UBest"]
+    ]
+    note = f"ROUGE-2 recall of the variant {BEST}, with one change at a time. {_SBEST}"
+    return Table("What moves the score (saini yardstick)", rows, note, _SIGNATURES["saini"])
