@@ -115,7 +115,7 @@ def test_nonnegative_dsdr_prefers_what_a_general_optimizer_does(texts):
         return ((vectors - flat.reshape(10, 10).T @ vectors) ** 2).sum() + 2 * use(flat).sum()
 
     best = use(minimize(loss, np.full(100, 0.1), bounds=[(0, None)] * 100).x)
-    assert best[choose("dsdr", corpus, 1, form="nonnegative")[0]] >= 0.9 * best.max()
+    assert best[choose("dsdr", corpus, 1, form="nonnegative", penalty=10)[0]] >= 0.9 * best.max()
 
 
 def test_cowts_finds_the_optimum_that_brute_force_does(texts):

@@ -24,7 +24,7 @@ class Dsdr(Method, frozen=True):
     source = "He et al. 2012, Document summarization based on data reconstruction"
 
     form: Annotated[Literal["linear", "nonnegative"], option("kind of reconstruction")] = "linear"
-    penalty: Annotated[float, option("the paper's lambda or gamma", gt=0)] = 1.0
+    penalty: Annotated[float, option("the paper's lambda, or its gamma per 100 posts", gt=0)] = 1.0
 
     def limit(self) -> int:
         # The non-negative form has a coefficient for each pair of posts that share a term.
@@ -68,8 +68,11 @@ class Dsdr(Method, frozen=True):
         vectors = vectors.astype(np.float32)
         overlap = (vectors @ vectors.T).toarray()
         coefficients = (overlap > 0) / np.float32(len(weights))
+        # A post's use to the others grows with their number. With a gamma that did not, each post
+        # of a large input would rebuild itself, and the outliers would rank first.
+        gamma = self.penalty * weights.sum() / 100
         for _ in track(range(_STEPS), "Reconstructing posts"):
-            beta = np.sqrt(coefficients**2 @ weights / self.penalty).astype(np.float32)
+            beta = np.sqrt(coefficients**2 @ weights / gamma).astype(np.float32)
             rebuilt = vectors @ (vectors.T @ coefficients)
             coefficients *= overlap / (rebuilt + coefficients / (beta[:, None] + 1e-9) + 1e-9)
             # Vanishing coefficients would become subnormal numbers, which are very slow.
