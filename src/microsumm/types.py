@@ -77,7 +77,8 @@ class Reading:
     """When it was first reported."""
     support: int
     """How many posts report it."""
-    status: Literal["current", "earlier", "disputed"]
+    status: Literal["current", "earlier", "disputed", "unconfirmed"]
+    """Unconfirmed is a newer report that would change the figure, but stands alone."""
     posts: tuple[Post, ...]
     """A few of those posts, to quote."""
 

@@ -81,6 +81,12 @@ def test_copies_merge_into_the_fullest_form(copy):
     assert corpus.posts.select("text", "support").rows() == [(f"{LONG} stops", 2)]
 
 
+def test_a_repost_whose_ellipsis_was_squeezed_to_a_dot_is_cut_off_only_at_full_length():
+    whole = f"{LONG} stops, {LONG} returns"
+    assert supports(whole, f"RT @a: {whole}"[:136] + " .") == [2]
+    assert supports("The death toll rises to 140", "RT @a: The death toll rises to 14 .") == [1, 1]
+
+
 def test_a_cut_off_post_does_not_join_two_different_endings():
     assert supports(f"{LONG} stops", f"{LONG} does not stop", f"{LONG} stops", f"{LONG}…") == [3, 1]
 

@@ -62,7 +62,9 @@ class Request:
 
     @property
     def method_name(self) -> str:
-        return (self.method if isinstance(self.method, str) else type(self.method).__name__).lower()
+        if isinstance(self.method, str):
+            return self.method.lower()
+        return getattr(self.method, "name", type(self.method).__name__.lower())
 
     @property
     def budget(self) -> Budget:
