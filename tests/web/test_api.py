@@ -161,7 +161,7 @@ def test_the_command_serves_its_file_and_stops_quietly(sample, cli):
                 assert client.get("/api/sources/served").json()["name"] == sample.name
             assert "Give another --port" in cli("serve", "--port", url.port).stderr
         finally:
-            server.send_signal(signal.SIGINT)
+            server.send_signal(signal.SIGTERM)
         log = server.stderr.read()
     assert "Traceback" not in log and "a-token-for-this-test" not in log
     assert server.returncode == 0

@@ -83,6 +83,12 @@ def test_from_upload_to_download(loaded, sample, tmp_path):
     expect(page.locator(".behind").first).to_be_visible()
 
 
+def test_a_download_waits_for_the_edit_that_came_just_before(loaded, sample):
+    loaded.get_by_label("Query").fill("shelter")
+    saved = download(loaded, "JSON").path().read_text("utf-8")
+    assert saved == microsumm.summarize(sample, query="shelter").render("json")
+
+
 def test_pin_and_drop_by_keyboard_keep_the_readers_place(loaded, sample):
     page, posts = loaded, microsumm.prepare(sample)
     pinned, dropped = (int(page.locator(".line").nth(n).get_attribute("data-key")) for n in (3, 5))
@@ -124,21 +130,28 @@ def test_clicking_through_the_pareto_front(loaded, sample):
     count = len(summary.front)
     loaded.get_by_role("combobox", name="Method").select_option("mootweetsumm")
     expect(loaded.locator(".choice")).to_have_count(count)
+    left_to_right = [int(dot.get_attribute("data-pick")) for dot in loaded.locator(".choice").all()]
+    across = [next(iter(summary.front[n].objectives.values())) for n in left_to_right]
+    assert across == sorted(across)
     loaded.locator(".choice").last.click()
     expect(loaded.locator("#picked")).to_have_text(f"Summary {count} of {count}")
     press(loaded, "Previous")
-    shows(loaded, summary.pick(count - 2))
+    shows(loaded, summary.pick(left_to_right[-2]))
     saved = json.loads(download(loaded, "JSON").path().read_text("utf-8"))
-    assert [post["text"] for post in saved["posts"]] == summary.pick(count - 2).texts
+    assert [post["text"] for post in saved["posts"]] == summary.pick(left_to_right[-2]).texts
 
 
 def test_pasted_text_is_inert_and_reads_in_its_own_direction(opened):
     markup = "Road closed <img src=x onerror=alert(1)> {{ 7*7 }} <b>now</b>"
     press(opened, "Paste posts")
-    opened.get_by_role("dialog").get_by_role("textbox").fill(f"{markup}\n@city المياه غير صالحة!")
+    opened.get_by_role("dialog").get_by_role("textbox").fill(
+        f"{markup}\n@city اتصلوا على 0800-123-456"
+    )
     press(opened, "Summarize")
     expect(opened.locator(TEXTS).first).to_have_text(markup)
     expect(opened.locator(TEXTS).last).to_have_css("direction", "rtl")
+    digits = opened.locator(TEXTS).last.get_by_text("0800-123-456", exact=True)
+    expect(digits).to_have_css("direction", "ltr")
     opened.locator("#drop-0").click()
     expect(opened.get_by_role("group", name="Dropped").locator("label")).to_have_text(markup)
 
@@ -146,7 +159,7 @@ def test_pasted_text_is_inert_and_reads_in_its_own_direction(opened):
 def test_a_dropped_file_can_be_read_again_with_a_reading_option(opened):
     table = "text,note\nfirst column here,Bridge closed\nfirst column again,Shelter open\n"
     files = opened.evaluate_handle(
-        "(text) => { const d = new DataTransfer(); d.items.add(new File([text], 'a.csv')); return d }",
+        "t => { const d = new DataTransfer(); d.items.add(new File([t], 'a.csv')); return d }",
         table,
     )
     opened.dispatch_event(".welcome", "drop", {"dataTransfer": files})

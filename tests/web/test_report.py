@@ -111,6 +111,28 @@ def test_a_fragment_keeps_its_styles_and_ids_to_itself():
     assert first.css_first(".line").id != second.css_first(".line").id
 
 
+def test_stragglers_do_not_squeeze_the_volume_chart():
+    sizes = [2, *[0] * 500, *[10] * 48, *[0] * 900, 3]
+    counts = [(START + n * HOUR, size) for n, size in enumerate(sizes)]
+    posts = [Post(n, "x", time=counts[place][0]) for n, place in enumerate([0, 524, -1])]
+    chart = charts.volume(counts, posts)
+    assert chart.period == "hour" and len(chart.bars) == 48
+    assert [bar.of for bar in chart.beyond] == ["2 earlier", "3 later"]
+    assert [dot.x for dot in chart.dots] == pytest.approx([3.5, 50, 96.5], abs=2)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.tuples(st.integers(0, 1999), st.integers(1, 900)), min_size=1), st.booleans())
+def test_the_volume_chart_counts_every_post_once(busy, daily):
+    sizes = {0: 1, 1: 1} | dict(busy)
+    step = 24 * HOUR if daily else HOUR / 12
+    chart = charts.volume([(START + n * step, sizes.get(n, 0)) for n in range(max(sizes) + 1)], [])
+    bars = chart.bars + chart.beyond
+    assert sum(int(bar.of.split()[0].replace(",", "")) for bar in bars) == sum(sizes.values())
+    assert len(chart.bars) <= 101
+    assert all(0 <= bar.x < 100 and 0 < bar.y <= 1 for bar in chart.bars)
+
+
 @pytest.mark.parametrize("minutes", [1, 15, 720, 30 * 1440, 365 * 1440])
 def test_the_volume_chart_fits_its_frame_at_any_scale(minutes):
     step = timedelta(minutes=minutes)

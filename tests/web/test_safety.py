@@ -1,5 +1,7 @@
 """Foreign names appear only in headers: every connection is to the test's own loopback server."""
 
+import sys
+
 import pytest
 
 from microsumm.errors import OptionError
@@ -111,17 +113,37 @@ def test_options_that_reach_files_or_downloads_are_refused_and_not_offered(clien
             assert "only the command and Python accept it" in detail
 
 
-def test_an_ensembles_base_list_carries_no_options(client, tmp_path):
-    for base in (
-        f"lsa,learn2summ:model={tmp_path}",
-        [f"learn2summ model={tmp_path}"],
-        [{"method": "learn2summ", "model": str(tmp_path)}],
-        [str(tmp_path)],
-        ["microsumm.methods.lsa:Lsa"],
-    ):
-        body = BODY | {"method": "voting", "options": {"base": base}}
-        detail = client.post("/api/summarize", json=body).json()["detail"]
-        assert "Unknown method" in detail or "Option base cannot be" in detail
+def test_no_method_downloads_by_default_alone_or_in_an_ensemble(client, monkeypatch):
+    # With no module to import, a method that wanted the hub would fail.
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
+    requests = [{"method": name} for name in BUILT_IN]
+    requests.append({"method": "voting", "options": {"base": ["mootweetsumm", "learn2summ"]}})
+    for settings in requests:
+        response = client.post("/api/sources/sample/summary", json=settings | {"k": 3})
+        assert response.is_success, (settings, response.text)
+
+
+@pytest.mark.parametrize(
+    ("base", "words"),
+    [
+        ("lsa, learn2summ:model=model.json", "only the command and Python accept it"),
+        (["MooTweetSumm:vectors=hub"], "only the command and Python accept it"),
+        (["voting:base=lsa,patient:notes=a"], "Unknown option 'notes'"),
+        (["patient:notes=a"], "only the command and Python accept it"),
+        (["mootweetsumm:generations=10000"], "at most 250"),
+        ([{"method": "learn2summ", "model": "model.json"}], "Option base cannot be"),
+        (["microsumm.methods.lsa:Lsa"], "Unknown method"),
+    ],
+)
+def test_an_ensembles_base_methods_are_held_to_the_same_rules(client, plugin, base, words):
+    plugin.release.set()
+    body = BODY | {"method": "voting", "options": {"base": base}}
+    assert words in client.post("/api/summarize", json=body).json()["detail"]
+
+
+def test_a_base_method_may_have_harmless_options(client):
+    body = BODY | {"method": "voting", "options": {"base": "lsa,mead:position=3"}}
+    assert client.post("/api/summarize", json=body).is_success
 
 
 def test_a_plugins_free_text_counts_as_local(client, plugin):

@@ -1,19 +1,31 @@
 """Where the marks of each chart go. Across is in percent, so charts stretch and labels do not."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Generic, TypeVar
+from itertools import accumulate
+from math import ceil
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from microsumm.render.outline import count_of
+from microsumm.render.outline import count_of, when
 from microsumm.types import Figure, Post, Reading
+
+if TYPE_CHECKING:
+    from microsumm.summary import FrontSummary
 
 T = TypeVar("T")
 
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DAY = timedelta(days=1)
-_TICK_STEPS = [timedelta(minutes=m) for m in (1, 5, 15, 30, 60, 180, 360, 720)] + [
+_ROUND_STEPS = [timedelta(minutes=m) for m in (1, 2, 5, 15, 30, 60, 120, 180, 360, 720)] + [
     days * _DAY for days in (1, 2, 4, 7, 14, 30, 91, 182, 365)
 ]
+_FEWEST_BARS, _MOST_BARS = 24, 100
+_BUSY_SHARE = 0.85
+_MARGIN = 7.0
+"""The room for the chosen posts from before, or after, the busy stretch."""
 _MOST_TICKS = 6
 _MOST_LANES = 6
 _DOT_WIDTH = 1.0
@@ -32,8 +44,10 @@ class VolumeChart:
     period: str
     peak: tuple[datetime, int]
     bar_width: float
-    bars: list[Mark[tuple[datetime, int]]]
+    bars: list[Mark[str]]
     """`y` is the share of the peak."""
+    beyond: list[Mark[str]]
+    """How many posts are off the chart, at the edge that they lie beyond."""
     dots: list[Mark[Post]]
     """`y` is the lane, from 0."""
     ticks: list[Mark[str]]
@@ -46,19 +60,64 @@ def day(time: datetime, *, year: bool = False) -> str:
 def volume(counts: Sequence[tuple[datetime, int]], posts: Sequence[Post]) -> VolumeChart | None:
     if len(counts) < 2:
         return None
-    start, step = counts[0][0], counts[1][0] - counts[0][0]
-    span = step * len(counts)
-    peak = max(counts, key=lambda count: count[1])
-    timed = sorted((100 * ((p.time - start) / span), n) for n, p in enumerate(posts) if p.time)
+    start, step, slots = _axis(counts)
+    span = step * slots
+    totals: Counter[int] = Counter()
+    for time, count in counts:
+        if count:
+            totals[max(-1, min(slots, (time - start) // step))] += count
+    earlier, later = totals.pop(-1, 0), totals.pop(slots, 0)
+    left, right = _MARGIN * bool(earlier), 100 - _MARGIN * bool(later)
+    width = (right - left) / slots
+    busiest, most = totals.most_common(1)[0]
+
+    def across(time: datetime) -> float:
+        if time < start:
+            return left / 2
+        return left + width * ((time - start) / step) if time < start + span else (right + 100) / 2
+
+    timed = sorted((across(post.time), n) for n, post in enumerate(posts) if post.time)
     lanes = _lanes([x for x, _ in timed])
     return VolumeChart(
         period=_period_name(step),
-        peak=peak,
-        bar_width=100 / len(counts),
-        bars=[Mark(100 * ((c[0] - start) / span), c[1] / peak[1], c) for c in counts if c[1]],
+        peak=(start + busiest * step, most),
+        bar_width=width,
+        bars=[
+            Mark(left + slot * width, n / most, f"{count_of(n)} from {when(start + slot * step)}")
+            for slot, n in totals.items()
+        ],
+        beyond=[
+            Mark(x, 0, f"{n:,} {side}")
+            for x, n, side in ((left, earlier, "earlier"), (right, later, "later"))
+            if n
+        ],
         dots=[Mark(x, lane, posts[n]) for (x, n), lane in zip(timed, lanes, strict=True)],
-        ticks=_ticks(start, span),
+        ticks=[Mark(across(time), 0, label) for time, label in _ticks(start, span)],
     )
+
+
+def _axis(counts: Sequence[tuple[datetime, int]]) -> tuple[datetime, timedelta, int]:
+    """The start, the round length and the number of the bars, each of them whole periods."""
+    unit, sizes = counts[1][0] - counts[0][0], [count for _, count in counts]
+    first, end = _busy_stretch(sizes)
+    least = ceil((end - first) / min(max(sum(sizes), _FEWEST_BARS), _MOST_BARS)) * unit
+    step = next((s for s in _ROUND_STEPS if s >= least and not s % unit), least)
+    start = counts[first][0] - (counts[first][0] - _EPOCH) % step // unit * unit
+    return start, step, (counts[end - 1][0] - start) // step + 1
+
+
+def _busy_stretch(sizes: list[int]) -> tuple[int, int]:
+    """The shortest run of periods with most posts, if stragglers would squeeze it."""
+    before = [0, *accumulate(sizes)]
+    ends = (bisect_left(before, passed + _BUSY_SHARE * before[-1]) for passed in before)
+    length, first = min((end - n, n) for n, end in enumerate(ends) if end < len(before))
+    # The edges of the stretch belong with it.
+    spare = max(length // 10, _FEWEST_BARS // 2)
+    if 3 * (length + spare) > len(sizes):
+        return 0, len(sizes)
+    around = range(max(first - spare, 0), min(first + length + spare, len(sizes)))
+    used = [n for n in around if sizes[n]]
+    return used[0], used[-1] + 1
 
 
 def _period_name(step: timedelta) -> str:
@@ -78,16 +137,16 @@ def _lanes(positions: list[float]) -> list[int]:
     return lanes
 
 
-def _ticks(start: datetime, span: timedelta) -> list[Mark[str]]:
-    step = next((s for s in _TICK_STEPS if span / s <= _MOST_TICKS), span / _MOST_TICKS)
-    offset = (datetime(1970, 1, 1, tzinfo=UTC) - start) % step
+def _ticks(start: datetime, span: timedelta) -> list[tuple[datetime, str]]:
+    step = next((s for s in _ROUND_STEPS if span / s <= _MOST_TICKS), span / _MOST_TICKS)
+    offset = (_EPOCH - start) % step
     ticks = []
     # A label runs to the right of its tick, and needs room there.
     while offset < 0.92 * span:
         time = start + offset
         within_day = step < _DAY and (time.hour or time.minute)
         label = f"{time:%H:%M}" if within_day else day(time, year=step > 30 * _DAY)
-        ticks.append(Mark(100 * (offset / span), 0, label))
+        ticks.append((time, label))
         offset += step
     return ticks
 
@@ -107,12 +166,16 @@ def history(figure: Figure) -> list[Mark[tuple[Reading, bool]]]:
     ]
 
 
-def scatter(points: Sequence[tuple[float, float]]) -> list[Mark[int]]:
-    """Both ways in percent of the points' own range, with a margin; `y` grows downwards."""
+def front(summaries: Sequence["FrontSummary"]) -> list[Mark[int]]:
+    """By the first two objectives, left to right. `y` is in percent too, and grows downwards."""
 
     def spread(values: Sequence[float]) -> list[float]:
         low, extent = min(values), max(values) - min(values)
         return [8 + 84 * (value - low) / extent if extent else 50 for value in values]
 
-    across, up = map(spread, zip(*points, strict=True))
-    return [Mark(x, 100 - y, n) for n, (x, y) in enumerate(zip(across, up, strict=True))]
+    objectives = list(summaries[0].objectives)[:2]
+    across, up = (
+        spread([summary.objectives[name] for summary in summaries])
+        for name in (objectives[0], objectives[-1])
+    )
+    return [Mark(across[n], 100 - up[n], n) for n in sorted(range(len(up)), key=across.__getitem__)]

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 TITLE = "Summary of posts"
 
-_LINK_OR_MENTION = re.compile(f"({LINK}|{MENTION})")
+_LINK_OR_MENTION = re.compile(f"{LINK}|{MENTION}")
+# Among Arabic letters, a browser would show 0800-123-456 as 456-123-0800.
+_PHONE_NUMBER = r"(?<![\w.,:/])\+?[0-9]{1,4}(?:-[0-9]+|(?: [0-9]{2,}){2})(?:[- ][0-9]{2,})*"
+_LEFT_TO_RIGHT = re.compile(f"({LINK}|{MENTION}|{_PHONE_NUMBER})")
 _BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
 
 
@@ -56,7 +59,7 @@ templates.globals.update(charts=charts, outline=outline)
 templates.filters.update(
     direction=_direction,
     number="{:,}".format,
-    pieces=_LINK_OR_MENTION.split,
+    pieces=_LEFT_TO_RIGHT.split,
     readable=_readable,
     tone=lambda section: f"tone-{SECTIONS.index(section)}" if section in SECTIONS else "tone",
     web_link=web_link,

@@ -1,5 +1,6 @@
 """Put the application together and run it."""
 
+import signal
 import socket
 from contextlib import suppress
 from importlib.metadata import version
@@ -51,6 +52,8 @@ def create_server(app: FastAPI) -> uvicorn.Server:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
+    # Killed outright, the server would leave behind an upload that it was reading.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         create_server(app).run([listener])
 

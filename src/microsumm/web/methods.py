@@ -8,6 +8,8 @@ from typing import Any
 
 import msgspec.inspect as schema
 
+from microsumm.ensembles.ballot import Ensemble
+from microsumm.ensembles.voters import name_and_options
 from microsumm.errors import OptionError
 from microsumm.methods import Method
 from microsumm.methods.base import OptionInfo
@@ -68,10 +70,19 @@ def checked(name: str, options: Mapping[str, Any]) -> Method:
                 f"The option {option.name} of {name} can name a file or start a download, "
                 "so only the command and Python accept it."
             )
+    if issubclass(kind, Ensemble):
+        for entry in _listed(options.get("base")):
+            checked(*name_and_options(entry))
     method = kind.configure(options)
     for option in given:
         _check_cost(option, getattr(method, option.name))
     return method
+
+
+def _listed(value: Any) -> list[str]:
+    """The texts in a list option. Configuring the method refuses whatever else is there."""
+    items = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
+    return [item.strip() for item in items if isinstance(item, str) and item.strip()]
 
 
 def _is_local(method: str, option: OptionInfo) -> bool:

@@ -1,6 +1,6 @@
 // What each control does.
 
-import { Refusal, cancel, isBusy, job, pause, send } from "./server.js";
+import { Refusal, cancel, idle, isBusy, job, pause, send } from "./server.js";
 import * as settings from "./settings.js";
 import * as view from "./view.js";
 
@@ -129,7 +129,10 @@ function uploadNew(files) {
   upload([...files]);
 }
 
-function download({ format, ending }) {
+async function download({ format, ending }) {
+  // Leaving a field for this button has just asked for another summary.
+  await idle();
+  if (!shown) return;
   const { compare, ...body } = shown;
   attempt(async (ask) => {
     const response = await askAbout(ask, (id) => `/api/sources/${id}/summary`, { ...body, format });

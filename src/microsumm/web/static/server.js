@@ -2,6 +2,7 @@
 
 const QUIET_MS = 300;
 const POLL_MS = 250;
+const IDLE_MS = 20;
 const busy = document.getElementById("busy");
 let running = null;
 
@@ -23,6 +24,10 @@ export async function send(path, options) {
 }
 
 export const isBusy = () => running !== null;
+
+export async function idle() {
+  while (isBusy()) await pause(IDLE_MS);
+}
 
 /** Closing the connection is what stops the work on the server. */
 export const cancel = () => running?.abort();
