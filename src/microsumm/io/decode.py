@@ -1,16 +1,62 @@
 """Bytes to text."""
 
+import codecs
+import re
+import sys
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from microsumm.errors import InputError
+from microsumm.io.files import STANDARD_INPUT
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# From the first byte that is not ASCII to a place where no character is cut in two.
+_SAMPLE = re.compile(rb"(?=[\x80-\xff])(?:..){1,256}[\0-\x7f]{2}", re.DOTALL)
+_CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+class Decoder:
+    """Turns bytes into UTF-8, piece by piece."""
+
+    def __init__(self, encoding: str | None = None) -> None:
+        self.encoding = encoding
+        self._codec: codecs.IncrementalDecoder | None = None
+
+    def feed(self, data: bytes) -> bytes:
+        if self.encoding is None and not data.isascii():
+            sample = _SAMPLE.search(data + b"\n\n" if data.endswith(b"\n") else data)
+            found = from_bytes(sample[0] if sample else b"", threshold=9, cp_isolation=_ENCODINGS)
+            self.encoding = found[0].encoding if found else "utf_8"
+        if self.encoding in (None, "utf_8"):
+            return data
+        self._codec = self._codec or codecs.getincrementaldecoder(self.encoding)("replace")
+        try:
+            return self._codec.decode(data).encode(errors="replace")
+        except UnicodeError as error:
+            raise InputError(f"Cannot read the input as {self.encoding}: {error}.") from None
+
+    def drop_partial(self) -> None:
+        """Forget a character of which only the start was fed."""
+        if self._codec:
+            self._codec.setstate((b"", self._codec.getstate()[1]))
+
+    def raw_size(self, unused: bytes) -> int:
+        """How many of the bytes that were fed lie in or after this end of the output."""
+        if not (self._codec and self.encoding):
+            return len(unused)
+        encoded = unused.decode().encode(self.encoding, "replace")
+        return len(encoded) - len("".encode(self.encoding)) + len(self._codec.getstate()[0])
+
+
+def is_binary(decoded: bytes) -> bool:
+    head = decoded[:4096]
+    return len(_CONTROL.findall(head)) > 1 + len(head) // 25
 
 
 def read_text(path: Path) -> str:
-    found = from_bytes(
-        Path(path).read_bytes(), threshold=100, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if found is None:
+    piped = Path(path) == STANDARD_INPUT
+    decoded = Decoder().feed(sys.stdin.buffer.read() if piped else Path(path).read_bytes())
+    if is_binary(decoded):
         raise InputError(f"{path} is not a text file.")
-    return str(found)
+    return decoded.decode("utf-8-sig", "replace")

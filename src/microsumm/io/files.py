@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from microsumm.errors import InputError
 
@@ -32,6 +32,7 @@ def _files_of(path: Path) -> Iterator[Path]:
         raise InputError(f"{str(path)[:200]}: no such file or folder.")
 
 
-def is_hidden(path: Path) -> bool:
-    """Left by an operating system or an editor, not by the user."""
-    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+def is_hidden(path: PurePath) -> bool:
+    """Left by an operating system, an editor or a database, not by the user."""
+    beside_a_store = path.name.endswith(("-wal", "-shm", "-lock", "-journal"))
+    return beside_a_store or any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)

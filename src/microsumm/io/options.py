@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from microsumm.errors import OptionError, unknown_name
+
 
 def _option(help: str) -> Any:
     return field(default=None, metadata={"help": help})
@@ -10,7 +12,23 @@ def _option(help: str) -> Any:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    text_column: str | None = _option("Column that holds the text.")
+    text_column: str | None = _option("Column that holds the text; a.b reaches a nested field.")
     id_column: str | None = _option("Column that holds the post's id.")
     time_column: str | None = _option("Column that holds the time.")
     author_column: str | None = _option("Column that holds the author.")
+    date_order: str | None = _option("How to read 01/02/2024: dmy or mdy.")
+    encoding: str | None = _option("For text not in UTF-8, UTF-16 or Windows-1252, as in cp1251.")
+
+    def __post_init__(self) -> None:
+        if self.date_order and self.date_order.lower() not in ("dmy", "mdy"):
+            raise unknown_name("date order", self.date_order, ["dmy", "mdy"])
+        try:
+            b" ".decode(self.encoding or "utf-8", "replace")
+        except (LookupError, ValueError):
+            raise OptionError(f"Unknown encoding {self.encoding!r}.") from None
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The names that were given, by role."""
+        roles = ("text", "id", "time", "author")
+        return {role: str(name) for role in roles if (name := getattr(self, f"{role}_column"))}
