@@ -17,7 +17,8 @@ _TENS = "|".join(word for word, value in _UNITS.items() if value >= 20)
 NUMBER = (
     rf"(?:{_DIGITS})(?: ?(?:{_SCALE})\b)?"
     rf"|(?:half a |half |a |un |um |ein )?"
-    rf"(?:(?:(?:hundred|thousand) and|(?:{_TENS}) (?:y|e|et)) (?:{_UNIT})\b[ -]?|(?:{_UNIT}|{_WORD_SCALE})\b[ -]?)+"
+    rf"(?:(?:(?:hundred|thousand) and|(?:{_TENS}) (?:y|e|et)) (?:{_UNIT})\b[ -]?"
+    rf"|(?:{_UNIT}|{_WORD_SCALE})\b[ -]?)+"
 )
 """Matches a whole number phrase in lower-case, unaccented text. `\\b` is meant as ASCII."""
 NUMERIC = rf"^[0-9][0-9.,' ]*(?:{_SCALE})?$|^(?:{_UNIT}|{_WORD_SCALE})(?:$|[ -])|^[a-z]+ "
@@ -43,6 +44,10 @@ def _digits(text: str, *, scaled: bool) -> float | None:
 
 def read_number(phrase: str) -> int | None:
     """The count that a phrase stands for. Decimals, codes and bare scales have none."""
+    if (phrase := phrase.strip(" -")) in _UNITS:
+        return _UNITS[phrase]
+    if phrase.endswith("..."):
+        return None
     parts = _PARTS.findall(phrase)
     if len(phrase) > 80 or (
         len(parts) == 1 and parts[0] in _SCALES and parts[0] not in _STAND_ALONE

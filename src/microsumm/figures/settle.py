@@ -1,32 +1,48 @@
 """Settle claims into figures: a current value, and the values it followed or conflicts with."""
 
-from math import sqrt
 from typing import Literal
 
 import polars as pl
 
-from microsumm.figures.subject import about_the_event
+from microsumm.figures.claims import condense
+from microsumm.figures.order import in_order
+from microsumm.figures.subject import Subject
+from microsumm.figures.succession import (
+    LEAP,
+    NEAR,
+    SHRINKING,
+    SUPPORTED,
+    current_value,
+    had_its_run,
+)
 from microsumm.figures.tally import Tally, strength, tallies
 from microsumm.figures.vocabulary import LABELS
 from microsumm.types import Figure, Post, Reading, posts_from
 
-_SUPPORTED = 2.0
-"""The weight of two plain reports."""
-_NEAR = 1.3
-_LEAP = 3.0
-# Stale values are repeated, so a new one needs only this share of what the old one gets since.
-_TO_RISE, _TO_FALL = 0.25, 0.6
 _HISTORY, _QUOTES = 6, 3
+_SUPPORTED_IN_PASSING = 5 * SUPPORTED
 
 
-def key_figures(claims: pl.DataFrame) -> tuple[Figure, ...]:
-    """The figures that the claims support. Without times, input order stands for time."""
+def key_figures(claims: pl.DataFrame, texts: pl.Series | None = None) -> tuple[Figure, ...]:
+    """The figures that the claims support.
+
+    `texts`, all of the input's or a fair sample, tell which event the figures should be about.
+    Without them it is the one that most claims are about.
+    """
     if claims.is_empty():
         return ()
-    claims = about_the_event(claims.sort("time", "index", "label", "value")).with_row_index("turn")
+    subject = Subject(condense(claims), texts)
+    claims = in_order(subject.own_claims())
+    least = _SUPPORTED_IN_PASSING if subject.in_passing else SUPPORTED
     values = tallies(claims)
-    settled = {label: current for label in LABELS if (current := _current(values.get(label, [])))}
-    histories = {label: _history(values[label], current) for label, current in settled.items()}
+    settled = {
+        label: current
+        for label in LABELS
+        if (current := current_value(label, values.get(label, []), least))
+    }
+    histories = {
+        label: _history(label, values[label], current) for label, current in settled.items()
+    }
     sources = _sources(claims, histories)
     figures = []
     for label, history in histories.items():
@@ -39,66 +55,42 @@ def key_figures(claims: pl.DataFrame) -> tuple[Figure, ...]:
     return tuple(figures)
 
 
-def _backing(tally: Tally, values: list[Tally]) -> float:
-    """A value's weight, with that of the slightly higher ones after it, which bear it out."""
-    return tally.stated + sum(
-        max(other.stated, 0)
-        for other in values
-        if tally.value < other.value <= _NEAR * tally.value and other.turns[0] > tally.turns[0]
-    )
-
-
-def _current(values: list[Tally]) -> Tally | None:
-    """Replay the values as they caught on; each replaces the one before if it can."""
-    clear = [tally for tally in values if tally.clear and tally.stated > 0]
-    current = None
-    for tally in sorted(clear, key=lambda tally: tally.onset):
-        backing = _backing(tally, clear)
-        if backing >= _SUPPORTED and (current is None or _replaces(tally, backing, current)):
-            current = tally
-    return current
-
-
-def _had_its_run(old: Tally, new: Tally) -> bool:
-    return old.since(new.onset) <= 0.75 * old.weight
-
-
-def _replaces(new: Tally, backing: float, old: Tally) -> bool:
-    rises = new.value > old.value
-    if not rises and new.rough and old.value <= 2 * new.value:
-        return False  # "Over 200" does not contradict 232.
-    if rises and new.rough and new.value < 1.1 * old.value and new.stated < old.stated:
-        return False  # Nor does "nearly 350" improve on 346.
-    expected = new.revised or (rises and new.value <= _LEAP * old.value)
-    # A fall or a leap may be a local count or another event: the better known the old value,
-    # the more it takes.
-    needed = max(2 * _SUPPORTED, sqrt(old.stated) * (1 if new.official else 2))
-    if not expected and backing < min(needed, old.stated):
-        return False
-    if not _had_its_run(old, new):
-        return new.stated > old.stated
-    share = _TO_RISE if expected else _TO_FALL
-    return (backing if rises else new.stated) >= share * old.since(new.onset) * min(
-        old.stated / old.weight, 1
-    )
-
-
-def _history(values: list[Tally], current: Tally) -> list[Tally]:
+def _history(label: str, values: list[Tally], current: Tally) -> list[Tally]:
     def worth_showing(tally: Tally) -> bool:
-        rounds_current = tally.rough and current.value / _NEAR <= tally.value < current.value
-        repeats = rounds_current and not _had_its_run(tally, current)
-        return tally is not current and tally.posts > 1 and not repeats
+        rounds_current = tally.rough and current.value / NEAR <= tally.value < 1.1 * current.value
+        repeats = rounds_current and not had_its_run(tally, current)
+        lower = tally.value < current.value
+        part = lower and (tally.partial > current.partial or tally.local > current.local)
+        stray = lower and tally.turns[0] > current.onset and tally.weight < 0.1 * current.weight
+        return (tally.posts > 1 or tally.denied > 0) and not (repeats or part or stray)
 
-    others = sorted(filter(worth_showing, values), key=lambda tally: -tally.weight)
-    return sorted([current, *others[: _HISTORY - 1]], key=lambda tally: tally.turns[0])
+    def may_be_next(tally: Tally) -> bool:
+        rises = current.value < tally.value <= LEAP * current.value
+        moves = rises or tally.revised or (label in SHRINKING and tally.value < current.value)
+        late = not had_its_run(tally, current) and current.since(tally.onset) < current.weight / 4
+        return tally.posts == 1 and tally.credible and tally.official and moves and late
+
+    others = [tally for tally in values if tally is not current]
+    newest = sorted(filter(may_be_next, others), key=lambda tally: tally.onset)[-1:]
+    rest = [t for t in others if worth_showing(t) and not any(t is shown for shown in newest)]
+    heaviest = sorted(rest, key=lambda tally: -tally.weight)[: _HISTORY - 1]
+    return sorted([current, *heaviest, *newest], key=lambda tally: tally.turns[0])
 
 
-def _status(tally: Tally, current: Tally) -> Literal["current", "earlier", "disputed"]:
+def _status(
+    tally: Tally, current: Tally
+) -> Literal["current", "earlier", "disputed", "unconfirmed"]:
     if tally is current:
         return "current"
+    if tally.stated < 0:
+        return "disputed"
+    if tally.turns[0] >= current.onset:
+        return "unconfirmed" if tally.posts == 1 else "disputed"
+    if not current.official and tally.since(current.onset) > current.weight:
+        return "disputed"
     faded = tally.since(current.onset) <= 0.25 * tally.weight
-    outgrown = tally.value < current.value and _had_its_run(tally, current)
-    return "earlier" if (faded or outgrown) and tally.turns[0] < current.onset else "disputed"
+    outgrown = tally.value < current.value and had_its_run(tally, current)
+    return "earlier" if faded or outgrown else "disputed"
 
 
 def _sources(
@@ -108,11 +100,15 @@ def _sources(
     key = ["label", "value"]
     shown = [(label, tally.value) for label, history in histories.items() for tally in history]
     wanted = pl.DataFrame(shown, schema={"label": pl.String, "value": pl.Int64}, orient="row")
-    reports = claims.filter(pl.col("stance") != "denied").join(wanted, on=key, how="semi")
-    text = pl.col("text")
-    secondhand = text.str.contains_any(["RT @", "...", "…"])
+    # A post that gives two values of one figure shows neither well.
+    reports = (
+        claims.with_columns(mixed=pl.len().over("wording", "label") > 1)
+        .filter(pl.col("stance") != "denied")
+        .join(wanted, on=key, how="semi")
+    )
+    secondhand = pl.col("text").str.contains_any(["RT @", "...", "…"])
     quoted = (
-        reports.sort(-strength(), "rough", secondhand, "turn")
+        reports.sort("mixed", -strength(), "rough", secondhand, "turn")
         .unique([*key, "wording"], keep="first", maintain_order=True)
         .group_by(key, maintain_order=True)
         .head(_QUOTES)
@@ -120,7 +116,9 @@ def _sources(
     quotes: dict[tuple[str, int], list[Post]] = {}
     for row, post in zip(quoted.select(key).iter_rows(), posts_from(quoted), strict=True):
         quotes.setdefault(row, []).append(post)
-    totals = reports.group_by(key).agg(pl.col("time").min(), pl.len())
+    time = pl.col("time")
+    first = pl.coalesce(time.filter(pl.col("stance") == "stated").min(), time.min())
+    totals = reports.group_by(key).agg(first, pl.sum("support"))
     return {
         (label, value): (time, count, tuple(quotes[label, value]))
         for label, value, time, count in totals.iter_rows()

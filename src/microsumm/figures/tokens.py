@@ -19,6 +19,7 @@ from microsumm.types import Ints
 REACH = 24
 """How many tokens on each side of a number bear on it."""
 
+_WORDING_LENGTH = 60
 _WORDS = ENTRIES.filter(~pl.col("role").is_in(["number", "scale"])).unique("word", keep="first")
 _ROLES = [*sorted(set(_WORDS["role"])), "number", "year", "word", "end"]
 _LETTERS = dict(zip(_ROLES, string.ascii_letters, strict=False))
@@ -29,6 +30,12 @@ _LOOKUP = pl.concat(
     how="diagonal",
 ).select("word", "meaning", code=pl.col("role").replace_strict(_CODES, return_dtype=pl.UInt8))
 _PHRASES = sorted((word for word in _WORDS["word"] if " " in word), key=lambda w: (-len(w), w))
+_ALL_FOUND = (
+    r"(?-u:\b)(?:no[ -]one|none) (?:is |are )?(?:still |now )?(?:missing|unaccounted)"
+    r"|(?-u:\b)(?:all|everyone|everybody)"
+    r"(?: (?:the|[0-9]+|missing|people|is|are|was|were|ha[sv]e?|now|been))*"
+    r" (?:accounted for|found (?:safe|alive))"
+)
 _TOKEN = "|".join(
     [
         rf"(?:{'|'.join(_PHRASES)})\b",
@@ -38,7 +45,7 @@ _TOKEN = "|".join(
         r"[0-9][0-9,.]* ?\.\.\.",
         rf"(?:{NUMBER})\b",
         r"[a-z0-9]+(?:'[a-z]+|-[0-9]+\b|[.,][0-9][a-z0-9]*)*",
-        r"[\x00,:=?.!;|()\[\]+~>&%$€£₹#—–•-]",
+        r"[\x00,:=?.!;|()\[\]+~>&%$€£₹#/—–•-]",
         r"[Ͱ-῿぀-퟿]+",
     ]
 ).replace(r"\b", r"(?-u:\b)")
@@ -62,7 +69,13 @@ def plain(texts: pl.Series) -> pl.Series:
         .str.replace_all(f"{LINK}|{MENTION}|[\n\x00]", " | ")
         .str.replace_all("#([a-z])", "$1")
         .str.replace_all("[ \t\r]{2,}", " ")
+        .str.replace_all(_ALL_FOUND, "nobody missing")
     )
+
+
+def wordings(texts: pl.Series) -> pl.Series:
+    """What plain texts have in common with their reposts, whole or cut off."""
+    return texts.str.replace_all("(?-u:\\b)rt |[^a-z0-9]+", "").str.head(_WORDING_LENGTH)
 
 
 def tokenize(texts: pl.Series) -> pl.DataFrame:
@@ -85,7 +98,7 @@ def tokenize(texts: pl.Series) -> pl.DataFrame:
         .then(_CODES["word"])
         # 2,000 is a count; 2013 is most often a year.
         .when(
-            pl.col("value").is_between(1901, 2099)
+            pl.col("value").is_between(1900, 2099)
             & (pl.col("value") != 2000)
             & (word.str.len_bytes() == 4)
         )

@@ -26,9 +26,10 @@ def _entries() -> pl.DataFrame:
 
 
 LABELS = tuple(_SOURCE["labels"])
+NAMES = {kind: words.split() for kind, words in _SOURCE["names"].items()}
 ENTRIES = _entries()
 """A row for each `word`: its accented `spelling`, `role` and `meaning` (label, hazard or value)."""
 
 
 def meanings(role: str) -> dict[str, str]:
-    return dict(ENTRIES.filter(role=role).select("word", "meaning").iter_rows())
+    return dict(ENTRIES.filter(role=role).select("word", "meaning").drop_nulls().iter_rows())

@@ -1,0 +1,36 @@
+"""Put claims in the order in which they were made, as far as that can be known."""
+
+import polars as pl
+
+# How many standard errors from chance a rank correlation must be to show which way a file runs.
+_BEYOND_CHANCE = 2.5
+_FORWARDS, _BACKWARDS = pl.col("index"), -pl.col("last_index")
+
+
+def in_order(claims: pl.DataFrame) -> pl.DataFrame:
+    """Oldest first, numbered by `turn`. Claims without a time come before those with one."""
+    time = pl.col("time")
+    if claims["time"].n_unique() > 1:
+        # Where only days are given, the way that the file runs orders each day.
+        keys = [time, _BACKWARDS if _trend(claims, time.to_physical()) < 0 else _FORWARDS]
+    else:
+        keys = _by_wording(claims)
+    return claims.sort(*keys, "label", "value").with_row_index("turn")
+
+
+def _trend(claims: pl.DataFrame, quantity: pl.Expr) -> float:
+    """How far a quantity grows down the file, in standard errors."""
+    correlation = pl.corr("index", quantity, method="spearman").fill_nan(0).fill_null(0)
+    return float(claims.select(correlation * pl.len().sqrt()).item())
+
+
+def _by_wording(claims: pl.DataFrame) -> list[pl.Expr]:
+    """A file without times may run either way, or neither. A rising death toll tells which."""
+    stated = pl.col("stance") == "stated"
+    trend = _trend(claims.filter(stated, "rising", label="dead"), pl.col("value"))
+    if abs(trend) > _BEYOND_CHANCE:
+        return [_FORWARDS if trend > 0 else _BACKWARDS]
+    # Otherwise a value that a toll "rises to" follows lower ones, and a correction comes last.
+    revised = (stated & pl.col("revised")).mean().over("label", "value") >= 0.1
+    rising = (stated & pl.col("rising")).any().over("label", "value")
+    return [revised, rising * pl.col("value"), _FORWARDS]

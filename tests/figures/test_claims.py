@@ -1,0 +1,152 @@
+"""Single invented posts, and the counts that a reader would take from them."""
+
+import random
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from microsumm.figures import find_claims
+
+# A count is "label value", with "?" if it is a guess and "!" if it is denied.
+CASES = {
+    # Ways to report a count
+    "At least 14 dead after the blast": "dead 14",
+    "DEATH TOLL RISES TO 1,127": "dead 1127",
+    "Death toll from the Harbury flood has climbed to 31, officials say": "dead 31",
+    "Death toll up to 80 as rescue goes on": "dead 80",
+    "Flood toll rises from 12 to 14": "dead 14",
+    "Officials raise the death toll from 12 to 14": "dead 14",
+    "Death toll revised down to 9 from 14": "dead 9",
+    "Death toll: 14": "dead 14",
+    "The death toll now stands at twenty-five": "dead 25",
+    "Two more bodies found, bringing the death toll to 19": "dead 19",
+    "A dozen people were killed in the fire": "dead 12",
+    "Two dozen injured in crash": "injured 24",
+    "Quake kills four, injures more than 60": "dead 4, injured 60",
+    "Crash killed 4, injured 100": "dead 4, injured 100",
+    "4 killed, 100 injured, 3 missing": "dead 4, injured 100, missing 3",
+    "Dead: 14, injured: 200": "dead 14, injured 200",
+    "Three die in floods": "dead 3",
+    "Storm claims 9 lives": "dead 9",
+    "Flood leaves 7 dead and 40 others injured": "dead 7, injured 40",
+    "The number of missing has risen to 45": "missing 45",
+    "60 people still unaccounted for": "missing 60",
+    "Floods force 75,000 from their homes": "evacuated 75000",
+    "Fire has destroyed 346 homes": "homes destroyed 346",
+    "1.5 million customers without power": "without power 1500000",
+    "12 miners killed in gas explosion": "dead 12",
+    "5-15 dead in explosion": "dead 5",
+    "Police say all missing people have been accounted for": "missing 0",
+    "14 confirmed dead &amp; 200+ injured #WestTX": "dead 14, injured 200",
+    "Fire crews have rescued 46 people": "rescued 46",
+    "14 people have now been confirmed dead": "dead 14",
+    "Officials put the death toll at 14": "dead 14",
+    "Hospital says the blast has left 14 people dead": "dead 14",
+    # Digit groupings
+    "1.127 muertos por el terremoto": "dead 1127",
+    "1\u202f127 morts après le séisme": "dead 1127",
+    "1'127 Tote nach Erdbeben": "dead 1127",
+    "1,10,000 people evacuated": "evacuated 110000",
+    "1.1 lakh people evacuated": "evacuated 110000",
+    "10k displaced by floods": "displaced 10000",
+    "１４ dead in fire": "dead 14",
+    "Death toll rises to 2,013": "dead 2013",
+    "two hundred and five people killed": "dead 205",
+    # Other languages
+    "Sube a 52 el número de muertos por el sismo": "dead 52",
+    "Terremoto deja 1,2 millones de afectados": "affected 1200000",
+    "Incêndio mata 232 pessoas e deixa 131 feridos": "dead 232, injured 131",
+    "Terremoto, salgono a 17 le vittime": "dead 17",
+    "Le bilan s'alourdit à 47 morts": "dead 47",
+    "Zahl der Toten steigt auf 21": "dead 21",
+    "Hochwasser: mindestens zwölf Menschen gestorben": "dead 12",
+    # Guesses and denials
+    "Up to 70 feared dead": "dead 70?",
+    "Death toll may cross 1,000": "dead 1000?",
+    "Hearing 20 dead in the flood, unconfirmed": "dead 20?",
+    "Police deny reports that 200 people died": "dead 200!",
+    "Reports of 200 dead are false and 3 people are confirmed dead": "dead 200!, dead 3",
+    "Not true: only 3 dead in the flood": "dead 3",
+    "200 dead in the flood. This is false.": "dead 200!",
+    "3 dead in the flood, false rumours are everywhere": "dead 3",
+    "There are not 200 dead": "dead 200!",
+    "Police confirm 14 dead after driver went the wrong way": "dead 14",
+    "Es falso que haya 200 muertos": "dead 200!",
+    # Parts and steps
+    "26 dead, including 20 children": "dead 26",
+    "26 people, including 20 children, were killed": "dead 26",
+    "20 children killed in the shooting": "",
+    "5 firefighters dead": "",
+    "3 of the 14 dead were firefighters": "dead 14",
+    "14 dead, 5 of them firefighters": "dead 14",
+    "5 more dead in the flood": "",
+    "90 dead or missing after the flood": "",
+    "100 killed and injured in the blast": "",
+    "200 people still waiting to be rescued": "",
+    "Death toll rises by 3": "",
+    "Death toll rises as floods hit 3 states": "",
+    # Numbers of other things
+    "Flood damage toll hits $5 million": "",
+    "Bridge toll rises to 5 dollars": "",
+    "Storm toll reaches 2 billion": "",
+    "Man, 62, killed in fire": "",
+    "Woman aged 62 killed in fire": "",
+    "62-year-old killed in fire": "",
+    "A 14 year old died in the flood": "",
+    "Flood kills 300 cattle": "",
+    "Flight 370 missing": "",
+    "Magnitude 7.6 kills dozens": "",
+    "COVID-19 deaths are rising": "",
+    "Call 555-0142 missing persons line": "",
+    "At 10:30 dead silence": "",
+    "40% affected by the flood": "",
+    "Hundreds dead, thousands missing": "",
+    "No one died in the fire": "",
+    "My family is all accounted for": "",
+    "Death toll rises to 1…": "",
+    # Other occasions
+    "In 1900 a hurricane killed 8,000 people": "",
+    "The 2011 flood killed 35 people": "",
+    "35 people died in the floods two years ago": "",
+    "Floods kill 90 people every year": "",
+    "If 50 people died we would know": "",
+    "Were 50 people killed?": "",
+    "Drill scenario: 30 dead, 100 injured": "",
+}
+
+
+@pytest.fixture(scope="module")
+def claims(table):
+    return find_claims(table(CASES))
+
+
+@pytest.mark.parametrize("text", CASES)
+def test_counts_in_a_post(claims, text):
+    marks = {"stated": "", "guessed": "?", "denied": "!"}
+    rows = claims.filter(text=text).select("label", "value", "stance").iter_rows()
+    found = [f"{label} {value}{marks[stance]}" for label, value, stance in rows]
+    assert ", ".join(found) == CASES[text]
+
+
+def test_claims_of_the_parts_are_the_claims_of_the_whole(table):
+    """Half-posts put numbers at the very edges, where a neighbour's words could leak in."""
+    rng = random.Random(0)
+    words = [text.split() for text in CASES]
+    texts = [
+        " ".join(rng.choice(words)[rng.randrange(3) :][: rng.randint(1, 8)]) for _ in range(600)
+    ]
+    posts = table(texts)
+    whole = find_claims(posts)
+    assert len(whole) > 100
+    assert_frame_equal(pl.concat(map(find_claims, posts.iter_slices(61))), whole)
+
+
+@pytest.mark.parametrize("texts", [[], [""], ["no figures here"], ["dead"], ["\x00 dead 🙏 死者"]])
+def test_no_claims_have_the_same_columns(table, claims, texts):
+    assert_frame_equal(find_claims(table(texts)), claims.clear())
+
+
+def test_long_posts_and_long_numbers(table):
+    texts = ["word " * 20_000 + "14 dead in fire", "9" * 5000 + " dead", "one " * 5000 + "dead"]
+    assert find_claims(table(texts))["value"].to_list() == [14]
