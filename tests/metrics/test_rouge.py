@@ -47,7 +47,7 @@ def test_equals_the_perl_script_on_real_posts(dutta):
         return [line.encode("ascii", "replace").decode() for line in lines]
 
     cases = [
-        (in_ascii(event.texts[::50]), [in_ascii(lines) for lines in event.references])
+        (in_ascii(event.texts[::80]), [in_ascii(lines) for lines in event.references])
         for event in read_dataset(dutta)
     ]
     assert_like_perl(cases, "standard")

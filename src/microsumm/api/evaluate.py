@@ -1,15 +1,20 @@
 """Score a summary against summaries that people made."""
 
+import os
+import re
 from collections.abc import Iterable
 from itertools import chain
-from os import PathLike
-from typing import Any
+from typing import Any, TypeGuard
 
-from microsumm.api.written import Written, names_a_file, summary_lines
 from microsumm.errors import InputError
 from microsumm.io.files import expand
+from microsumm.io.written import parse_written, read_written
 from microsumm.metrics.rouge import Scorer
 from microsumm.summary import Summary
+
+Written = Summary | str | os.PathLike[str] | Iterable[str]
+
+_FILE_NAME = re.compile(r"(?:[A-Z]:)?[^\s:]+\.(?:txt|jsonl?|[ct]sv|md|html|xlsx)", re.IGNORECASE)
 
 
 def evaluate(
@@ -23,19 +28,54 @@ def evaluate(
         yardstick: "standard" for ROUGE-1.5.5 with stemming and without stop words, "wordnet" to
             add its irregular forms, or "saini" for the measure of Saini et al. 2019.
     """
-    return Scorer(reference_lines(references), yardstick).score(summary_lines(summary))
+    return Scorer(reference_lines(references), yardstick).score(_lines(summary))
 
 
 def reference_lines(references: Written | Iterable[Written]) -> list[list[str]]:
-    several = [references] if isinstance(references, str | PathLike | Summary) else references
+    alone = (
+        isinstance(references, str) or _is_table(references) or not isinstance(references, Iterable)
+    )
+    several: Any = [references] if alone else references
     found = []
     for number, reference in enumerate(chain.from_iterable(map(_files_or_itself, several)), 1):
-        found.append(summary_lines(reference))
+        found.append(_lines(reference))
         if not found[-1]:
-            name = reference if isinstance(reference, PathLike) else number
+            name = reference if isinstance(reference, os.PathLike) else number
             raise InputError(f"Reference {name} is empty.")
     return found
 
 
 def _files_or_itself(reference: Written) -> Iterable[Written]:
-    return expand([reference]) if names_a_file(reference) else [reference]
+    return expand([reference]) if _names_a_file(reference) else [reference]
+
+
+def _names_a_file(source: Written) -> TypeGuard[str | os.PathLike[str]]:
+    """A missing file's name is an error, not a summary of one word."""
+    if not isinstance(source, str):
+        return isinstance(source, os.PathLike)
+    # Unlike Path.exists, os.path.exists takes text that is too long for a name.
+    return os.path.exists(source) or bool(_FILE_NAME.fullmatch(source))  # noqa: PTH110
+
+
+def _is_table(source: Any) -> bool:
+    """Going through one would give the names of its columns."""
+    return isinstance(source, dict) or hasattr(source, "columns")
+
+
+def _lines(summary: Written) -> list[str]:
+    if isinstance(summary, Summary):
+        return summary.texts
+    if _names_a_file(summary):
+        path, *others = expand([summary])
+        if others:
+            raise InputError(f"{summary} is several files, and a summary is one.")
+        return read_written(path)
+    if isinstance(summary, str):
+        return parse_written(summary)
+    items: list[Any] = (
+        list(summary) if isinstance(summary, Iterable) and not _is_table(summary) else [None]
+    )
+    lines = [getattr(item, "text", item) for item in items]
+    if not all(isinstance(line, str) for line in lines):
+        raise InputError("A summary or reference is a Summary, a file, a text or a list of texts.")
+    return [line for line in lines if line.strip()]

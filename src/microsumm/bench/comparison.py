@@ -8,16 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from microsumm.api.evaluate import reference_lines
+from microsumm.api.evaluate import Written, reference_lines
 from microsumm.api.request import Request
 from microsumm.api.train import examples, pop_read_options
-from microsumm.api.written import Written
 from microsumm.bench import findings
 from microsumm.bench.entrants import Entrants, entrants
+from microsumm.bench.held_out import without_leaks
 from microsumm.bench.report import Report
-from microsumm.bench.trials import Trial, held_out, try_method
+from microsumm.bench.trials import Trial, try_method
 from microsumm.corpus import Corpus
-from microsumm.ensembles.supervised import Example
 from microsumm.errors import OptionError
 from microsumm.io.dataset import Event, is_dataset, read_dataset
 from microsumm.io.read import read_posts
@@ -61,7 +60,7 @@ def compare(
         events = read_dataset(folder, reading)
     else:
         lines = () if references is None else tuple(reference_lines(references))
-        events = [Event("posts", read_posts(posts, reading), lines)]
+        events = [Event("input", read_posts(posts, reading), lines)]
     notices = [notice for event in events for notice in event.posts.notices]
     if references is None and not folder:
         corpus = Corpus.from_posts(events[0].posts.frame, keep_copies=keep_copies)
@@ -71,13 +70,13 @@ def compare(
         }
         return findings.unscored(trials, notices)
     prepared = examples(events, request, keep_copies=keep_copies, yardstick=yardstick)
-    fair = _without_leaks(chosen, prepared, seed, notices)
+    fair, changes = without_leaks(chosen, prepared, seed)
     trials = {label: [] for label in fair}
     for label, place in track(list(product(fair, range(len(events)))), "Comparing methods"):
         example = prepared[place]
         trials[label].append(_timed(fair[label][place], example.corpus, example.budget, seed))
     signed = signature(yardstick, (len(event.references) for event in events))
-    return findings.scored(trials, prepared, signed, notices)
+    return findings.scored(trials, prepared, signed, [*notices, *changes])
 
 
 def _dataset_folder(posts: Any) -> Path | None:
@@ -89,30 +88,3 @@ def _dataset_folder(posts: Any) -> Path | None:
 def _timed(method: Method, corpus: Corpus, budget: Budget, seed: int) -> Trial:
     """On a corpus that shares only the words, so that no method gains from another's work."""
     return try_method(method, corpus.take(np.arange(len(corpus))), budget, seed)
-
-
-def _without_leaks(
-    chosen: dict[str, Method], prepared: list[Example], seed: int, notices: list[str]
-) -> dict[str, list[Method]]:
-    """Each method as it is to run on each event. What was changed is added to `notices`."""
-    fair, refused = {}, []
-    for label, method in track(chosen.items(), "Holding events out"):
-        forms = [held_out(method, example, prepared, seed) for example in prepared]
-        changed = ", ".join(
-            example.name
-            for example, form in zip(prepared, forms, strict=True)
-            if form is not method
-        )
-        if None in forms:
-            refused.append(
-                f"{label} is left out: it has a model that learned from {changed}, so its score "
-                "would mean nothing. Use other events, or a model trained without these."
-            )
-            continue
-        if changed:
-            notices.append(f"{label} is scored leave-one-event-out: it learned from {changed}.")
-        fair[label] = [form for form in forms if form is not None]
-    if not fair:
-        raise OptionError(refused[0])
-    notices += refused
-    return fair

@@ -1,9 +1,9 @@
 """Which methods to compare, with which options."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from microsumm.ensembles.voters import name_and_options
 from microsumm.errors import OptionError
 from microsumm.methods import Method
 from microsumm.registry import BASE_METHODS, DEFAULT_METHOD, create_method, method_class
@@ -22,9 +22,8 @@ def entrants(methods: Entrants | None, options: Mapping[str, Any]) -> dict[str, 
     found, unused = {}, set(options)
     for label, method in labelled.items():
         if isinstance(method, str):
-            name, *settings = re.split(r":(?=[\w-]+=)", method)
+            name, own = name_and_options(method)
             shared = options.keys() & method_class(name).options().keys()
-            own = dict(setting.split("=", 1) for setting in settings)
             method = create_method(name, {key: options[key] for key in shared} | own)
             unused -= shared
         found[label] = method
@@ -39,7 +38,7 @@ def _label(methods: str | Method | Iterable[str | Method] | None) -> dict[str, s
     labelled: dict[str, str | Method] = {}
     for entry in [methods] if isinstance(methods, str | Method) else methods:
         if isinstance(entry, Method):
-            name = type(entry).__name__.lower()
+            name = getattr(entry, "name", type(entry).__name__).lower()
             labelled[f"{name} {len(labelled) + 1}" if name in labelled else name] = entry
         elif isinstance(entry, str):
             labelled |= {name: name for name in _split(entry)}

@@ -19,6 +19,7 @@ Trials = Mapping[str, Sequence[Trial]]
 """Each method's trial on each event."""
 
 _STATISTICS = ("recall", "f1")
+_COSTS_NOTE = "Means for an event. Seconds leave out reading and tokenizing, but not imports."
 
 
 def overlaps(trials: Trials) -> Floats:
@@ -41,16 +42,18 @@ def unscored(trials: Trials, notices: Sequence[str]) -> Report:
         }
         for label, own in trials.items()
     ]
+    numbers = [str(number) for number in range(1, len(labels) + 1)]
     overlap: list[dict[str, Cell]] = [
-        {"number": number, "method": label}
-        | {str(other): round(count) for other, count in enumerate(counts, 1)}
-        for number, (label, counts) in enumerate(zip(labels, shared.tolist(), strict=True), 1)
+        {"number": int(number), "method": label, **dict(zip(numbers, counts, strict=True))}
+        for number, label, counts in zip(
+            numbers, labels, shared.round().astype(int).tolist(), strict=True
+        )
     ]
     said = (f"{label}: {n}" for label, own in trials.items() for t in own for n in t.notices)
     seconds = {"seconds": [row["seconds"] for row in costs]}
     return Report(
         [
-            Table("Summaries", costs, "For each event. Seconds leave out reading and tokenizing."),
+            Table("Summaries", costs, _COSTS_NOTE),
             Table("Overlap", overlap, "Posts that two methods' summaries of an event share."),
         ],
         {
@@ -89,8 +92,12 @@ def scored(
                 plots.intervals, rows=rows, axis=f"ROUGE-2 {name}", signature=signature
             )
     each: list[dict[str, Cell]] = [
-        {"method": label, "event": example.name, "words": trial.words}
-        | _means([score], ("recall", "precision", "f1"))
+        {
+            "method": label,
+            "event": example.name,
+            "words": trial.words,
+            **_means([score], ("recall", "precision", "f1")),
+        }
         for label in trials
         for example, trial, score in zip(examples, trials[label], scores[label], strict=True)
     ]

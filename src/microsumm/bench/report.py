@@ -79,15 +79,17 @@ class Report:
         return self.render("markdown")
 
 
-def _shown(value: Cell, digits: int) -> str:
+def _shown(column: str, value: Cell, digits: int) -> str:
     if value is None:
         return "-"
+    if column == "p" and isinstance(value, float) and value < 10**-digits:
+        return f"<{10**-digits:.{digits}f}"
     return f"{value:z.{digits}f}" if isinstance(value, float) else one_line(str(value))
 
 
 def _cells(table: Table) -> list[list[str]]:
     columns = table.columns
-    rows = ([_shown(row.get(name), table.digits) for name in columns] for row in table.rows)
+    rows = ([_shown(name, row.get(name), table.digits) for name in columns] for row in table.rows)
     return [list(map(one_line, columns)), *rows]
 
 

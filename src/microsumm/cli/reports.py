@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -34,14 +35,14 @@ Posts = Annotated[
 
 def regroup(files: list[Path], references: list[Path]) -> tuple[list[Path], list[Path]]:
     """An option takes one value, so the rest of `--reference a b c` arrives among the files."""
-    listed, listing = set(), False
-    for argument in sys.argv[1:]:
+    own, rest, listing = list(files), [], False
+    for before, argument in pairwise(sys.argv):
         if argument.startswith("-"):
             listing = argument.partition("=")[0] == "--reference"
-        elif listing:
-            listed.add(Path(argument))
-    own = [file for file in files if file not in listed] or files[-1:]
-    return own, [*references, *(file for file in files if file not in own)]
+        elif listing and before != "--reference" and len(own) > 1:
+            own.remove(Path(argument))
+            rest.append(Path(argument))
+    return own, [*references, *rest]
 
 
 def check_destinations(

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated
 
+import msgspec
 import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.relate import repeats
+from microsumm.ensembles.voters import StandIn, usual_spelling, voter
 from microsumm.errors import OptionError
 from microsumm.methods import Budget, Method, Picks, option, run
 from microsumm.progress import track
-from microsumm.registry import BASE_METHODS, create_method, method_class
+from microsumm.registry import BASE_METHODS
 from microsumm.types import Floats, Ints, Mask, Selection
 
 
@@ -48,15 +49,22 @@ def poll(base: Sequence[str], corpus: Corpus, budget: Budget, rng: np.random.Gen
     seed = draw_seed(rng)
 
     def summarize(name: str) -> list[int]:
-        return run(create_method(name), corpus, budget, np.random.default_rng(seed)).rows
+        return corpus.shared(
+            ("base summary", name.method if isinstance(name, StandIn) else name, budget, seed),
+            lambda: run(voter(name), corpus, budget, np.random.default_rng(seed)).rows,
+        )
 
-    summaries = [
-        corpus.shared(("base summary", name, budget, seed), partial(summarize, name))
-        for name in track(base, "Running base methods")
-    ]
+    summaries = [summarize(name) for name in track(base, "Running base methods")]
     rows = np.unique(np.concatenate(summaries)).astype(np.int64)
     rows = rows[~repeats(corpus, budget.known)[rows]]
     return Ballot(tuple(base), rows, np.column_stack([np.isin(rows, own) for own in summaries]))
+
+
+def joint_shortlist(base: Sequence[str], corpus: Corpus, size: int) -> Ints:
+    """An equal share for each kind of shortlist that the base methods have."""
+    kinds = {type(method).shortlist: method for method in map(voter, base)}.values()
+    shares = [method.shortlist(corpus, size // len(kinds)) for method in kinds]
+    return np.unique(np.concatenate(shares))
 
 
 class Ensemble(Method, frozen=True):
@@ -65,11 +73,19 @@ class Ensemble(Method, frozen=True):
     base: Annotated[tuple[str, ...], option("the methods to combine")] = tuple(BASE_METHODS)
 
     def __post_init__(self) -> None:
-        classes = [method_class(name) for name in self.base]
-        if len(set(classes)) < len(classes):
+        msgspec.structs.force_setattr(self, "base", tuple(map(usual_spelling, self.base)))
+        for name in self.base:
+            voter(name)
+        if len(set(self.base)) < len(self.base):
             raise OptionError("Option base names a method twice.")
         if not self.base and self.options()["base"].default:
             raise OptionError("Option base needs at least one method.")
 
     def limit(self) -> int:
         return 50_000
+
+    def voters(self) -> tuple[str, ...]:
+        return self.base
+
+    def shortlist(self, corpus: Corpus, size: int) -> Ints:
+        return joint_shortlist(self.voters(), corpus, size)

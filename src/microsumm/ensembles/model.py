@@ -54,7 +54,7 @@ class Model(_Header, frozen=True, omit_defaults=True):
     weights: tuple[float, ...]
     """Each base method's mean ROUGE-2 recall on the training events."""
     events: tuple[TrainingEvent, ...]
-    ranker: str | None = None
+    ranker: Literal["rankboost", "forest", "mart"] | None = None
     features: Literal["text", "base"] | None = None
     trees: tuple[Tree, ...] = ()
 
@@ -94,5 +94,5 @@ def read_model(path: Path) -> Model:
         raise InputError(f"{path} is no model from `microsumm train`: {error}.") from None
     raise InputError(
         f"{path} is version {header.version} of {header.format!r}, and this microsumm reads "
-        f"version {VERSION} of {FORMAT!r}. Train the model again."
+        f"version {VERSION} of {FORMAT!r}. Upgrade microsumm, or train the model again."
     )

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, ClassVar
 
+import msgspec
 import numpy as np
+from propcache import cached_property
 
 from microsumm.corpus import Corpus
-from microsumm.ensembles.ballot import Ballot, Ensemble, poll
+from microsumm.ensembles.ballot import Ballot, Ensemble, joint_shortlist, poll
 from microsumm.ensembles.model import FORMAT, VERSION, Model, TrainingEvent, read_model
 from microsumm.errors import InputError, OptionError
 from microsumm.io.output import write_whole
@@ -18,7 +19,7 @@ from microsumm.methods import Budget, Method, Picks, option
 from microsumm.metrics.rouge import Scorer
 from microsumm.progress import track
 from microsumm.registry import BASE_METHODS
-from microsumm.types import Floats, Selection
+from microsumm.types import Floats, Ints, Selection
 
 _BUNDLED = Path(__file__).parents[1] / "data" / "ensembles"
 
@@ -37,8 +38,12 @@ class Example:
         return TrainingEvent.of(self.name, self.corpus)
 
     def rouge_2_recall(self, rows: list[int]) -> float:
-        texts = self.corpus.texts.gather(rows).to_list()
-        return self.scorer.score(texts, ["rouge-2"])["rouge-2"]["recall"]
+        def score() -> float:
+            texts = self.corpus.texts.gather(rows).to_list()
+            return self.scorer.score(texts, ["rouge-2"])["rouge-2"]["recall"]
+
+        # Leaving each event out in turn asks for the same scores again and again.
+        return self.corpus.shared(("recall", self.scorer, *rows), score)
 
 
 class Supervised(Ensemble, frozen=True):
@@ -72,6 +77,9 @@ class Supervised(Ensemble, frozen=True):
             raise OptionError(f"{self.model} is a model for {model.method}, not for {self.name}.")
         return model
 
+    def voters(self) -> tuple[str, ...]:
+        return self.base or self.load().base
+
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         return Trained(self, self.load()).select(corpus, budget, rng)
 
@@ -93,7 +101,8 @@ class Supervised(Ensemble, frozen=True):
                 "the references. Do they belong to these posts?"
             )
         events = tuple(example.marked for example in examples)
-        model = Model(FORMAT, VERSION, self.name, base, tuple(weights.tolist()), events)
+        names = tuple(map(str, base))
+        model = Model(FORMAT, VERSION, self.name, names, tuple(weights.tolist()), events)
         return Trained(self, self.refine(model, polls, seed))
 
 
@@ -104,14 +113,27 @@ class Trained(Method, frozen=True):
     model: Model
 
     @property
+    def name(self) -> str:
+        return self.method.name
+
+    @property
     def base(self) -> tuple[str, ...]:
         return self.method.base or self.model.base
 
     def save(self, path: str | PathLike[str]) -> None:
         write_whole(Path(path), self.model.encode())
 
+    def untrained(self) -> Supervised:
+        """The method with the settings that this model was trained with."""
+        model = self.model
+        learned = {"ranker": model.ranker, "features": model.features} if model.ranker else {}
+        return msgspec.structs.replace(self.method, base=self.base, model="", **learned)
+
     def limit(self) -> int:
         return self.method.limit()
+
+    def shortlist(self, corpus: Corpus, size: int) -> Ints:
+        return joint_shortlist(self.base, corpus, size)
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         ballot = poll(self.base, corpus, budget, rng)

@@ -1,17 +1,21 @@
 """Data sets: folders of events, each with its posts and the summaries that people made of them."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
+from propcache import cached_property
+
 from microsumm.errors import InputError
 from microsumm.io.decode import read_text
+from microsumm.io.files import is_hidden
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
+from microsumm.io.written import read_written, split_lines
 from microsumm.types import PostTable
 
 _FAIRSUMM_SEPARATOR = "<||>"
@@ -37,11 +41,6 @@ class Event:
         return max(len(reference) for reference in self.references)
 
 
-def split_lines(text: str) -> list[str]:
-    """Not `str.splitlines`, which also splits at characters that occur inside posts."""
-    return [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
-
-
 def is_dataset(folder: Path) -> bool:
     # Unlike Path.is_dir, os.path.isdir takes a post that is too long for a name.
     return os.path.isdir(folder) and any(next(layout(folder), None) for layout in _LAYOUTS)  # noqa: PTH112
@@ -62,7 +61,7 @@ def read_dataset(folder: str | PathLike[str], options: ReadOptions | None = None
 
 
 def _event(name: str, posts: Path, reference_files: Iterable[Path], options: ReadOptions) -> Event:
-    references = {path: split_lines(read_text(path)) for path in reference_files}
+    references = {path: read_written(path, options.text_column) for path in reference_files}
     if not references:
         raise InputError(f"The event {name} has no reference summary.")
     for path, lines in references.items():
@@ -81,35 +80,80 @@ def _entries(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(
         path
         for path in folder.glob(pattern)
-        if not path.name.lower().startswith((".", "~$", "thumbs.db", "desktop.ini"))
-        and not path.name.endswith("~")
+        if not is_hidden(path.relative_to(folder))
+        and not path.name.lower().endswith(("~", ".bak", "thumbs.db", "desktop.ini"))
     )
 
 
 def _own_layout(folder: Path) -> _Found:
-    events = {
-        event: posts
-        for event in (folder, *_entries(folder))
-        if event.is_dir() and (posts := _named(event, "posts"))
-    }
-    # Folders of posts with no references at all are an ordinary input.
-    if not any(_named(event, "references") for event in events):
-        return
-    for event, posts in events.items():
-        if len(posts) > 1:
-            raise InputError(f"{event} has both {posts[0].name} and {posts[1].name}; keep one.")
-        references = (path for place in _named(event, "references") for path in _entries(place))
-        yield event.resolve().name, posts[0], references
+    inner = [event for event in _entries(folder) if event.is_dir() and not _is_reference(event)]
+    if any(map(_references, inner)):
+        # Other folders, such as one of plots, are no events.
+        events = [event for event in inner if _references(event) or _named_posts(event)]
+    else:
+        # Posts with no references at all are an ordinary input.
+        events = [folder] if _references(folder) else []
+    for event in events:
+        yield event.resolve().name, _posts_of(event), _references(event)
 
 
-def _named(folder: Path, stem: str) -> list[Path]:
-    return [path for path in _entries(folder) if path.name.lower().partition(".")[0] == stem]
+def _is_reference(path: Path) -> bool:
+    return path.name.lower().startswith("reference")
+
+
+def _references(event: Path) -> list[Path]:
+    places = filter(_is_reference, _entries(event))
+    found = (_entries(place, "**/*") if place.is_dir() else [place] for place in places)
+    return [path for paths in found for path in paths if path.is_file() and not _is_note(path)]
+
+
+def _is_note(path: Path) -> bool:
+    return path.name.lower().startswith(("readme", "license", "licence"))
+
+
+def _named_posts(event: Path) -> list[Path]:
+    return [path for path in _entries(event) if path.name.lower().partition(".")[0] == "posts"]
+
+
+def _posts_of(event: Path) -> Path:
+    others = [path for path in _entries(event) if not _is_reference(path) and not _is_note(path)]
+    found = _named_posts(event) or others
+    if len(found) != 1:
+        has = ", ".join(path.name for path in found[:5]) or "none"
+        raise InputError(
+            f"{event} needs one file or folder named posts, as in posts.csv. It has {has}."
+        )
+    return found[0]
+
+
+def _two_folder_layout(folder: Path) -> _Found:
+    """posts/ has a file for each event, and each reference has its event's name in its path."""
+    files = (file for place in _named_posts(folder) for file in _entries(place))
+    events = {file.name.partition(".")[0]: file for file in files if not _is_note(file)}
+
+    def event_of(reference: Path) -> str:
+        words = re.sub(r"[\W_]+", " ", f" {reference.relative_to(folder)} ".lower())
+        named = (name for name in events if re.sub(r"[\W_]+", " ", f" {name} ".lower()) in words)
+        return max(named, key=len, default="")
+
+    owners = {reference: event_of(reference) for reference in _references(folder)}
+    if len(events) > 1 and any(owners.values()):
+        if strays := [reference for reference, owner in owners.items() if not owner]:
+            raise InputError(f"{strays[0]} names none of the events: {', '.join(events)}.")
+        for name, posts in events.items():
+            yield name, posts, [reference for reference, owner in owners.items() if owner == name]
 
 
 def _dutta_layout(folder: Path) -> _Found:
-    for posts in _entries(folder, "input_datasets/*_input_data.txt"):
-        name = posts.name.removesuffix("_input_data.txt")
-        yield name, posts, _entries(folder, f"gold-standard-summaries/*/*-{name}-summary.txt")
+    # An archive unpacks, and a repository holds it, a folder or two further down.
+    homes = (
+        home for above in ("", "*/", "*/*/") for home in _entries(folder, f"{above}input_datasets")
+    )
+    if home := next(homes, None):
+        for posts in _entries(home, "*_input_data.txt"):
+            name = posts.name.removesuffix("_input_data.txt")
+            pattern = f"gold-standard-summaries/*/*-{glob.escape(name)}-summary.txt"
+            yield name, posts, _entries(home.parent, pattern)
 
 
 def _fairsumm_layout(folder: Path) -> _Found:
@@ -123,4 +167,4 @@ def _opinosis_layout(folder: Path) -> _Found:
         yield name, posts, _entries(folder / "summaries-gold" / name)
 
 
-_LAYOUTS = (_dutta_layout, _fairsumm_layout, _opinosis_layout, _own_layout)
+_LAYOUTS = (_dutta_layout, _fairsumm_layout, _opinosis_layout, _two_folder_layout, _own_layout)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any, TypedDict
+
+from propcache import cached_property
 
 from microsumm.errors import InputError, unknown_name
 from microsumm.metrics.lcs import PackedSentences

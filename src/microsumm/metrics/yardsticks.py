@@ -33,7 +33,7 @@ def perl_rouge_folder() -> Path:
 
 
 @cache
-def _stop_words() -> frozenset[str]:
+def smart_stop_words() -> frozenset[str]:
     path = perl_rouge_folder() / "data" / "smart_common_words.txt"
     return frozenset(path.read_text("ascii").split())
 
@@ -54,7 +54,7 @@ def _term(word: str, wordnet: bool) -> str:
 
 def _perl_sentences(lines: Sequence[str], *, wordnet: bool) -> Sentences:
     folded = pl.Series(lines, dtype=pl.String).str.normalize("NFKC").str.to_lowercase()
-    stop_words = _stop_words()
+    stop_words = smart_stop_words()
     return [
         [_term(word, wordnet) for word in words if word not in stop_words]
         for words in folded.str.extract_all(_WORD).to_list()

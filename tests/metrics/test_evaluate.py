@@ -1,0 +1,74 @@
+import json
+from importlib.resources import files
+
+import polars as pl
+import pytest
+
+import microsumm
+from microsumm.errors import InputError
+from microsumm.io.written import read_written
+
+SAMPLE = files("microsumm") / "data" / "invented-flood.csv"
+SUMMARY = ["Bridge closed at noon", "Shelter opens"]
+
+
+def test_a_worked_example():
+    scores = microsumm.evaluate(SUMMARY, ["The bridges closed early", "Shelter opening"])
+    assert scores["rouge-2"] == pytest.approx({"recall": 2 / 3, "precision": 1 / 4, "f1": 4 / 11})
+    assert list(scores) == ["rouge-1", "rouge-2", "rouge-l", "rouge-su4", "signature"]
+
+
+@pytest.mark.parametrize("format", ["text", "json", "csv", "markdown", "html"])
+@pytest.mark.parametrize("keywords", [{"explain": True}, {"every": "12h"}, {"method": "lsa"}])
+def test_only_the_posts_of_a_written_summary_count(tmp_path, format, keywords):
+    summary = microsumm.summarize(SAMPLE, 8, **keywords)
+    (tmp_path / "summary").write_text(summary.render(format), "utf-8")
+    found = read_written(tmp_path / "summary")
+    assert sorted(map(str.split, found)) == sorted(map(str.split, summary.texts))
+
+
+def test_a_summary_that_a_spreadsheet_saved_again(tmp_path):
+    summary = microsumm.summarize(SAMPLE, 8)
+    table = pl.read_csv(summary.render("csv").encode()).rename(str.capitalize)
+    text = "Flood summary;;\r\n;;\r\n" + table.write_csv(separator=";", line_terminator="\r\n")
+    (tmp_path / "summary.csv").write_text(text, "utf-8-sig", newline="")
+    assert read_written(tmp_path / "summary.csv") == summary.texts
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ['["Breaking"] bridge closed', "Shelter opens"],
+        ["Bridge closed, text us", "Shelter opens, call us"],
+        ["Roads:", "    mill road closed", "    quay road open"],
+    ],
+)
+def test_plain_lines_that_look_like_more_stay_lines(tmp_path, lines):
+    (tmp_path / "summary.txt").write_text("\n".join(lines))
+    assert read_written(tmp_path / "summary.txt") == lines
+
+
+@pytest.mark.parametrize(
+    ("summary", "references", "message"),
+    [
+        ("missing.txt", "a reference", "no such file"),
+        (SUMMARY, [], "at least one"),
+        (SUMMARY, [" "], "Reference 1 is empty"),
+        (SUMMARY, None, "list of texts"),
+        (SUMMARY, {"ann": SUMMARY}, "list of texts"),
+        (pl.DataFrame({"text": SUMMARY}), "a reference", "list of texts"),
+    ],
+)
+def test_refusals(summary, references, message):
+    with pytest.raises(InputError, match=message):
+        microsumm.evaluate(summary, references)
+
+
+@pytest.mark.parametrize("line", ["b --reference a b c", "--reference=a b c b", "- --reference ."])
+def test_the_command_tells_the_summary_from_its_references(cli, tmp_path, monkeypatch, line):
+    texts = {"a": "bridge closed", "b": "bridge closed today, shelter opens", "c": "ferry stopped"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    result = cli("evaluate", *line.split(), "--format", "json", stdin=texts["b"])
+    assert json.loads(result.stdout) == microsumm.evaluate(texts["b"], list(texts.values()))
