@@ -78,6 +78,8 @@ TOLLS = {
     "stale news reworded": (plain(5, 6)[:3] + risen(8) + plain(5, 6)[3:], 8),
     "revised down": (plain(14, 6) + risen(14) + REVISED + reposts(plain(14)[0], 20), 9),
     "rumour, then officials": (plain(60, 5) + confirmed(12) + risen(14), 14),
+    "corrected": ([*plain(60), "Police say 12 died, not 60", "The death toll is 12, not 60"], 12),
+    "terse": (["14 dead in Harbury", "Harbury: 14 dead"], 14),
     "rumour denied": (confirmed(3) + plain(200, 6) + DENIALS, 3),
     "rumour that officials ignore": (confirmed(3) + plain(200, 5) + risen(3), 3),
     "one viral hoax": (plain(5) + reposts("500 dead in Harbury flood!!", 300), 5),
@@ -138,13 +140,17 @@ NOTHING = {
     "only another place": LAGOS,
     "only parts": ["20 children killed in the flood", "Police confirm 20 children dead"],
     "two posts that disagree": plain(5, 1) + plain(50, 1),
-    "products": ["My screen has 2 dead pixels", "2 dead batteries in the box", "2 died in a week"],
 }
 
 
 @pytest.mark.parametrize("story", NOTHING)
 def test_nothing_without_support(figures, story):
     assert figures(NOTHING[story]) == {}
+
+
+def test_reviews_have_no_toll(figures):
+    reviews = ["My screen has 2 dead pixels", "2 died in a week", "Bought 6 and 2 are dead"]
+    assert figures(reviews * 2, chatter=[]) == {}
 
 
 def test_one_account_is_one_voice(figures):

@@ -6,11 +6,11 @@ from microsumm.figures.names import names_in, words_of
 from microsumm.figures.tokens import plain, wordings
 
 # How many of the input's posts, and of each value's reports, are read for names.
-_SAMPLE, _REPORTS = 1000, 20
+_SAMPLE, _REPORTS = 500, 20
 # A kind of hazard or a name is the event's own if it is this common, beside the commonest.
 _OWN_SHARE = 0.2
 # So is one in this many posts of the sample, where a hashtag dwarfs all else.
-_OWN_POSTS = 50
+_OWN_POSTS = 25
 # A post with a count has less say in what the event is, as it may be the news from elsewhere.
 _CLAIM_VOTE = 0.25
 # Another place is part of the event if this share of its posts name the event too,
@@ -38,8 +38,9 @@ class Subject:
             votes, on="post", how="left", maintain_order="left"
         )
         self._hazards = self._words.drop_nulls(["vote", "hazard"]).unique(["post", "hazard"])
-        on_harm = max(self._hazards["post"].n_unique(), int(counting.sum()))
-        self.in_passing = on_harm < _PASSING * len(sample)
+        passing = _PASSING * len(sample)
+        self._hazardous = self._hazards["post"].n_unique() > max(passing, 2)
+        self.in_passing = not self._hazardous and counting.sum() < passing
         """The posts are about something other than harm, such as an election or a product."""
 
     def own_claims(self) -> pl.DataFrame:
@@ -60,8 +61,10 @@ class Subject:
                 foreign=~own.any() & (pl.sum("foreign") >= pl.len() / 2),
             )
         )
-        return self._claims.join(values, on=_VALUE, maintain_order="left").filter(
-            ~pl.col("foreign"), hazard.is_null() | hazard.is_in(kinds) | (not kinds)
+        return (
+            self._claims.join(values, on=_VALUE, maintain_order="left")
+            .filter(~pl.col("foreign"), hazard.is_null() | hazard.is_in(kinds) | (not kinds))
+            .with_columns(clear=pl.col("clear") & (pl.col("grounded") | self._hazardous))
         )
 
     def _places(self) -> pl.DataFrame:

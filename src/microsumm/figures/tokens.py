@@ -22,7 +22,7 @@ REACH = 24
 _WORDING_LENGTH = 60
 _WORDS = ENTRIES.filter(~pl.col("role").is_in(["number", "scale"])).unique("word", keep="first")
 _ROLES = [*sorted(set(_WORDS["role"])), "number", "year", "word", "end"]
-_LETTERS = dict(zip(_ROLES, string.ascii_letters, strict=False))
+_LETTERS = dict(zip(_ROLES, (string.ascii_letters + string.digits)[: len(_ROLES)], strict=True))
 _CODES = {role: ord(letter) for role, letter in _LETTERS.items()}
 _END = "\x00"
 _LOOKUP = pl.concat(
@@ -41,6 +41,9 @@ _TOKEN = "|".join(
         rf"(?:{'|'.join(_PHRASES)})\b",
         # Times, dates, phone numbers and ages: digits that are no counts.
         r"[0-9]+(?:[:/][0-9]+)+|[0-9]+(?:-[0-9]+){2,}|[0-9]+-[a-z]+",
+        r"[0-9]{1,2} [ap]m\b|update [0-9]+-",
+        r"(?:day|jan|feb|march|apr|june?|july?|aug|sep|oct|nov|dec|january|february|april|august"
+        r"|september|october|november|december) [0-9]{1,2}\b",
         # A post that is cut off may have lost the end of its number.
         r"[0-9][0-9,.]* ?\.\.\.",
         rf"(?:{NUMBER})\b",
@@ -59,7 +62,7 @@ def letters(pattern: str) -> str:
         named = {_LETTERS[role] for role in match[2].split()}
         return f"[{''.join(sorted(set(_LETTERS.values()) - named if match[1] else named))}]"
 
-    return re.sub(r"<(\^?)([^>]+)>", either, pattern).replace(" ", "").replace(".", "[A-z]")
+    return re.sub(r"<(\^?)([^>]+)>", either, pattern).replace(" ", "").replace(".", "[0-z]")
 
 
 def plain(texts: pl.Series) -> pl.Series:
