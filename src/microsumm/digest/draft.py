@@ -1,97 +1,113 @@
 """Write a digest line by line: the main story, what one can act on, then whatever adds most."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from microsumm.digest.coverage import Coverage, expected_counts
+from microsumm.digest.coverage import Coverage
 from microsumm.digest.evidence import Evidence
-from microsumm.digest.model import Weights
+from microsumm.digest.model import INFORMATIVE, Weights
 from microsumm.digest.needs import Need, toll_need
 from microsumm.methods.budget import Budget, Picks
 from microsumm.progress import report
-from microsumm.types import Floats
+from microsumm.types import Floats, Ints
 
 # Under a budget in words, dividing by the whole cost would fill the digest with fragments.
 _COST_POWER = 0.8
-_SAID = 0.01
-_SAME_TOLL = 0.3
+_SAID, _NEW = 0.01, 0.3
+_SAME_FIGURE = 0.25
+_MOST_NUMBERS = 3
+# A long timeline would take quadratic time. Older lines still count as covered.
+_KNOWN_COMPARED = 200
+_TERMS_NAMED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    row: int
+    new_terms: Ints
+    """The terms of most worth that no line before it has."""
+    need: Need | None
+    leads: bool
+    contradicts: bool
+    repeats: bool
 
 
 class Draft:
-    def __init__(self, evidence: Evidence, weights: Weights, budget: Budget) -> None:
+    def __init__(
+        self, evidence: Evidence, weights: Weights, budget: Budget, *, for_reader: bool
+    ) -> None:
+        """Unless it is `for_reader`, a post's merit counts for nothing: only its coverage does."""
         corpus = evidence.corpus
-        self._evidence, self._budget = evidence, budget
-        self._lines = budget.expected_posts(corpus)
-        appeal, left_out = evidence.appeal(weights), corpus.total_distinct - len(corpus)
-        picks = self._lines + len(budget.known)
-        expected = expected_counts(evidence.grams, appeal, picks, left_out)
-        self._coverage = Coverage(evidence.grams, expected, weights)
+        self._evidence, self._known = evidence, budget.known
+        self._size = budget.expected_posts(corpus)
+        picks = self._size + len(budget.known)
+        self._coverage = Coverage(evidence.grams, evidence.appeal(weights), picks, weights)
         self._first_gains = self._coverage.gains()
+        self._merit = evidence.merit if for_reader else np.ones(len(corpus))
         self._per_cost = np.maximum(budget.costs(corpus), 1) ** -_COST_POWER
         self._fresh = np.ones(len(corpus))
         self._contradicting = np.zeros(len(corpus), dtype=bool)
-        self.picks = Picks(corpus, budget)
-        self.kept_for: dict[int, Need] = {}
-        self.contradictions: set[int] = set()
-        for row in budget.known:
-            self._show(row)
+        self._picks = Picks(corpus, budget)
+        self._lines: list[Line] = []
 
-    def for_reader(self) -> list[int]:
-        needs = self._evidence.needs
-        # The main story comes first, and at least half of the room is left to it.
-        if self.picks.open and not self._budget.known:
-            self._add(self._scores())
-        for need in needs:
-            if len(self.kept_for) < self._lines // 2:
+    def write(self) -> list[Line]:
+        for row in self._known:
+            self._coverage.add(row)
+        for row in self._known[-_KNOWN_COMPARED:]:
+            self._discount_repeats(row)
+        if self._picks.open and not self._known:
+            self._add(self._scores() * self._evidence.headline, leads=True)
+        for need in self._evidence.needs:
+            # At least half of the room is left to what most posts are about.
+            if sum(line.need is not None for line in self._lines) < self._size // 2:
                 self._meet(need)
-        while self.picks.open:
-            report("Choosing posts", len(self.picks.rows), self._lines)
+        while self._picks.open:
+            report("Choosing posts", min(len(self._lines), self._size - 1), self._size)
             self._add(self._scores())
-        report("Choosing posts", self._lines, self._lines)
-        return self.picks.rows
-
-    def for_rouge(self) -> list[int]:
-        """Coverage alone, repeats and all."""
-        while self.picks.open:
-            self._coverage.add(self.picks.add_best(self._coverage.gains() * self._per_cost))
-        return self.picks.rows
+        return self._lines
 
     def _scores(self) -> Floats:
         # To deny a line that is shown is news, though it brings no new word.
-        gains = np.where(self._contradicting, self._first_gains, self._coverage.gains())
-        return (gains + 1e-9) * self._per_cost * self._fresh * self._evidence.merit
+        gains = np.where(self._contradicting, self._first_gains, self._coverage.gains()) + 1e-9
+        return gains * self._per_cost * self._fresh * self._merit * self._variety()
 
-    def _shown(self) -> Sequence[int]:
-        return [*self._budget.known, *self.picks.rows]
+    def _variety(self) -> Floats | float:
+        """Less for more of a kind that has many lines already, such as yet another phone number."""
+        evidence, rows = self._evidence, self._picks.rows
+        if not evidence.disaster:
+            return 1.0
+        kinds, phone = evidence.kinds[:, INFORMATIVE], evidence.cues["phone"].to_numpy()
+        room = kinds @ (1 + kinds[rows].sum(axis=0)) ** -0.5 / evidence.informative
+        return room * np.where(phone, min(_MOST_NUMBERS / (1 + phone[rows].sum()), 1), 1)
+
+    def _best(self, scores: Floats) -> int:
+        return int(np.argmax(np.where(self._picks.available, scores, -1)))
 
     def _meet(self, need: Need) -> None:
-        if need.fit[self._shown()].max(initial=0) >= need.fit.max() / 2:
-            return
-        fit = need.fit * self.picks.available * (self._fresh > _SAID)
-        if fit.any():
-            self.kept_for[self._add(self._scores() * fit)] = need
+        fit = need.fit * self._picks.available * (self._fresh > _NEW)
+        if need.fit[self._picks.rows].max(initial=0) < fit.max() / 4:
+            self._add(np.sqrt(self._scores() * self._merit) * fit, need)
 
-    def _add(self, scores: Floats) -> int:
+    def _add(self, scores: Floats, need: Need | None = None, *, leads: bool = False) -> None:
         """The best post, or else the current figure that it would leave the reader without."""
-        row = int(np.argmax(np.where(self.picks.available, scores, -1)))
+        row, shown = self._best(scores), [*self._known, *self._picks.rows]
         for toll in self._evidence.tolls:
-            current = toll.current & self.picks.available
-            if toll.superseded[row] and current.any() and not toll.current[self._shown()].any():
-                row = int(np.argmax(np.where(current, self._scores(), -1)))
-                self.kept_for[row] = toll_need(toll)
+            current = toll.current & self._picks.available
+            if toll.superseded[row] and current.any() and not toll.current[shown].any():
+                row, need = self._best(np.where(current, self._scores(), -1)), toll_need(toll)
                 break
-        if self._contradicting[row]:
-            self.contradictions.add(row)
-        self.picks.add(row)
-        self._show(row)
-        return row
-
-    def _show(self, row: int) -> None:
+        new_terms = self._coverage.new_terms(row)[:_TERMS_NAMED]
+        contradicts, repeats = self._contradicting[row], self._fresh[row] < _SAID
+        self._lines.append(Line(row, new_terms, need, leads, contradicts, repeats))
+        self._picks.add(row)
         self._coverage.add(row)
+        self._discount_repeats(row)
+
+    def _discount_repeats(self, row: int) -> None:
         left, contradicts = self._evidence.likeness.to(row)
         self._fresh *= left
         self._contradicting = (self._contradicting & (left == 1)) | contradicts
         for toll in self._evidence.tolls:
             if toll.current[row]:
-                self._fresh[toll.current] *= _SAME_TOLL
+                self._fresh[toll.current] *= _SAME_FIGURE

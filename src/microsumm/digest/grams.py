@@ -9,8 +9,11 @@ from scipy.sparse import csr_array, hstack
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import pair_matrix
 from microsumm.corpus.tokens import STOP, Tokens
-from microsumm.metrics.yardsticks import _stop_words
+from microsumm.metrics.yardsticks import smart_stop_words
+from microsumm.text.clean import LINK, MENTION
 from microsumm.types import Floats, Ints, Mask
+
+_MOST_OF_A_KIND = 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Grams:
     """How many of the corpus's own posts have it."""
     elsewhere: Floats
     """How many distinct posts of the whole input have it and are not in this corpus."""
+    left_out: int
+    """How many distinct posts of the whole input are not in this corpus."""
+    extras: Floats
+    """For each post, what it has that no term counts: links, sources, the parts of numbers."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Grams":
@@ -37,15 +44,26 @@ class Grams:
             weak=np.r_[weak_terms, _weak_pairs(corpus, weak_terms)],
             held=held,
             elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
+            left_out=corpus.total_distinct - len(corpus),
+            extras=_extras(corpus),
         )
 
     def of_post(self, row: int) -> Ints:
         return self.presence.indices[self.presence.indptr[row] : self.presence.indptr[row + 1]]
 
 
+def _extras(corpus: Corpus) -> Floats:
+    text = pl.col("text")
+    links = text.str.count_matches(LINK).clip(upper_bound=_MOST_OF_A_KIND)
+    sources = text.str.count_matches(MENTION).clip(upper_bound=_MOST_OF_A_KIND)
+    number_parts = text.str.count_matches("[0-9][-.,:/][0-9]").clip(upper_bound=2 * _MOST_OF_A_KIND)
+    extras = 2 * links + sources + number_parts + pl.col("repost")
+    return corpus.posts.select(extras.cast(pl.Float64)).to_series().to_numpy()
+
+
 def _weak_terms(corpus: Corpus) -> Mask:
     words, stems = corpus.words, corpus.stems
-    listed = words.vocabulary.is_in(list(_stop_words())).to_numpy()[words.ids]
+    listed = words.vocabulary.is_in(list(smart_stop_words())).to_numpy()[words.ids]
     english = (corpus.languages == "en").to_numpy()[words.rows]
     weak = np.zeros(len(stems.vocabulary), dtype=bool)
     weak[stems.ids[listed & english & (stems.ids != STOP)]] = True

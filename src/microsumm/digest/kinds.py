@@ -6,15 +6,21 @@ import polars as pl
 from microsumm.corpus import Corpus
 from microsumm.corpus.tokens import STOP
 from microsumm.digest.cues import cue_tokens
-from microsumm.digest.model import KINDS, Classifier, Model
+from microsumm.digest.model import INFORMATIVE, KINDS, Classifier, Model
 from microsumm.types import Floats
 
 _CONSEQUENCES = ("casualties", "damage", "evacuation", "shelter")
-_RESPONSES = ("warning", "closure", "needs")
+_RESPONSES = ("warning", "closure", "needs", "giving")
 _OWN_WEIGHT, _NEIGHBOUR_WEIGHT = 0.7, 0.8
 
 
 def is_disaster(corpus: Corpus) -> bool:
+    """A part of a corpus, such as the posts that match a query, is what the whole is."""
+    whole = corpus.origin[0] if corpus.origin else corpus
+    return whole.shared("disaster", lambda: _reads_as_disaster(whole))
+
+
+def _reads_as_disaster(corpus: Corpus) -> bool:
     """Hazard words alone will not do: apps crash, players shoot and singers are on fire."""
 
     def per_post(names: tuple[str, ...]) -> float:
@@ -58,6 +64,11 @@ def kind_probabilities(corpus: Corpus, cues: pl.DataFrame, model: Model) -> Floa
     others -= scores * (presence @ rarity)[:, None]
     neighbours = (others + scores.mean(axis=0)) / (presence @ (rarity * (holders - 1)) + 1)[:, None]
     return softmax(_OWN_WEIGHT * scores + _NEIGHBOUR_WEIGHT * neighbours)
+
+
+def informative(kinds: Floats) -> Floats:
+    """Each post's chance of telling a reader something."""
+    return kinds[:, INFORMATIVE].sum(axis=1) + 1e-12
 
 
 def softmax(scores: Floats) -> Floats:

@@ -6,10 +6,11 @@ import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.digest.draft import Draft
-from microsumm.digest.evidence import evidence_for
+from microsumm.digest.evidence import MOST_POSTS, evidence_for
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.model import Model, Weights, bundled_model
-from microsumm.digest.reasons import reasons, sections
+from microsumm.digest.reasons import reason
+from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget
@@ -23,7 +24,7 @@ class Digest(Method, frozen=True):
 
     goal: Annotated[
         Literal["reader", "rouge"],
-        option("Serve a reader, or aim at ROUGE alone and allow repeats and cut-off posts."),
+        option("Serve a reader, or aim at ROUGE and allow cut-off, stale and chatty posts."),
     ] = "reader"
     topic: Annotated[
         Literal["auto", "disaster", "general"],
@@ -31,28 +32,32 @@ class Digest(Method, frozen=True):
     ] = "auto"
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
-        model = self._model()
+        model = self.model()
         evidence = evidence_for(corpus, model, self._is_disaster(corpus))
-        draft = Draft(
-            evidence, model.weights[self.goal] if evidence.disaster else Weights(), budget
-        )
-        rows = draft.for_reader() if self.goal == "reader" else draft.for_rouge()
-        return Selection(rows, sections(evidence, draft), reasons(evidence, draft))
+        weights = model.weights if evidence.disaster else Weights()
+        lines = Draft(evidence, weights, budget, for_reader=self.goal == "reader").write()
+        rows, sections = [line.row for line in lines], {}
+        if evidence.disaster:
+            likeliest = sections_of(evidence.cues[rows], evidence.kinds[rows])
+            sections = dict(zip(rows, likeliest, strict=True))
+            sections |= {line.row: line.need.section for line in lines if line.need}
+        reasons = {line.row: reason(line, corpus, evidence.tolls) for line in lines}
+        return Selection(rows, sections, reasons)
 
     def limit(self) -> int:
-        return 20_000
+        return MOST_POSTS
 
     def shortlist(self, corpus: Corpus, size: int) -> Ints:
-        return shortlist(corpus, size, self._model(), self._is_disaster(corpus))
+        return shortlist(corpus, size, self.model(), self._is_disaster(corpus))
 
     def unseen(self, event: str) -> "Digest":
         """This method without what it learned from the reference summaries of `event`."""
-        return self.with_model(self._model().without(event))
+        return self.with_model(self.model().without(event))
 
     def with_model(self, model: Model) -> "Digest":
-        return _Retrained(self.goal, self.topic, model=model)
+        return _Retrained(self.goal, self.topic, learned=model)
 
-    def _model(self) -> Model:
+    def model(self) -> Model:
         return bundled_model()
 
     def _is_disaster(self, corpus: Corpus) -> bool:
@@ -60,7 +65,7 @@ class Digest(Method, frozen=True):
 
 
 class _Retrained(Digest, frozen=True, kw_only=True):
-    model: Model
+    learned: Model
 
-    def _model(self) -> Model:
-        return self.model
+    def model(self) -> Model:
+        return self.learned

@@ -5,9 +5,11 @@ from importlib.resources import files
 
 import msgspec
 
+MODEL_FILE = files("microsumm") / "data" / "digest-model.json"
 KINDS = ("affected", "damage", "advice", "help", "news", "sympathy", "chatter", "unrelated")
 INFORMATIVE = slice(0, 5)
 """The kinds of post that tell a reader something."""
+REPORTS = [KINDS.index(kind) for kind in ("affected", "damage", "news")]
 
 
 class Classifier(msgspec.Struct, frozen=True, eq=False):
@@ -24,27 +26,25 @@ class Weights(msgspec.Struct, frozen=True):
     The defaults are plain expected coverage, with nothing learned.
     """
 
-    traits: dict[str, float] = msgspec.field(default_factory=lambda: {"length": 1, "copies": 1})
+    traits: dict[str, float] = msgspec.field(default_factory=lambda: {"words": 1, "copies": 1})
     rarity: float = 0.0
-    """From 0 to 1, how far rare wording is raised toward common wording."""
-    scale: float = 0.0
-    """The logarithm of a factor on all expected counts."""
-    term: float = 0.1
+    """From 0 to 1, how far common wording is brought down toward rare wording."""
+    term: float = 0.2
     """The worth of a single term, where a pair is worth 1."""
     weak: float = 0.3
     """The worth of wording with a word such as "get" or "really"."""
 
 
 class Model(msgspec.Struct, frozen=True, eq=False):
-    credit: list[str]
     languages: list[str]
     """Those that `with_terms` has seen enough of."""
     with_terms: Classifier
     cues_alone: Classifier
-    weights: dict[str, Weights]
-    """For disasters, by goal."""
-    weights_without: dict[str, dict[str, Weights]]
-    """The same, tuned without the named event."""
+    weights: Weights = Weights()
+    """For disasters."""
+    weights_without: dict[str, Weights] = {}
+    """The same, fitted without the named event."""
+    credit: list[str] = []
 
     def without(self, event: str) -> "Model":
         return msgspec.structs.replace(self, weights=self.weights_without.get(event, self.weights))
@@ -52,5 +52,4 @@ class Model(msgspec.Struct, frozen=True, eq=False):
 
 @cache
 def bundled_model() -> Model:
-    content = files("microsumm").joinpath("data/digest-model.json").read_bytes()
-    return msgspec.json.decode(content, type=Model)
+    return msgspec.json.decode(MODEL_FILE.read_bytes(), type=Model)

@@ -1,18 +1,20 @@
 """What a duty officer needs a line on, however few posts have it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from microsumm.corpus import Corpus
-from microsumm.digest.model import INFORMATIVE, KINDS
+from microsumm.digest.kinds import informative
+from microsumm.digest.model import KINDS
 from microsumm.digest.tolls import Toll
 from microsumm.types import SECTIONS, Floats
 
 AFFECTED, DAMAGE, ADVICE, HELP, OTHER = SECTIONS
 _SURE, _LIKELY = 0.7, 0.3
+_PERSONAL = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,51 +25,40 @@ class Need:
     """How well each post meets it; 0 for those that do not."""
 
 
-def actions(corpus: Corpus, cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
-    """The most urgent first. A cue word counts only in a post of a kind that suits it."""
+def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
+    """A number to call, then the rest by urgency. A cue counts only in posts of a fitting kind."""
     cue = {name: cues[name].to_numpy() for name in cues.columns}
     damage, advice, aid = (kinds[:, KINDS.index(name)] for name in ("damage", "advice", "help"))
-    informative = kinds[:, INFORMATIVE].sum(axis=1)
-    sure = informative >= _SURE
+    chance = informative(kinds)
+    sure = (chance >= _SURE) * np.where(cue["personal"], _PERSONAL, 1)
+    directs = 1 + cue["direction"]
 
-    def likely(chance: Floats) -> Floats:
-        return sure * chance * (chance >= _LIKELY)
+    def likely(kind: Floats) -> Floats:
+        return sure * kind * (kind >= _LIKELY)
 
     # A number to ring is seldom worded like news, so it needs less of the model's confidence.
-    invites = (cue["contact"] | cue["hotline"]) & (informative >= _SURE / 2)
-    official = (1 + cue["contact"] + 2 * cue["hotline"]) * np.log1p(_number_mentions(corpus))
-    yield Need("a number to call", HELP, cue["phone"] * (sure | invites) * official)
-    yield Need("an evacuation", ADVICE, cue["evacuation"] * sure * (1 + advice))
-    yield Need("a warning", ADVICE, cue["warning"] * likely(advice))
-    yield Need("a shelter", HELP, cue["shelter"] * sure * (1 + advice + aid))
-    yield Need("what is needed", HELP, cue["needs"] * likely(aid))
+    invites = (cue["contact"] | cue["hotline"]) & (chance >= _SURE / 2)
+    official = 1 + cue["contact"] + 3 * cue["hotline"]
+    yield Need("a number to call", HELP, cue["phone"] * np.maximum(sure, invites) * official)
+    yield Need("an evacuation", ADVICE, cue["evacuation"] * sure * (1 + advice) * directs)
+    yield Need("a warning", ADVICE, cue["warning"] * likely(advice) * directs)
+    yield Need("a shelter", HELP, cue["shelter"] * sure * (0.2 + advice + aid) * directs)
+    yield Need("what is needed", HELP, (2 * cue["needs"] + cue["giving"]) * likely(aid))
     yield Need("damage", DAMAGE, (1 + cue["damage"]) * likely(damage))
     yield Need("a closure", DAMAGE, cue["closure"] * likely(damage + advice))
 
 
-def _number_mentions(corpus: Corpus) -> Floats:
-    """How many posts give the same long number as each one does."""
-    long = corpus.stems.vocabulary.str.contains(r"^[0-9][0-9.-]{5,}$").to_numpy()
-    presence, most = corpus.terms.presence, np.ones(len(corpus))
-    cells = np.flatnonzero(long[presence.indices])
-    rows = np.searchsorted(presence.indptr, cells, side="right") - 1
-    np.maximum.at(most, rows, corpus.terms.posts[presence.indices[cells]])
-    return most
-
-
 def needs_of(
-    corpus: Corpus, cues: pl.DataFrame, kinds: Floats, tolls: Sequence[Toll]
+    cues: pl.DataFrame, kinds: Floats, tolls: Sequence[Toll], telltales: csr_array
 ) -> list[Need]:
     deaths = [toll_need(toll) for toll in tolls if toll.label == "dead"]
-    return [need for need in (*deaths, *actions(corpus, cues, kinds)) if need.fit.any()]
+    number, *others = actions(cues, kinds)
+    # A number that several posts give is likelier to be right, and to be for everyone.
+    givers = telltales.multiply(telltales.sum(axis=0)).max(axis=1).toarray()
+    number = replace(number, fit=number.fit * np.minimum(np.sqrt(np.maximum(givers, 1)), 2))
+    return [need for need in (*deaths, number, *others) if need.fit.any()]
 
 
 def toll_need(toll: Toll) -> Need:
-    what = f"the current figure, {toll.value:,} {toll.label}"
-    return Need(what, AFFECTED, toll.current.astype(float))
-
-
-def section_of(kinds: Floats) -> str:
-    """For one post. News is the largest kind by far, so it has to win clearly."""
-    odds = kinds[INFORMATIVE] * (1, 1, 1, 1, 0.6)
-    return SECTIONS[int(np.argmax(odds))] if odds.max() >= 0.15 else OTHER
+    section = DAMAGE if toll.label.startswith("homes") else AFFECTED
+    return Need(f"the figure of {toll.value:,} {toll.label}", section, toll.current.astype(float))

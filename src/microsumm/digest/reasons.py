@@ -1,16 +1,28 @@
-"""The section of each chosen post, and why it was chosen."""
+"""Why a post was chosen, in words."""
 
-from microsumm.digest.draft import Draft
-from microsumm.digest.evidence import Evidence
-from microsumm.digest.needs import section_of
+from collections.abc import Sequence
 
-
-def sections(evidence: Evidence, draft: Draft) -> dict[int, str]:
-    if not evidence.disaster:
-        return {}
-    kept = {row: need.section for row, need in draft.kept_for.items()}
-    return {row: section_of(evidence.kinds[row]) for row in draft.picks.rows} | kept
+from microsumm.corpus import Corpus
+from microsumm.digest.draft import Line
+from microsumm.digest.tolls import Toll
 
 
-def reasons(evidence: Evidence, draft: Draft) -> dict[int, str]:
-    return {row: f"Kept for {need.what}." for row, need in draft.kept_for.items()}
+def reason(line: Line, corpus: Corpus, tolls: Sequence[Toll]) -> str:
+    row = line.row
+    parts = [f"Kept for {line.need.what}."] if line.need else []
+    if line.leads:
+        parts.append("The main story.")
+    if line.contradicts:
+        parts.append("May contradict another line.")
+    if line.repeats:
+        parts.append("Close to another line, but little else was left.")
+    if len(line.new_terms):
+        spelling = dict(zip(corpus.stems.of(row), corpus.words.of(row).tolist(), strict=True))
+        words = [corpus.words.vocabulary[spelling[term]] for term in line.new_terms]
+        parts.append(f"Adds: {', '.join(words)}.")
+    parts += [
+        f"The best-supported figure is {toll.value:,} {toll.label}."
+        for toll in tolls
+        if toll.superseded[row]
+    ]
+    return " ".join(parts)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
 from microsumm.corpus import Corpus
@@ -10,17 +11,22 @@ from microsumm.corpus.relate import NEGATION
 from microsumm.corpus.tokens import STOP
 from microsumm.types import Floats, Mask
 
-_ALIKE = 0.4
-_CONTRADICTING = 0.6
-_PARAPHRASE, _OTHER_NUMBERS = 1e-3, 0.5
+# Cosines of tf-idf vectors. From the first to the second, a post loses its worth.
+_DISTINCT, _ALIKE, _CONTRADICTING = 0.25, 0.45, 0.6
+# What is then left of it.
+_PARAPHRASE, _OTHER_NUMBERS, _SAME_TELLTALE = 1e-3, 0.5, 0.3
+# A number that more of the posts have is a name, as of a flight or a road.
+_NAME_SHARE = 0.05
 
 
 @dataclass(frozen=True)
 class Likeness:
-    """Each matrix has a row for each post and a column for each term."""
+    """Each matrix has a row for each post."""
 
     tfidf: csr_array
     numbers: csr_array
+    telltales: csr_array
+    """Numbers so particular that two posts with the same one report the same thing."""
     denied: csr_array
     """The terms that come next after a negation."""
     affirmed: csr_array
@@ -28,10 +34,8 @@ class Likeness:
     @classmethod
     def of(cls, corpus: Corpus) -> "Likeness":
         presence, denied = corpus.terms.presence, _denied(corpus)
-        is_number = corpus.stems.vocabulary.str.contains(r"^\d").to_numpy()
-        numbers = presence.multiply(is_number).tocsr()
-        numbers.eliminate_zeros()
-        return cls(corpus.tfidf, numbers, denied, presence - denied)
+        numbers = presence[:, corpus.stems.vocabulary.str.contains(r"^\d").arg_true().to_numpy()]
+        return cls(corpus.tfidf, numbers, _telltales(corpus), denied, presence - denied)
 
     def to(self, row: int) -> tuple[Floats, Mask]:
         """What is left of each post's worth once `row` is shown, and which posts contradict it."""
@@ -39,11 +43,35 @@ class Likeness:
         shared = self.numbers @ _dense(self.numbers, row)
         counts = np.diff(self.numbers.indptr)
         other_numbers = (shared < counts) & (shared < counts[row])
+        least = np.where(other_numbers, _OTHER_NUMBERS, _PARAPHRASE)
+        left = np.clip((_ALIKE - cosine) / (_ALIKE - _DISTINCT), least, 1)
+        left[self.telltales @ _dense(self.telltales, row) > 0] *= _SAME_TELLTALE
         clashes = self.denied @ _dense(self.affirmed, row)
         clashes += self.affirmed @ _dense(self.denied, row)
         contradicts = (cosine >= _CONTRADICTING) & (clashes > 0)
-        left = np.where(other_numbers, _OTHER_NUMBERS, _PARAPHRASE)
-        return np.where((cosine < _ALIKE) | contradicts, 1, left), contradicts
+        left[contradicts] = 1
+        return left, contradicts
+
+
+def _telltales(corpus: Corpus) -> csr_array:
+    """Which posts have each number of three digits or more, years and times aside.
+
+    Phone numbers are grouped in many ways, so a long number goes by its last five digits.
+    """
+    term, digits = pl.col("term"), pl.col("term").str.replace_all("[^0-9]", "")
+    long = digits.str.len_bytes() >= 7
+    keys = (
+        corpus.stems.vocabulary.to_frame("term")
+        .with_row_index("column")
+        .filter(corpus.terms.distinct <= max(_NAME_SHARE * corpus.total_distinct, 10))
+        .filter(term.str.contains("^[0-9][0-9./-]{2,}$"))
+        .filter(~term.str.contains("(?:^|[./-])(?:19|20)[0-9]{2}(?:$|[./-])"))
+        .filter(long | ~term.str.contains("[./-]"))
+        .select("column", key=pl.when(long).then(digits.str.tail(5)).otherwise(term).rank("dense"))
+    )
+    cells = np.ones(len(keys)), (keys["column"].to_numpy(), keys["key"].to_numpy())
+    merge = csr_array(cells, shape=(len(corpus.stems.vocabulary), len(keys) + 1))
+    return (corpus.terms.presence @ merge).sign()
 
 
 def _dense(matrix: csr_array, row: int) -> Floats:

@@ -1,10 +1,54 @@
-"""The posts of a very large input that deserve a closer look."""
+"""The posts of a very large input that deserve a closer look, found without reading any text."""
+
+import numpy as np
+import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.digest.appeal import brevity, copies
+from microsumm.digest.cues import word_cues
+from microsumm.digest.kinds import informative, kind_scores, softmax
 from microsumm.digest.model import Model
-from microsumm.methods.shortlist import varied_shortlist
-from microsumm.types import Ints
+from microsumm.digest.needs import actions
+from microsumm.types import Floats, Ints, Mask
+
+_PICKS = 40
+_NEEDS_SHARE, _COPIED_SHARE = 0.3, 0.05
 
 
 def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
-    return varied_shortlist(corpus, size)
+    """What one can act on, the most copied posts, and those that would add most to a digest."""
+    chosen = np.zeros(len(corpus), dtype=bool)
+    terms = np.diff(corpus.terms.matrix.indptr) * brevity(corpus)
+    if not disaster:
+        worth = _worth(corpus, terms * copies(corpus))
+    else:
+        cues = word_cues(corpus).with_columns(phone=pl.Series(_with_long_number(corpus)))
+        kinds = softmax(kind_scores(corpus, cues, model))
+        chance = informative(kinds)
+        worth = _worth(corpus, terms**3 * copies(corpus) * np.sqrt(chance)) * np.sqrt(chance)
+        fits = [need.fit.astype(np.float32) for need in actions(cues, kinds)]
+        fits.append((cues["casualties"] & cues["number"]).to_numpy() * worth)
+        for fit in fits:
+            _add_best(chosen, fit, int(size * _NEEDS_SHARE / len(fits)))
+    _add_best(chosen, corpus.support - 1, int(size * _COPIED_SHARE))
+    _add_best(chosen, worth + 1e-12, size - int(chosen.sum()))
+    return np.flatnonzero(chosen)
+
+
+def _worth(corpus: Corpus, appeal: Floats) -> Floats:
+    """Roughly, what each post would add to an empty digest."""
+    chance = appeal * (_PICKS / max(appeal.sum(), 1e-9))
+    pairs = corpus.pairs
+    # Common wording is covered by the first few lines, so it counts for less than it would then.
+    rate = (pairs.matrix.T @ chance) / np.sqrt(np.maximum(pairs.distinct, 1))
+    return pairs.matrix @ -np.expm1(-rate) * 0.55 ** corpus.posts["cut_off"].to_numpy()
+
+
+def _with_long_number(corpus: Corpus) -> Mask:
+    ends = corpus.stems.vocabulary.str.contains("^[0-9]{5,13}$|^[0-9./-]*[0-9]{3}[./-][0-9]{3,}$")
+    return corpus.terms.matrix @ ends.to_numpy() > 0
+
+
+def _add_best(chosen: Mask, scores: Floats, count: int) -> None:
+    rows = np.flatnonzero((scores > 0) & ~chosen)
+    chosen[rows[np.argsort(-scores[rows], kind="stable")[:count]]] = True

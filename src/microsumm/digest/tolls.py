@@ -7,7 +7,7 @@ import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.figures import find_claims, key_figures
-from microsumm.types import Mask
+from microsumm.types import Figure, Mask
 
 
 @dataclass(frozen=True)
@@ -19,22 +19,23 @@ class Toll:
     superseded: Mask
 
 
-def tolls_of(corpus: Corpus) -> list[Toll]:
-    """By the figures that the summary prints, where the whole input has settled them."""
-    claims = _claims(corpus)
-    whole = corpus.whole if isinstance(corpus.whole, Corpus) else corpus
-    tolls = []
-    for figure in whole.shared("figures", lambda: key_figures(_claims(whole))):
+def tolls_of(corpus: Corpus, claims: pl.DataFrame) -> list[Toll]:
+    indexes, tolls = corpus.posts["index"].to_numpy(), []
+    for figure in _figures(corpus, claims):
         own = claims.filter(label=figure.label)
-        agrees = pl.col("value") == figure.current.value
-        current, other = (_rows(corpus, own.filter(side)) for side in (agrees, ~agrees))
+        claimants, agrees = own["index"].to_numpy(), own["value"].to_numpy() == figure.current.value
+        current, other = np.isin(indexes, claimants[agrees]), np.isin(indexes, claimants[~agrees])
         tolls.append(Toll(figure.label, figure.current.value, current & ~other, other))
     return tolls
 
 
-def _claims(corpus: Corpus) -> pl.DataFrame:
-    return corpus.shared("digest claims", lambda: find_claims(corpus.posts))
-
-
-def _rows(corpus: Corpus, claims: pl.DataFrame) -> Mask:
-    return np.isin(corpus.posts["index"].to_numpy(), claims["index"].to_numpy())
+def _figures(corpus: Corpus, claims: pl.DataFrame) -> tuple[Figure, ...]:
+    """Those that the summary prints; for an early period of a timeline, those of its time."""
+    if corpus.origin is None:
+        return corpus.shared("figures", lambda: key_figures(claims, corpus.texts))
+    whole = corpus.origin[0]
+    final = whole.shared("figures", lambda: key_figures(find_claims(whole.posts), whole.texts))
+    end = corpus.posts.select(pl.col("time").max()).item()
+    if end and any(figure.current.time and figure.current.time > end for figure in final):
+        return key_figures(claims, corpus.texts)
+    return final

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from propcache.api import cached_property
 from scipy.sparse import csr_array, hstack, vstack
 
 from microsumm.corpus import Corpus
 from microsumm.digest.cues import cues_of
-from microsumm.digest.model import KINDS, Classifier
+from microsumm.digest.model import KINDS, Classifier, Model
 from microsumm.errors import InputError, require
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
@@ -28,6 +28,7 @@ _TYPES = {
 # A term of fewer events is a name or a tag, and would teach nothing about the next event.
 _FEWEST_EVENTS = 3
 _FEWEST_POSTS_OF_LANGUAGE = 500
+_FEWEST_SHARED_POSTS = 3
 _SMALLEST_WEIGHT = 0.1
 _INVERSE_PENALTY = 0.2
 
@@ -59,6 +60,10 @@ class LabelledEvent:
         labels = self.labels[self.corpus.posts["index"]]
         return labels.select(kind.cast(pl.Enum(KINDS)).to_physical()).to_series().to_numpy()
 
+    def overlaps(self, corpus: Corpus) -> bool:
+        shared = self.corpus.posts["key"].is_in(corpus.posts["key"].implode())
+        return shared.sum() >= _FEWEST_SHARED_POSTS
+
 
 def read_events(folder: Path) -> list[LabelledEvent]:
     paths = sorted(folder.rglob("*-tweets_labeled.csv"))
@@ -76,19 +81,25 @@ def read_events(folder: Path) -> list[LabelledEvent]:
     ]
 
 
-def well_known_languages(events: Sequence[LabelledEvent]) -> list[str]:
+def fit_kinds(events: Sequence[LabelledEvent]) -> Model:
+    """A model with its classifiers, and no weights fitted yet."""
+    with_terms, cues_alone = _fit(events, _shared_terms(events)), _fit(events, [])
+    return Model(_well_known_languages(events), with_terms, cues_alone)
+
+
+def _well_known_languages(events: Sequence[LabelledEvent]) -> list[str]:
     counts = Counter(language for event in events for language in event.corpus.languages)
     return sorted(name for name, count in counts.items() if count >= _FEWEST_POSTS_OF_LANGUAGE)
 
 
-def shared_terms(events: Sequence[LabelledEvent]) -> list[str]:
+def _shared_terms(events: Sequence[LabelledEvent]) -> list[str]:
     counts = Counter(term for event in events for term in event.corpus.stems.vocabulary)
     return sorted(t for t, count in counts.items() if count >= _FEWEST_EVENTS and t.isalpha())
 
 
-def fit_classifier(events: Sequence[LabelledEvent], terms: Sequence[str]) -> Classifier:
+def _fit(events: Sequence[LabelledEvent], terms: Sequence[str]) -> Classifier:
     regression = require("sklearn.linear_model", "ensembles").LogisticRegression(
-        C=_INVERSE_PENALTY, max_iter=500
+        C=_INVERSE_PENALTY, max_iter=500, tol=5e-4
     )
     features = vstack([_features(event, terms) for event in events])
     regression.fit(features, np.concatenate([event.kinds for event in events]))
