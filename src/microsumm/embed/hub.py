@@ -64,7 +64,7 @@ def hub_word_vectors(model: str, words: Sequence[str]) -> Floats:
             return tensors.get_tensor(names[0])
 
     table, tokenizer = _load(model, "model.safetensors", read_table), _tokenizer(model)
-    special = tokenizer.get_added_tokens_decoder()
+    special = tokenizer.added_tokens
     vectors = np.zeros((len(words), table.shape[1]), dtype=np.float32)
     for row, encoded in enumerate(tokenizer.encode_batch(list(words), add_special_tokens=False)):
         if pieces := [piece for piece in encoded.ids if piece not in special]:

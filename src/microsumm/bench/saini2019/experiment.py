@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -70,8 +71,7 @@ class Arena:
         return {"UBest": self.judge(front[0].rows), "SBest": self.judge(seen[0].rows)}
 
 
-def _lists() -> Any:
-    return field(default_factory=lambda: defaultdict(list))
+_lists: Any = partial(defaultdict, list)
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,9 @@ class Results:
     """Keys end in an event's name, and lists have an entry for each seed."""
 
     keep_copies: bool
-    outcomes: dict[tuple[Label, str], list[Outcome]] = _lists()
-    histories: dict[tuple[Variant, str], list[list[Generation]]] = _lists()
-    fronts: dict[tuple[Variant, str], list[list[Outcome]]] = _lists()
+    outcomes: dict[tuple[Label, str], list[Outcome]] = field(default_factory=_lists)
+    histories: dict[tuple[Variant, str], list[list[Generation]]] = field(default_factory=_lists)
+    fronts: dict[tuple[Variant, str], list[list[Outcome]]] = field(default_factory=_lists)
 
 
 def read_arenas(folder: Path, *, keep_copies: bool) -> list[Arena]:

@@ -71,7 +71,7 @@ def _new_solutions(results: Results, axes: Any) -> None:
 def _fronts(results: Results, variant: Variant, axes: Any) -> None:
     panels = _panels(axes, f"Fronts on hagupit ({variant}), first seed", 1, 3)
     history = results.histories[variant, "hagupit"][0]
-    for panel, number in zip(panels, (0, 10, 20), strict=True):
+    for panel, number in zip(panels, np.array([0, 2, 4]) * (len(history) - 1) // 5, strict=True):
         values = history[number].values
         ranks = np.minimum(front_ranks(values), _RANKS_NAMED)
         for rank in np.unique(ranks):
