@@ -14,6 +14,7 @@ from typing import Any
 import polars as pl
 
 from microsumm.errors import InputError
+from microsumm.progress import track
 from microsumm.types import POST_SCHEMA, PostTable
 
 APPLICATION_ID = int.from_bytes(b"MSUM")
@@ -53,23 +54,33 @@ POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
 """What to select for `posts_frame`."""
 
 _ROWS_AT_ONCE = 50_000
-_MAGIC = b"SQLite format 3\0"
+_SMALLEST_DATABASE = 512
 
 
 def is_store(path: Path | str) -> bool:
     """Whether this is an SQLite file. `read_store` refuses one that is no store."""
-    if not Path(path).is_file():
+    path = Path(path)
+    if not path.is_file() or path.stat().st_size < _SMALLEST_DATABASE:
         return False
-    with Path(path).open("rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
+    # Closing the file in any way but SQLite's would drop the locks of a watcher in this process.
+    try:
+        with closing(_connect(path, immutable=True)) as probe:
+            probe.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT
+    return True
 
 
 def read_store(path: Path | str) -> PostTable:
     """The posts as they were at one moment, even while a watcher writes."""
     with reading(Path(path)) as connection:
         rows = connection.execute(f"SELECT {POST_COLUMNS} FROM posts ORDER BY number")
-        parts = [posts_frame(part) for part in iter(lambda: rows.fetchmany(_ROWS_AT_ONCE), [])]
-    return PostTable(pl.concat([posts_frame([]), *parts], rechunk=True))
+        parts = iter(lambda: rows.fetchmany(_ROWS_AT_ONCE), [])
+        try:
+            frames = [posts_frame(part) for part in track(parts, "Reading the store")]
+        except (pl.exceptions.PolarsError, TypeError) as error:
+            raise InputError(f"Cannot read the store {path}: its posts were altered.") from error
+    return PostTable(pl.concat([posts_frame([]), *frames], rechunk=True))
 
 
 def store_revision(path: Path | str) -> str:
@@ -89,14 +100,18 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     real = path.resolve()
     # SQLite keeps an index beside the file, which a read-only folder has no room for.
     frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
-    uri = f"{real.as_uri()}?mode=ro&immutable={int(frozen)}"
     try:
-        with closing(sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS)) as connection:
+        with closing(_connect(path, immutable=frozen)) as connection:
             if not is_set_up(connection, path):
                 raise InputError(f"{path} is an empty database: it holds no posts.")
             yield connection
     except sqlite3.Error as error:
         raise InputError(f"Cannot read the store {path}: {error}.") from error
+
+
+def _connect(path: Path, *, immutable: bool) -> sqlite3.Connection:
+    uri = f"{path.resolve().as_uri()}?mode=ro&immutable={int(immutable)}"
+    return sqlite3.connect(uri, BUSY_SECONDS, uri=True)
 
 
 def is_set_up(connection: sqlite3.Connection, path: Path) -> bool:
@@ -114,4 +129,12 @@ def is_set_up(connection: sqlite3.Connection, path: Path) -> bool:
             f"{path} is a store of format {version}, and this microsumm reads up to format "
             f"{FORMAT_VERSION}. Upgrade microsumm."
         )
+    # A view or a computed column in their place could take forever to read.
+    (plain,) = connection.execute(
+        "SELECT count(*) FROM sqlite_master AS own WHERE name IN ('posts', 'state') "
+        "AND type = 'table' AND rootpage > 0 "
+        "AND NOT EXISTS (SELECT 1 FROM pragma_table_xinfo(own.name) WHERE hidden)"
+    ).fetchone()
+    if plain != 2:
+        raise InputError(f"Cannot read the store {path}: its tables were altered.")
     return True

@@ -1,6 +1,6 @@
 """What a source hands to the store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
@@ -17,8 +17,7 @@ class Batch:
     posts: pl.DataFrame = field(default_factory=POST_SCHEMA.to_frame)
     """`POST_SCHEMA` and, optionally, `version` and a `fingerprint` for posts without an id."""
     deleted: Sequence[str] = ()
-    deleted_prefixes: Sequence[str] = ()
-    """Every post whose id starts with one of these is deleted, as with a closed account."""
+    """Ids of posts, or `at://DID/` for all the posts of a Bluesky account."""
     feed: str = ""
     """Names the place that the cursor and the aliases are valid for. It holds no secret."""
     cursor: Any = None
@@ -26,7 +25,11 @@ class Batch:
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For ids of posts, the names by which this feed will announce their deletion."""
     deleted_aliases: Sequence[str] = ()
+    outgrown: Collection[bytes] = ()
+    """Fingerprints of posts that turned out to be the first part of a line."""
     skipped: int = 0
+    ordered: bool = False
+    """The feed tells a post's history in order, so its last word always stands."""
 
 
 def fingerprint(*parts: object) -> bytes:

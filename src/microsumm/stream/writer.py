@@ -11,12 +11,9 @@ import polars as pl
 
 from microsumm.errors import InputError, MicrosummError
 from microsumm.io.store import BUSY_SECONDS, POST_COLUMNS, SCHEMA, is_set_up, posts_frame
-from microsumm.stream.batch import Batch, fingerprint
 
 LISTED = "(SELECT value FROM json_each(?))"
 """After `IN`, takes any number of values as one JSON list."""
-
-_FIELDS = ("id", "text", "time", "author", "url", "language", "source", "version")
 
 
 @contextmanager
@@ -90,79 +87,29 @@ class Writer:
     def next_index(self) -> int:
         return self._run("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
 
-    def apply(self, batch: Batch, wanted: pl.Series | None = None) -> pl.DataFrame:
-        """Commit a batch, and return the posts that it deleted or replaced.
+    def count_before(self, index: int) -> int:
+        return self._run("SELECT count(*) FROM posts WHERE number <= ?", (index,)).fetchone()[0]
 
-        Posts that are not `wanted` are stored only as edits of posts that were.
+    def shown(self, most: int) -> list[int]:
+        """The latest posts that were printed."""
+        query = "SELECT number - 1 FROM shown ORDER BY number DESC LIMIT ?"
+        return [index for (index,) in self._run(query, (most,))]
+
+    def withdrawn(self) -> list[int]:
+        """Posts that were printed, and have since been deleted or edited."""
+        query = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
+        return [index for (index,) in self._run(query)]
+
+    def mark_shown(self, shown: Iterable[int], withdrawn: Iterable[int]) -> None:
+        self.connection.executemany("INSERT OR IGNORE INTO shown VALUES (? + 1)", zip(shown))
+        self.connection.executemany("DELETE FROM shown WHERE number = ? + 1", zip(withdrawn))
+
+    def scrub(self) -> bool:
+        """Empty the write-ahead log, which still holds the text of deleted posts.
+
+        False if a reader in mid-read prevented it.
         """
-        with self.connection:
-            before = self.next_index
-            removed = self._delete(batch)
-            removed += self._insert(batch, wanted)
-            if removed or self.next_index != before:
-                self.put("revision", self.get("revision") + 1)
-            if batch.cursor is not None:
-                self.put(f"cursor {batch.feed}", batch.cursor)
-        return posts_frame(removed)
-
-    def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds the text of deleted posts."""
-        # A reader in mid-read prevents this; the next call makes up for it.
-        self.connection.executescript(
-            "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE);"
-            f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000};"
-        )
-
-    def _delete(self, batch: Batch) -> list[tuple[Any, ...]]:
-        query = f"SELECT id FROM aliases WHERE feed = ? AND alias IN {LISTED}"
-        found = self._run(query, (batch.feed, json.dumps(batch.deleted_aliases))).fetchall()
-        for prefix in batch.deleted_prefixes:
-            query = "SELECT id FROM posts WHERE id BETWEEN ? AND ?"
-            found += self._run(query, (prefix, prefix + "\U0010ffff"))
-        ids = [*batch.deleted, *(id for (id,) in found)]
-        # Even for posts that are not here: a deletion can overtake its post.
-        marks = [fingerprint(id) for id in ids]
-        marks += [fingerprint(batch.feed, alias) for alias in batch.deleted_aliases]
-        self.connection.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", zip(marks))
-        self._run(f"DELETE FROM aliases WHERE id IN {LISTED}", (json.dumps(ids),))
-        return self._remove(ids)
-
-    def _remove(self, ids: list[str]) -> list[tuple[Any, ...]]:
-        query = f"DELETE FROM posts WHERE id IN {LISTED} RETURNING {POST_COLUMNS}"
-        return self._run(query, (json.dumps(ids),)).fetchall()
-
-    def _insert(self, batch: Batch, wanted: pl.Series | None) -> list[tuple[Any, ...]]:
-        absent = dict.fromkeys({"version", "fingerprint"} - set(batch.posts.columns))
-        posts = batch.posts.with_columns(pl.col("time").dt.epoch("us"), **absent)
-        query = f"SELECT id, max(version) FROM posts WHERE id IN {LISTED} GROUP BY id"
-        versions = dict(self._run(query, (json.dumps(posts["id"].drop_nulls().to_list()),)))
-        if wanted is not None:
-            posts = posts.filter(wanted | posts["id"].is_in(list(versions)))
-        rows, edited, aliases = [], [], []
-        for *fields, mark in posts.select(*_FIELDS, "fingerprint").iter_rows():
-            id, text, version = fields[0], fields[1], fields[-1]
-            if id is not None:
-                alias = batch.aliases.get(id)
-                if self._was_deleted(id) or (alias and self._was_deleted(batch.feed, alias)):
-                    continue
-                if alias:
-                    aliases.append((batch.feed, alias, id))
-                if versions.get(id) is not None and (version is None or version <= versions[id]):
-                    continue
-                if id in versions and version is not None:
-                    edited.append(id)
-            rows.append((*fields, mark or fingerprint(id, text)))
-        replaced = self._remove(edited)
-        # OR IGNORE would use up a number for each post that is here already.
-        self.connection.executemany(
-            f"INSERT INTO posts ({', '.join(_FIELDS)}, fingerprint) "
-            "SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? "
-            "WHERE NOT EXISTS (SELECT 1 FROM posts WHERE fingerprint = ?)",
-            ((*row, row[-1]) for row in rows),
-        )
-        self.connection.executemany("INSERT OR REPLACE INTO aliases VALUES (?, ?, ?)", aliases)
-        return replaced
-
-    def _was_deleted(self, *name: str) -> bool:
-        query = "SELECT 1 FROM deleted WHERE fingerprint = ?"
-        return self._run(query, (fingerprint(*name),)).fetchone() is not None
+        self._run("PRAGMA busy_timeout = 0")
+        busy, *_ = self._run("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        self._run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+        return not busy

@@ -1,0 +1,56 @@
+"""What the frames of either Jetstream version mean."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from microsumm.io.live import changes
+from microsumm.stream.batch import Batch
+
+Event = dict[str, Any]
+
+FEED = "bluesky"
+
+
+class Cursor(msgspec.Struct):
+    host: str = ""
+    seq: int | None = None
+    """Version 2's position, which is valid on `host` alone."""
+    time_us: int = 0
+    """Version 1's position, which any host of either version takes."""
+
+
+def decoded(frames: list[Any]) -> Iterator[Event]:
+    for frame in frames:
+        try:
+            event = msgspec.json.decode(frame, type=dict)
+        except (ValueError, RecursionError):
+            continue
+        payload = event.get("payload")
+        yield payload if isinstance(payload, dict) else event
+
+
+def cursor_at(event: Event, host: str) -> Cursor | None:
+    try:
+        if "time_us" in event:
+            return Cursor(host, None, int(event["time_us"]))
+        witnessed = datetime.fromisoformat(event["time"]).timestamp()
+        return Cursor(host, int(event["seq"]), round(witnessed * 1e6))
+    except (LookupError, TypeError, ValueError):
+        return None
+
+
+def batch_of(events: list[Event], cursor: Cursor, skipped: int) -> Batch:
+    """The last word on each record. Some clients edit by deleting a post and making it again."""
+    latest: dict[str, Event] = {}
+    for event in events:
+        commit, account = event.get("commit", event), f"at://{event.get('did')}/"
+        if isinstance(commit, dict) and "rkey" in commit:
+            latest[f"{account}{commit.get('collection')}/{commit['rkey']}"] = event
+    found = changes([*latest.values(), *(event for event in events if "account" in event)])
+    # A post that is edited down to its picture has no text left to keep.
+    deleted = {*found.deleted, *latest.keys() - set(found.posts["id"])}
+    position = msgspec.to_builtins(cursor)
+    return Batch(found.posts, list(deleted), FEED, position, skipped=skipped, ordered=True)
