@@ -67,6 +67,7 @@ def test_the_sample_says_that_it_is_invented(client):
         ({"posts": POSTS, "pick": 0}, "no Pareto front"),
         ({"posts": POSTS, "pin": [2**70]}, "pin should be less than"),
         ({"posts": POSTS, "query": "\ud83d"}, "query"),
+        ({"posts": POSTS, "method": "lsa", "options": {"topics": "\ud83d"}}, "printable"),
         ([1], "JSON object"),
     ],
 )

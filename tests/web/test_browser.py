@@ -91,13 +91,16 @@ def test_a_download_waits_for_the_edit_that_came_just_before(loaded, sample):
 
 def test_pin_and_drop_by_keyboard_keep_the_readers_place(loaded, sample):
     page, posts = loaded, microsumm.prepare(sample)
-    pinned, dropped = (int(page.locator(".line").nth(n).get_attribute("data-key")) for n in (3, 5))
+    pinned = int(page.locator(".line").nth(3).get_attribute("data-key"))
     page.locator(f"#pin-{pinned}").press("Enter")
     expect(page.locator(f"#pin-{pinned}")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(f"#pin-{pinned}")).to_be_focused()
+    keys = [int(line.get_attribute("data-key")) for line in page.locator(".line").all()]
+    dropped = next(key for key in keys[5:] if key != pinned)
     page.locator(f"#drop-{dropped}").press("Enter")
     shows(page, posts.summarize(pin=[pinned], drop=[dropped]))
-    expect(page.locator(".line").nth(5).get_by_role("button", name="Drop")).to_be_focused()
+    heir = page.locator(".line").nth(keys.index(dropped))
+    expect(heir.get_by_role("button", name="Drop")).to_be_focused()
     page.get_by_role("group", name="Dropped").get_by_role("checkbox").press("Space")
     shows(page, posts.summarize(pin=[pinned]))
     set_length(page, 1)
@@ -172,6 +175,17 @@ def test_a_dropped_file_can_be_read_again_with_a_reading_option(opened):
     press(opened, "Read it again")
     expect(opened.locator(TEXTS)).to_have_text(["Bridge closed", "Shelter open"])
     expect(opened.locator("#error")).to_be_empty()
+
+
+def test_a_refusal_names_the_field_that_resolves_it(opened, tmp_path):
+    file = tmp_path / "dates.csv"
+    file.write_text("text,date\nBridge closed,01/02/2024\nShelter open,02/01/2024\n")
+    opened.locator("#files").set_input_files(file)
+    expect(opened.get_by_role("alert")).to_contain_text("“Date order” dmy")
+    expect(opened.get_by_label("Date order")).to_be_focused()
+    opened.get_by_label("Date order").fill("dmy")
+    press(opened, "Read it again")
+    expect(opened.locator("#post-0 > time")).to_have_text("1 Feb 00:00")
 
 
 def test_an_upload_that_the_server_forgot_is_sent_again(loaded, client, monkeypatch):

@@ -57,6 +57,7 @@ templates = jinja2.Environment(
 )
 templates.globals.update(charts=charts, outline=outline)
 templates.filters.update(
+    compact=lambda text: "\n".join(filter(str.strip, text.strip().split("\n"))),
     direction=_direction,
     number="{:,}".format,
     pieces=_LEFT_TO_RIGHT.split,

@@ -77,5 +77,5 @@ def _mistake(error: dict[str, Any]) -> str:
         return f"Unknown field {name!r}. /openapi.json lists those that a request may have."
     if error["type"] == "missing":
         return f"The request needs {name}."
-    subject, _, rest = error["msg"].partition(" should ")
+    subject, _, rest = error["msg"].removeprefix("Value error, ").partition(" should ")
     return f"{name} should {rest}." if rest else f"Cannot use {name}: {subject}."

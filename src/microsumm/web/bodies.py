@@ -1,10 +1,11 @@
 """What requests hold. The names and meanings are those of the command and Python."""
 
 import dataclasses
+import json
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, create_model
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, create_model, field_validator
 
 from microsumm.api.request import Request
 from microsumm.io.options import ReadOptions
@@ -39,6 +40,15 @@ class Settings(_Strict):
     pin: Indexes = Field((), description="Keep the posts with these indexes.")
     drop: Indexes = Field((), description="Never choose these indexes.")
     explain: bool = Field(False, description="Say why each post is there and what it stands for.")
+
+    @field_validator("options")
+    @classmethod
+    def _short_and_whole(cls, options: dict[str, Any]) -> dict[str, Any]:
+        written = json.dumps(options, ensure_ascii=False)
+        if len(written) > limits.OPTIONS_LENGTH or not written.isprintable():
+            most = limits.OPTIONS_LENGTH
+            raise ValueError(f"They should be at most {most:,} printable characters")
+        return options
 
     def request(self, **changes: Any) -> Request:
         values = self.model_dump(include=set(Settings.model_fields)) | changes

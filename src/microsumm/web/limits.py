@@ -16,6 +16,7 @@ OPTION_TIMES_DEFAULT = 10
 OPTION_ANYWAY = 100
 """A whole-number option may be this much, or that many times its default."""
 OPTION_ITEMS = 20
+OPTIONS_LENGTH = 2_000
 
 WORKERS = 4
 REQUESTS_IN_HAND = 64

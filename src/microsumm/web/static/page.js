@@ -6,6 +6,7 @@ import * as view from "./view.js";
 
 const TYPING_MS = 300;
 const LIVE_MS = 2000;
+const FLAG = /--[a-z][a-z-]+/g;
 const byId = (id) => document.getElementById(id);
 const reading = byId("reading");
 
@@ -19,12 +20,18 @@ function say(sentence) {
   byId("status").textContent = sentence;
 }
 
-/** Messages name the command's flags, and here those are fields. */
-function complain(sentence) {
-  byId("error").textContent = sentence.replace(/--([a-z-]+)/g, (flag, name) => {
-    const field = reading.elements[name.replaceAll("-", "_")];
-    return field ? `“${field.labels[0].firstElementChild.textContent}”` : flag;
+/** Messages name the command's flags, and for an upload those are fields. */
+const fieldFor = (flag) => (reading.hidden ? null : reading.elements[flag.slice(2).replaceAll("-", "_")]);
+
+function withFields(sentence) {
+  return sentence.replace(FLAG, (flag) => {
+    const label = fieldFor(flag)?.labels[0].firstElementChild.textContent;
+    return label ? `“${label}”` : flag;
   });
+}
+
+function complain(sentence) {
+  byId("error").textContent = withFields(sentence);
 }
 
 async function attempt(work, options) {
@@ -64,6 +71,9 @@ async function draw(ask, body, { arrived = false } = {}) {
   }
   const stillNew = view.newKeys();
   view.show(html);
+  for (const notice of document.querySelectorAll("#view .notice")) {
+    notice.textContent = withFields(notice.textContent);
+  }
   view.markNew(arrived && shown ? undefined : stillNew);
   shown = { ...body, revision: view.about().revision };
   byId("view").classList.remove("stale");
@@ -103,6 +113,12 @@ function open(id) {
   attempt(async (ask) => begin(ask, await ask(`/api/sources/${id}`)));
 }
 
+function offerReading(refusal) {
+  reading.hidden = false;
+  reading.firstElementChild.open = true;
+  fieldFor(refusal.match(FLAG)?.[0] ?? "")?.focus();
+}
+
 function upload(files) {
   const limit = byId("files").dataset.limit;
   if (files.reduce((sum, file) => sum + file.size, 0) > limit) {
@@ -115,7 +131,7 @@ function upload(files) {
   for (const [name, value] of settings.filled(reading)) body.append(name, value);
   attempt(async (ask) => {
     const response = await ask("/api/sources", body).catch((error) => {
-      if (error.status === 400) [reading.hidden, reading.firstElementChild.open] = [false, true];
+      if (error.status === 400) offerReading(error.message);
       throw error;
     });
     await begin(ask, response, body);
@@ -241,7 +257,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") uploadNew(event.dataTransfer.files);
+    if (type !== "drop") return;
+    const folder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+    if (folder) complain("That is a folder. Drop the files in it, or a zip of it.");
+    else uploadNew(event.dataTransfer.files);
   });
 }
 addEventListener("pagehide", forget);
