@@ -2,37 +2,44 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING
 
 from microsumm.errors import InputError
 from microsumm.io import exports, frames, sniff
 from microsumm.io.decode import Decoder, is_binary
 from microsumm.io.files import STANDARD_INPUT, is_hidden
+from microsumm.io.found import Found
 from microsumm.io.json_document import JsonDocument
 from microsumm.io.options import ReadOptions
 from microsumm.io.records import NoPostsError, Records
-from microsumm.io.text import HEAD_BYTES, LineReader, plain_line_ends
+from microsumm.io.text import LineReader, head_of
 from microsumm.io.unpack import Stream, decompressed, name_of, opened
+
+if TYPE_CHECKING:
+    from microsumm.io.archives import Archive
 
 Sibling = Callable[[str], bytes]
 """Gives the content of another file of the same folder, or nothing."""
-Part = Records | NoPostsError
 
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_KIND = re.compile(
+    rb"(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<parquet>PAR1[\x15\x19])|(?P<xls>\xd0\xcf\x11\xe0)"
+    rb"|(?P<tar>.{257}ustar[\0 ][0 ])",
+    re.DOTALL,
+)
+_OFFICE_FILES = {PurePosixPath("[Content_Types].xml"), PurePosixPath("META-INF/manifest.xml")}
 _DOCUMENT = re.compile(r"\s*(?:%PDF-|\{\\rtf|<!doctype html|<html|<\?xml)", re.IGNORECASE)
 
 
-def read_parts(source: Path | IO[bytes], options: ReadOptions) -> Iterator[Part]:
+def read_parts(source: Path | IO[bytes], options: ReadOptions) -> Iterator[Found]:
     """The records of a file, or of each file in an archive."""
 
     def sibling(name: str) -> bytes:
-        beside = source.with_name(name) if isinstance(source, Path) else None
-        return (
-            beside.read_bytes() if beside and source != STANDARD_INPUT and beside.is_file() else b""
-        )
+        if not isinstance(source, Path) or source == STANDARD_INPUT:
+            return b""
+        return source.with_name(name).read_bytes() if source.with_name(name).is_file() else b""
 
     try:
         with opened(source) as stream:
@@ -41,83 +48,55 @@ def read_parts(source: Path | IO[bytes], options: ReadOptions) -> Iterator[Part]
         raise InputError(f"Cannot read {name_of(source)}: {error.strerror or error}.") from error
 
 
-def _parts(stream: Stream, options: ReadOptions, sibling: Sibling) -> Iterator[Part]:
+def _parts(stream: Stream, options: ReadOptions, sibling: Sibling) -> Iterator[Found]:
     stream = decompressed(stream)
     records = Records(stream.name, options)
     try:
-        if stream.head.startswith((b"PK\3\4", b"PK\5\6")):
-            yield from _zip(stream, records)
-            return
-        if stream.head[257:262] == b"ustar":
-            yield from _tar(stream, options)
-            return
-        if stream.head.startswith(_OLD_WORKBOOK):
+        if kind := _KIND.match(stream.head):
             with stream.on_disk() as path:
-                frames.read_workbook(path, records)
-        elif stream.head.startswith((b"PAR1\x15", b"PAR1\x19")):
-            with stream.on_disk() as path:
-                frames.read_parquet(path, records)
+                yield from _packed(kind.lastgroup, path, stream, records)
         else:
             _text(stream, records, sibling)
-        yield records
+            yield Found.of(records)
     except NoPostsError as error:
-        yield error
+        yield Found(stream.name, refusal=str(error))
 
 
-def _zip(stream: Stream, records: Records) -> Iterator[Part]:
-    import zipfile
+def _packed(kind: str | None, path: Path, stream: Stream, records: Records) -> Iterator[Found]:
+    from microsumm.io import archives, workbook
 
-    try:
-        with stream.on_disk() as path, zipfile.ZipFile(path) as archive:
-            members = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
-            names = {name.as_posix() for name in members}
-            if "[Content_Types].xml" in names or {"mimetype", "content.xml"} <= names:
-                stream.meter.check(sum(member.file_size for member in members.values()))
-                frames.read_workbook(path, records)
-                yield records
+    if kind in ("zip", "tar"):
+        with (archives.open_zip if kind == "zip" else archives.open_tar)(path, stream) as archive:
+            if _OFFICE_FILES.isdisjoint(archive.sizes):
+                yield from _members(archive, records.options)
                 return
-            wanted = exports.holding_posts(sorted(n for n in members if not is_hidden(n)))
-            stream.meter.check(sum(members[PurePosixPath(name)].file_size for name in wanted))
-
-            def inner(name: Any) -> Stream:
-                if members[name].flag_bits & 1:
-                    raise InputError(f"{stream.name} has a password. Unpack it first.")
-                return Stream(
-                    f"{stream.name}/{name}", archive.open(members[name]), stream.meter, stream
-                )
-
-            for name in wanted:
-
-                def sibling(other: str, folder: Any = name.parent) -> bytes:
-                    return inner(folder / other).readall() if folder / other in members else b""
-
-                yield from _parts(inner(name), records.options, sibling)
-    except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
-        raise InputError(f"{stream.name} is a damaged or cut-off zip file: {error}.") from None
+            workbook.check_size(archive)
+    if kind == "parquet":
+        frames.read_parquet(path, records, stream.meter)
+    else:
+        workbook.read_workbook(path, records)
+    yield Found.of(records)
 
 
-def _tar(stream: Stream, options: ReadOptions) -> Iterator[Part]:
-    import tarfile
+def _members(archive: "Archive", options: ReadOptions) -> Iterator[Found]:
+    def beside(name: PurePosixPath, other: str) -> bytes:
+        return archive.read(name.parent / other)
 
-    with stream.on_disk() as path:
-        members = {}
-        try:
-            with tarfile.open(path, "r:") as archive:
-                with suppress(tarfile.ReadError):
-                    members.update((PurePosixPath(m.name), m) for m in archive if m.isfile())
-                for name in exports.holding_posts(sorted(n for n in members if not is_hidden(n))):
-                    file = archive.extractfile(members[PurePosixPath(name)])
-                    inner = Stream(f"{stream.name}/{name}", file, stream.meter, stream)
-                    yield from _parts(inner, options, lambda _: b"")
-        except tarfile.TarError:
-            raise InputError(f"{stream.name} is a damaged tar file.") from None
+    names = sorted(name for name in archive.sizes if not is_hidden(name))
+    wanted = exports.holding_posts(names)
+    archive.stream.meter.check(sum(archive.sizes[name] for name in wanted))
+    for name in wanted:
+        yield from _parts(archive.open(name), options, partial(beside, name))
+    if others := sorted(set(names).difference(wanted)):
+        paths = [PurePosixPath(f"{archive.stream.name}/{name}") for name in others]
+        yield Found(archive.stream.name, refusal=exports.left_out(paths))
 
 
 def _text(stream: Stream, records: Records, sibling: Sibling) -> None:
     decoder = Decoder(records.options.encoding)
     blocks = map(decoder.feed, stream.blocks())
     first = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
-    head = plain_line_ends(first[:HEAD_BYTES]).decode(errors="replace")
+    head = head_of(first)
     if is_binary(first):
         raise NoPostsError(f"{records.name} is not text, a table or an archive of posts.")
     if _DOCUMENT.match(head):

@@ -13,7 +13,7 @@ import polars as pl
 from microsumm.io import columns
 from microsumm.io.records import Records, Skip
 from microsumm.io.sniff import ONE_COLUMN, Dialect
-from microsumm.io.table import Table
+from microsumm.io.table import SAMPLE_ROWS, Table, without_empty_rows
 
 _FORMATS = {",": "CSV", "\t": "TSV", ONE_COLUMN: "CSV"}
 _WIDEST_QUICK_TABLE = 500
@@ -37,11 +37,11 @@ class Delimited:
         while first_line <= self._dialect.first_line and data:
             data, first_line = data.partition(b"\n")[2], first_line + 1
         end = len(data) if final else _last_record_end(data)
-        if end and self._table and self._is_well_formed(data[:end]):
-            self._add(self._quickly(data[:end], self._table.wanted))
-            return data.count(b"\n", end)
-        if end and not self._table and self._is_well_formed(data[:end]):
-            self._add(self._quickly(data[:end], self._names))
+        if end and self._is_well_formed(whole := data[:end]):
+            frame = self._quickly(whole, self._table.wanted if self._table else self._names)
+            if len(without_empty_rows(frame)) < len(frame):
+                frame = without_empty_rows(self._quickly(whole, self._names))
+            self._add(frame)
             return data.count(b"\n", end)
         rows: list[list[str]] = []
         unfinished = self._slowly(data.decode(errors="replace"), first_line, rows, final=final)
@@ -67,13 +67,9 @@ class Delimited:
         return frame.select(chosen).collect()
 
     def _add(self, frame: pl.DataFrame) -> None:
-        if self._table is None or self._table.text is None:
-            frame = without_empty_rows(frame)
-            if frame.is_empty():
-                return
-            self._table = self._table or Table(frame.head(200), self._records)
-        else:
-            frame = without_empty_rows(frame)
+        if frame.is_empty():
+            return
+        self._table = self._table or Table(frame.head(SAMPLE_ROWS), self._records)
         # Files that were joined end to end repeat their header.
         if self._dialect.has_header and (text := self._table.text):
             others = (pl.col(n).str.strip_chars("\ufeff ") == n for n in self._table.wanted)
@@ -141,11 +137,6 @@ class Delimited:
         return (
             None if unclosed else self._fitted(line.rstrip("\n").split(self._separator), whole=True)
         )
-
-
-def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
-    filled = frame.select(pl.any_horizontal(pl.all().str.contains(r"\S"))).to_series()
-    return frame if filled.sum() == len(frame) else frame.filter(filled)
 
 
 def _last_record_end(data: bytes) -> int:

@@ -1,19 +1,19 @@
-"""Data frames, and the files that hold them: Parquet and workbooks."""
+"""Data frames and Parquet."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.io import columns, envelopes, header, platforms
-from microsumm.io.delimited import without_empty_rows
-from microsumm.io.records import NoPostsError, Records
+from microsumm.io import columns, envelopes, platforms
+from microsumm.io.records import Records
 from microsumm.io.table import SAMPLE_ROWS, Table, needed
+from microsumm.io.unpack import Meter
 from microsumm.io.values import Values, strings
 
 _ROWS_AT_ONCE = 20_000
+_BYTES_A_ROW = 100
 
 
 def read_polars(frame: pl.LazyFrame, records: Records, *, strip: bool = False) -> None:
@@ -76,50 +76,11 @@ def _series(column: Any) -> pl.Series:
     return strings(_objects(column))
 
 
-def read_parquet(path: Path, records: Records) -> None:
+def read_parquet(path: Path, records: Records, meter: Meter) -> None:
     records.formats["Parquet"] = None
     try:
-        read_polars(pl.scan_parquet(path, glob=False), records, strip=True)
+        frame = pl.scan_parquet(path, glob=False)
+        meter.check(frame.select(pl.len()).collect().item() * _BYTES_A_ROW)
+        read_polars(frame, records, strip=True)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise InputError(f"{records.name} is a damaged or cut-off Parquet file.") from None
-
-
-def read_workbook(path: Path, records: Records) -> None:
-    """Every sheet that names a text column; or else the first that has rows."""
-    records.formats["spreadsheet"] = None
-    sheets = {name: (s, _rows(s)) for name, s in _sheets(path, records.name) if len(s)}
-    headers = {
-        name: header.named_header(rows, records.options) for name, (_, rows) in sheets.items()
-    }
-    named = [
-        name
-        for name, found in headers.items()
-        if found and "text" in columns.by_name(sheets[name][1][found[0]], records.options)
-    ]
-    chosen = named or [name for name, found in headers.items() if found][:1] or list(sheets)[:1]
-    for name, (sheet, rows) in sheets.items():
-        if name not in chosen:
-            records.say(f"left out the sheet {name!r}, which names no text column.")
-            continue
-        found = headers[name]
-        at, has_header = (found[0], True) if found else header.unnamed_header(rows)
-        names = rows[at] if has_header else header.guessed_names(rows[at:], sheet.width)
-        sheet.columns = ["text"] if names == [""] else columns.distinct(names)
-        read_polars(sheet.slice(at + has_header).lazy(), records, strip=True)
-
-
-def _rows(sheet: pl.DataFrame) -> list[list[str]]:
-    return [list(row) for row in sheet.head(60).fill_null("").iter_rows()]
-
-
-def _sheets(path: Path, name: str) -> Iterable[tuple[str, pl.DataFrame]]:
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(path.read_bytes())
-        for title in book.sheet_names:
-            sheet = book.load_sheet(title, header_row=None, dtypes="string")
-            if sheet.visible == "visible" and sheet.width:
-                yield title, without_empty_rows(pl.DataFrame(sheet))
-    except fastexcel.FastExcelError:
-        raise NoPostsError(f"{name} is no workbook, or is damaged or locked.") from None

@@ -30,18 +30,26 @@ def is_labels(row: Row) -> bool:
 
 
 def named_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int] | None:
-    """The row that names the text and the most other roles, and how many it names."""
+    """The first row that names the most roles, the text or two others, and how many it names."""
     best = None
     for at, row in enumerate(rows[:_LATEST_ROW]):
         short = [cell for cell in row if len(cell) < 200]
-        roles = columns.by_name(short, options).keys()
-        usual = columns.by_name(short, ReadOptions()).keys()
-        count = len(roles | usual)
-        if ("text" in roles | usual or (count > 1 and is_labels(row))) and (
-            best is None or count > best[1]
-        ):
-            best = at, count
+        named = columns.by_name(short, ReadOptions()) | columns.by_name(short, options)
+        enough = "text" in named or (len(named) > 1 and is_labels(row))
+        better = enough and (best is None or len(named) > best[1])
+        if better and not any(map(is_id_or_time, row)) and not _is_value(named, rows, at):
+            best = at, len(named)
     return best
+
+
+def _is_value(named: dict[str, list[str]], rows: Sequence[Row], at: int) -> bool:
+    """A word such as "comment" may be a row's kind, and not a column's name."""
+    if len(named) > 1:
+        return False
+    row, name = rows[at], named["text"][0]
+    place = slice(row.index(name), row.index(name) + 1)
+    recurs = any(other != row and other[place] == row[place] for other in rows)
+    return recurs or (at > 0 and any(map(is_data, row)))
 
 
 def unnamed_header(rows: Sequence[Row]) -> tuple[int, bool]:

@@ -19,18 +19,27 @@ def x_time(id: pl.Expr) -> pl.Expr:
     return pl.when(possible).then(milliseconds * 1000).cast(POST_SCHEMA["time"])
 
 
+def x_milliseconds(id: str) -> int | None:
+    timed = id.isdecimal() and int(id) > _FIRST_TIMED_ID
+    return (int(id) >> 22) + _X_EPOCH_MS if timed else None
+
+
 def _ruined(ids: pl.Series) -> pl.Series:
     """Rounded by a spreadsheet, or by any program that holds numbers as floats."""
-    ruined = ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$")
-    zeroed = ids.str.contains(r"^\d{15,17}00(?:[.,]0+)?$")
-    # One sound id in a hundred ends so by chance.
-    if zeroed.sum() > max(1, (ids.str.len_bytes() > 16).sum() * 0.8):
-        ruined |= zeroed
-    return ruined.fill_null(False)
+    ruined = ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$").fill_null(False)
+    long = ids.str.contains(r"^[0-9]{17,20}$").fill_null(False)
+    # Sound ids end in zeros too, but not so many of them.
+    for zeros, fewest, share in (("00", 2, 0.3), ("0", 5, 0.9)):
+        zeroed = long & ids.str.ends_with(zeros)
+        if zeroed.sum() >= max(fewest, int(long.sum()) * share):
+            ruined |= zeroed
+    return ruined
 
 
 def checked(rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool) -> pl.DataFrame:
     """A table's rows without ruined ids, and with the times and links that X's ids give."""
+    if rows["id"].str.ends_with(".0").any():
+        rows = rows.with_columns(pl.col("id").str.replace(r"^(\d+)\.0$", "$1"))
     ruined, id = _ruined(rows["id"]), pl.col("id")
     if ruined.any():
         example = rows["id"].filter(ruined)[0]

@@ -1,13 +1,19 @@
 """JSON Lines."""
 
 import json
+import re
+from typing import Any
 
 import msgspec
 
 from microsumm.io.records import Records, Skip
 from microsumm.io.values import Values
 
-_DECODER = msgspec.json.Decoder()
+_QUICK = msgspec.json.Decoder()
+_FAULTS = (msgspec.DecodeError, UnicodeError, RecursionError)
+# Python's own parser also takes NaN and half an emoji, which real files hold.
+_LENIENT = json.JSONDecoder(strict=False)
+_GAP = re.compile(r"(?:[\s,\ufeff\x1e\0]+|//.*|```\w*)*+")
 
 
 class JsonLines:
@@ -17,19 +23,27 @@ class JsonLines:
 
     def parse(self, data: bytes, first_line: int, *, final: bool) -> int:
         try:
-            self._values.extend(_DECODER.decode_lines(data))
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            sound = _QUICK.decode_lines(data)
+        except _FAULTS:
+            sound = []
             for number, line in enumerate(data.split(b"\n"), first_line):
-                self._line(line, number)
+                try:
+                    sound += _QUICK.decode_lines(line)
+                except _FAULTS:
+                    self._values.extend(sound)
+                    sound = self._odd_line(line.decode(errors="replace"), number)
+        self._values.extend(sound)
         self._values.flush()
         return 0
 
-    def _line(self, line: bytes, number: int) -> None:
-        # Python's own parser also takes NaN and half an emoji, which real files hold.
-        if text := line.decode(errors="replace").strip("\ufeff\x1e\0, \t"):
-            try:
-                self._values.add(json.loads(text, strict=False), number)
-            except ValueError:
-                self._values.reject(Skip.BROKEN, number)
-            except RecursionError:
-                self._values.reject(Skip.TOO_DEEP, number)
+    def _odd_line(self, line: str, number: int) -> list[Any]:
+        line, at, values = re.sub(r",\s*\}\s*$", "}", line), 0, []
+        try:
+            while (gap := _GAP.match(line, at)) and gap.end() < len(line):
+                value, at = _LENIENT.raw_decode(line, gap.end())
+                values.append(value)
+        except (ValueError, RecursionError) as error:
+            too_deep = isinstance(error, RecursionError)
+            self._values.reject(Skip.TOO_DEEP if too_deep else Skip.BROKEN, number)
+            return []
+        return values

@@ -25,7 +25,8 @@ class Changes:
 
 def changes(items: list[Any]) -> Changes:
     """From the records of any platform. A malformed one is counted as skipped."""
-    records = Records("the stream", ReadOptions())
+    # With a date order given, no record can stop the stream with a question.
+    records = Records("the stream", ReadOptions(date_order="dmy"))
     values = Values(records)
     values.extend(items)
     values.flush()

@@ -1,6 +1,11 @@
 """Which records stand: a repeat counts once, the last edit wins, a deleted post is gone."""
 
+from collections import Counter
+
 import polars as pl
+
+from microsumm.io.records import Skip
+from microsumm.types import POST_SCHEMA
 
 _FINAL = 2**63 - 1
 
@@ -28,28 +33,39 @@ def verdicts(records: pl.DataFrame) -> pl.DataFrame:
             winner=pl.col("text").filter("latest").last().over("id"),
         )
         .with_columns(
-            outdated=~pl.col("latest") | (versioned & pl.col("text").ne_missing(pl.col("winner")))
+            stands=pl.col("latest") & (~versioned | pl.col("text").eq_missing(pl.col("winner")))
         )
-        .select(
-            gone=pl.col("deleted") | pl.col("ended") | pl.col("outdated"),
-            repeated=~pl.struct("id", "text", "outdated").is_first_distinct(),
+        .with_columns(first=pl.struct("id", "text", "stands").is_first_distinct())
+        .with_columns(
+            gone=pl.col("deleted")
+            | pl.col("ended")
+            | (~pl.col("stands") & pl.col("text").ne_missing(pl.col("winner")))
         )
+        .select("gone", repeated=~pl.col("gone") & ~(pl.col("stands") & pl.col("first")))
     )
     return pl.DataFrame([column.clone().scatter(rows, shared[column.name]) for column in verdict])
 
 
-def keep_mask(records: pl.DataFrame) -> pl.Series:
-    """True for the rows that stand; see `verdicts`."""
-    verdict = verdicts(records)
-    return ~(verdict["gone"] | verdict["repeated"])
+def standing(records: pl.DataFrame, verdict: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
+    """The posts in `POST_SCHEMA`, and how many records were dropped for each reason."""
+    gone, repeated = verdict["gone"], verdict["repeated"]
+    counted = records["index"].is_not_null()
+    dropped = Counter[str](
+        {Skip.DELETED: int((gone & counted).sum()), Skip.REPEATED: int(repeated.sum())}
+    )
+    posts = pl.DataFrame([records[name] for name in POST_SCHEMA])
+    return posts.filter(~(gone | repeated)) if gone.any() or repeated.any() else posts, dropped
 
 
-def with_closed_accounts(records: pl.DataFrame) -> pl.DataFrame:
-    """Mark the posts of Bluesky accounts whose deletion, `at://DID/`, is among the records."""
-    ids = records["id"]
-    closed = ids.filter(records["deleted"])
-    closed = closed.filter(closed.str.contains(r"^at://[^/]+/$"))
+def closed_accounts(records: pl.DataFrame) -> pl.Series:
+    """Bluesky accounts that were deleted, each as `at://DID/`."""
+    deleted = records["id"].filter(records["deleted"])
+    return deleted.filter(deleted.str.contains(r"^at://[^/]+/$")) if len(deleted) else deleted
+
+
+def with_closed_accounts(records: pl.DataFrame, closed: pl.Series) -> pl.DataFrame:
+    """Mark the posts of these accounts as deleted."""
     if closed.is_empty():
         return records
-    theirs = ids.str.extract(r"^(at://[^/]+/)").is_in(closed.implode()).fill_null(False)
+    theirs = records["id"].str.extract(r"^(at://[^/]+/)").is_in(closed.implode()).fill_null(False)
     return records.with_columns(pl.col("deleted") | theirs)

@@ -51,21 +51,14 @@ def table_dialect(head: str, name: str, options: ReadOptions) -> Dialect | None:
     lines = head.split("\n")
     separators = [separator for separator in _SEPARATORS if separator in head]
     splits = {separator: _split(lines, separator) for separator in [*separators, ONE_COLUMN]}
-    named = []
-    for separator, (rows, _) in splits.items():
-        if found := header.named_header(rows, options):
-            at, roles = found
-            width, below = len(rows[at]), [row for row in rows[at + 1 :] if any(row)]
-            fitting = sum(len(row) == width for row in below) >= len(below) / 2
-            first = not any(map(any, rows[:at]))
-            if separator == ONE_COLUMN:
-                sure = first or declared
-            else:
-                sure = width > 1 and (roles > 1 or (fitting and (first or declared or at < 5)))
-            if sure and header.is_labels([c for c in rows[at] if declared is False or len(c) < 30]):
-                named.append((roles, width, -at, separator))
+    named = [
+        (found[1], len(rows[found[0]]), -found[0], separator)
+        for separator, (rows, _) in splits.items()
+        if (found := header.named_header(rows, options))
+        and _heads_table(rows, lines, separator, *found, declared=declared)
+    ]
     if named:
-        *_, at, separator = max(named)
+        _, _, at, separator = max(named)
         return _dialect(separator, *splits[separator], -at, has_header=True)
     for separator in separators:
         rows, ends = splits[separator]
@@ -90,30 +83,39 @@ def _split(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]
     return rows, ends
 
 
+def _heads_table(
+    rows: list[list[str]], lines: list[str], separator: str, at: int, roles: int, *, declared: bool
+) -> bool:
+    """Whether a row that names columns is a header, and not a post that happens to read so."""
+    first = all(line.startswith("```") or not line.strip() for line in lines[:at])
+    if separator == ONE_COLUMN:
+        return first or declared
+    width, below = len(rows[at]), [row for row in rows[at + 1 :] if any(row)]
+    if width < 2 or (roles > 1 and (first or declared)):
+        return width > 1
+    fitting = sum(len(row) == width for row in below) >= len(below) / 2
+    return fitting and (declared or roles > 1 or _is_tight(lines[at : at + 5], separator))
+
+
+def _is_tight(lines: list[str], separator: str) -> bool:
+    """In prose a space follows a comma, except within a number such as 1,200."""
+    tight = re.compile(rf"{re.escape(separator)}(?! )(?!(?<=\d,)\d{{3}}\b)")
+    return all(tight.search(line) for line in lines if separator in line)
+
+
 def _is_regular(rows: list[list[str]], lines: list[str], separator: str, *, declared: bool) -> bool:
     """Whether rows without a known header are a table all the same."""
     rows = [row for row in rows if any(row)]
-    if not rows:
+    width, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+    if width < 2 or count < max(0.8 * len(rows) - declared, 2 - declared):
         return False
-    width, count = Counter(map(len, rows)).most_common(1)[0]
-    if width < 2 or count < 0.8 * len(rows) - declared:
-        return False
-    if separator == "\t" and (count > 1 or declared):
+    if separator == "\t" or (declared and _is_tight(lines[:5], separator)):
         return True
     regular = [row for row in rows if len(row) == width]
-    body = regular[1:] if header.is_labels(regular[0]) else regular
-    is_value = header.is_id_or_time if body is regular and not declared else header.is_data
-    # In prose a space follows a comma, except within a number such as 1,200.
-    tight = all(
-        re.search(rf"{re.escape(separator)}(?! |\d{{3}}\b)", line)
-        for line in lines[:5]
-        if separator in line
-    )
-    valued = len(body) > (not declared) and any(
-        all(map(is_value, c)) for c in zip(*body, strict=True)
-    )
-    stamped = bool(body) and all(header.is_id_or_time(row[0]) for row in body)
-    return (tight and (declared or valued)) or (declared and stamped)
+    labelled = header.is_labels(regular[0])
+    body, is_value = regular[labelled:], header.is_data if labelled else header.is_id_or_time
+    has_values = any(all(map(is_value, cells)) for cells in zip(*body, strict=True))
+    return has_values and (declared or _is_tight(lines[:5], separator))
 
 
 def _dialect(

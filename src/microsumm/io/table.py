@@ -97,6 +97,15 @@ def needed(names: Iterable[str], records: Records) -> list[str]:
     return [name for name in names if name in named or plain(name) in other]
 
 
+def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    filled = pl.repeat(False, len(frame), eager=True)
+    for column in frame:
+        filled |= column.str.contains(r"\S").fill_null(False)
+        if filled.all():
+            return frame
+    return frame.filter(filled)
+
+
 def _string(name: str) -> pl.Expr:
     return pl.col(name).cast(pl.String)
 
@@ -114,7 +123,7 @@ def _value(role: str, sample: pl.Series) -> pl.Expr:
     if role == "url":
         return pl.when(value.str.contains("^(?:https?:/)?/")).then(value)
     if role == "language":
-        return value.str.extract(r"^\W*([\w-]+)")
+        return value.str.extract(r"^\W*([\w-]+)").str.to_lowercase()
     return pl.when(value.str.len_bytes() > 0).then(value)
 
 

@@ -10,8 +10,7 @@ from microsumm.io.delimited import Delimited
 from microsumm.io.json_lines import JsonLines
 from microsumm.io.records import Records, Skip
 
-HEAD_BYTES = 2**20
-
+_HEAD_BYTES = 2**18
 _FIELDS = "<||>"
 
 
@@ -58,9 +57,9 @@ class LineReader:
         data = self.held + data
         # A last "\r" may be the first half of a line end.
         end = len(data) if final else (data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1)
-        lines = plain_line_ends(data[:end])
+        lines = _plain_line_ends(data[:end])
         if self._parser is None and lines.strip():
-            self._parser = self._choose(lines[:HEAD_BYTES].decode("utf-8-sig", "replace"))
+            self._parser = self._choose(head_of(lines))
         if self._parser and lines:
             lines = lines.removeprefix(b"\xef\xbb\xbf")
             unfinished = self._parser.parse(lines, self.line, final=final)
@@ -84,11 +83,19 @@ class LineReader:
     def _choose(self, head: str) -> Parser:
         records = self._records
         if sniff.is_json(head) or sniff.is_json_lines(head):
+            if head.split(None, 1)[0] in ("[", "{") and not sniff.is_json_lines(head):
+                raise InputError(f"{records.name} is one JSON document, not a record a line.")
             return JsonLines(records)
         if dialect := sniff.table_dialect(head, records.name, records.options):
             return Delimited(dialect, records)
         return Lines(head, records)
 
 
-def plain_line_ends(data: bytes) -> bytes:
+def head_of(data: bytes) -> str:
+    """The first lines, to tell a layout from."""
+    end = data.find(b"\n", _HEAD_BYTES) + 1 or 4 * _HEAD_BYTES
+    return _plain_line_ends(data[:end]).decode("utf-8-sig", "replace")
+
+
+def _plain_line_ends(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data

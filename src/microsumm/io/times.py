@@ -21,6 +21,8 @@ _FORMATS = (
     "%Y-%m-%d %I:%M %p",
     "%Y-%m-%d",
     "%a, %d %b %Y %H:%M:%S %z",
+    *(f"{day} {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%H:%M:%S", "%H:%M")),
+    "%B %d, %Y %I:%M %p",
 )
 _YEAR_FIRST = r"^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
 _YEAR_LAST = r"^(?:\p{L}+[.,]* )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)$"
@@ -72,9 +74,9 @@ class Clock:
             dotted = (parts["2"] == ".").all()
             if days.any() != months.any() or (dotted and not months.any()):
                 self._day_first = not months.any()
-            elif len(open := written.filter(first != second)):
+            elif len(unclear := written.filter(first != second)):
                 raise InputError(
-                    f"{name}: in dates such as {open[0][:40]!r}, the day or the month may come "
+                    f"{name}: in dates such as {unclear[0][:40]!r}, the day or the month may come "
                     "first. Say which with --date-order dmy or --date-order mdy."
                 )
         day, month = ("1", "3") if self._day_first else ("3", "1")
@@ -97,7 +99,7 @@ def _possible(time: pl.Expr) -> pl.Expr:
 def _numeric(written: pl.Series) -> pl.Series:
     """Seconds or finer units since 1970, 20240131, or a spreadsheet's count of days."""
     number = pl.lit(written).str.replace(",", ".").cast(pl.Float64, strict=False)
-    ranges = [(1e8, 5e9, 1e6), (1e11, 5e12, 1e3), (1e14, 5e15, 1), (1e17, 5e18, 1e-3)]
+    ranges = [(6e8, 5e9, 1e6), (6e11, 5e12, 1e3), (6e14, 5e15, 1), (6e17, 5e18, 1e-3)]
     since_1970 = [pl.when(number.is_between(a, b)).then(number * unit) for a, b, unit in ranges]
     seconds = ((number - _SPREADSHEET_DAY_OF_1970) * 86_400).round()
     days = pl.when(number.is_between(3e4, 8e4)).then(seconds * 1e6)

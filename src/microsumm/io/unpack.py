@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import IO, Any
 
 from microsumm.errors import InputError
@@ -158,11 +159,14 @@ def decompressed(stream: Stream) -> Stream:
     return stream
 
 
+def zstd_module() -> ModuleType:
+    built_in = sys.version_info >= (3, 14)
+    return importlib.import_module("compression.zstd" if built_in else "backports.zstd")
+
+
 def _decompressor(kind: str | None, stream: Any) -> IO[bytes]:
     if kind != "zstd":
         return importlib.import_module(str(kind)).open(io.BufferedReader(stream))
-    zstd = importlib.import_module(
-        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-    )
+    zstd = zstd_module()
     window = {zstd.DecompressionParameter.window_log_max: _LARGEST_ZSTD_WINDOW}
     return zstd.open(io.BufferedReader(stream), options=window)

@@ -23,17 +23,18 @@ class Values:
         self._items: list[Any] = []
         self._checked = False
 
-    def add(self, value: Any, line: int | None = None) -> None:
+    def add(self, value: Any) -> None:
+        if isinstance(value, list | tuple) and _is_row(value):
+            value = {f"column {number}": cell for number, cell in enumerate(value, 1)}
         try:
             self._items += list(envelopes.unwrap(value, self._records.options.text_column))
         except RecursionError:
-            self.reject(Skip.TOO_DEEP, line)
+            self.reject(Skip.TOO_DEEP, None)
 
     def extend(self, values: list[Any]) -> None:
         """Far quicker than `add` where no value is an envelope."""
-        if set(map(type, values)) == {dict} and _are_bare(keys := _keys(values), values):
-            self.flush()
-            self._convert(values, keys)
+        if set(map(type, values)) == {dict} and envelopes.are_bare(values, _keys(values)):
+            self._items += values
         else:
             for value in values:
                 self.add(value)
@@ -44,8 +45,9 @@ class Values:
     def flush(self) -> None:
         items, self._items = self._items, []
         if items:
-            name = self._records.options.text_column or "text"
-            items = [item if isinstance(item, dict) else _bare(item, name) for item in items]
+            if set(map(type, items)) != {dict}:
+                name = self._records.options.text_column or "text"
+                items = [item if isinstance(item, dict) else _bare(item, name) for item in items]
             self._convert(items, _keys(items))
 
     def _convert(self, items: list[Item], keys: list[Any]) -> None:
@@ -131,12 +133,8 @@ def _keys(items: list[Item]) -> list[Any]:
     return [*items[0], *sorted(set().union(*items) - items[0].keys(), key=str)]
 
 
-def _are_bare(keys: list[Any], values: list[Item]) -> bool:
-    suspects = [key for key in keys if key in envelopes.KEYS]
-    has_text = columns.ROLES["text"]
-    return any(columns.plain(str(key)) in has_text for key in keys) and not any(
-        isinstance(value.get(key), dict | list) for key in suspects for value in values
-    )
+def _is_row(cells: Sequence[Any]) -> bool:
+    return bool(cells) and not any(isinstance(cell, dict | list) for cell in cells)
 
 
 def _paths(item: Item, depth: int = _NESTING) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """Each platform's module has a `NAME`, the `MARKS` (keys) of which its records have at least
 one, and `record(item)`, which gives None for an item that is not the platform's."""
 
+from math import isnan
+
 from microsumm.io.platforms import bluesky, mastodon, reddit, telegram, x
 from microsumm.io.platforms.record import Item, Record
 from microsumm.io.records import Skip
@@ -14,6 +16,9 @@ def recognize(item: Item, formats: dict[str, None]) -> Record | None:
     for platform in _PLATFORMS:
         if platform.MARKS.isdisjoint(item):
             continue
+        if float in map(type, item.values()):
+            # Records that went through pandas have NaN for what is absent.
+            item = {k: v for k, v in item.items() if not (isinstance(v, float) and isnan(v))}
         try:
             found = platform.record(item)
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):

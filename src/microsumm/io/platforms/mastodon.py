@@ -19,7 +19,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def record(item: Item) -> Record | None:
-    if isinstance(item.get("account"), dict) and "content" in item:
+    if isinstance(item.get("account"), dict) and item.keys() & {"content", "reblog"}:
         return _status(item)
     if item.get("last_status"):
         return Record(skip=Skip.PRIVATE)
@@ -39,7 +39,8 @@ def _text(warning: Any, content: Any) -> str:
 def _status(status: Item) -> Record:
     """A boost is a copy of its post, under the boost's own id."""
     post = status.get("reblog") or status
-    if {status.get("visibility"), post.get("visibility")} - {None, "public", "unlisted"}:
+    audiences = {(part.get("visibility") or "public").strip().lower() for part in (status, post)}
+    if audiences - {"public", "unlisted"}:
         return Record(skip=Skip.PRIVATE)
     return Record(
         status.get("uri") or status.get("id"),

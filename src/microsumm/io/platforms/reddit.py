@@ -16,6 +16,8 @@ def record(item: Item) -> Record | None:
         return Record(skip=Skip.PRIVATE)
     if not any(get(key) is not None for key in MARKS) or not (get("title") or get("body")):
         return None
+    if get("text") and not (get("body") or get("selftext")):
+        return None
     parts = [get("body")] if get("body") else [get("title"), get("selftext")]
     later_deleted = dig(item, "_meta", "was_deleted_later")
     if any(part in GONE for part in parts) or get("removed_by_category") or later_deleted:
@@ -25,7 +27,7 @@ def record(item: Item) -> Record | None:
     return Record(
         get("id"),
         unescape("\n\n".join(filter(None, parts))).replace("&#x200B;", "").strip(),
-        get("created_utc"),
+        get("created_utc") or get("created_at") or get("created"),
         None if get("author") in GONE else get("author"),
         _link(item),
         version=int(edited) if isinstance(edited, int | float) else 0,

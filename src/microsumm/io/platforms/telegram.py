@@ -6,12 +6,24 @@ from microsumm.io.platforms.record import Item, Record, dig, objects
 from microsumm.io.records import Skip
 
 NAME = "Telegram"
-MARKS = {"in_chat", "date_unixtime", "text_entities"}
+MARKS = {"in_chat", "text_entities"}
 
+_CHAT_LISTS = ("chats", "left_chats")
 _CHAT_TYPES = ("public_", "private_", "personal_chat", "bot_chat", "saved_messages", "replies")
 
 
-def is_chat(value: Item) -> bool:
+def is_export(value: Item) -> bool:
+    return _is_chat(value) or any(dig(value, key, "list") for key in _CHAT_LISTS)
+
+
+def export_items(export: Item) -> Iterator[Item]:
+    listed = [chat for key in _CHAT_LISTS for chat in objects(dig(export, key, "list"))]
+    for chat in listed or [export]:
+        about = {key: chat.get(key) for key in ("id", "name", "type")}
+        yield from (message | {"in_chat": about} for message in objects(chat.get("messages")))
+
+
+def _is_chat(value: Item) -> bool:
     messages = value.get("messages")
     if not isinstance(messages, list):
         return False
@@ -19,11 +31,6 @@ def is_chat(value: Item) -> bool:
     return str(value.get("type")).startswith(_CHAT_TYPES) or (
         first.get("type") in ("message", "service") and "date" in first
     )
-
-
-def chat_items(chat: Item) -> Iterator[Item]:
-    about = {key: chat.get(key) for key in ("id", "name", "type")}
-    return (message | {"in_chat": about} for message in objects(chat["messages"]))
 
 
 def record(item: Item) -> Record | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from microsumm.io.ids import x_milliseconds
 from microsumm.io.platforms.record import Item, Record, dig, objects
 from microsumm.io.records import Skip
 
@@ -12,13 +13,13 @@ MARKS = {
     *("id_str", "author_id", "conversation_id", "edit_history_tweet_ids", "edit_history_post_ids"),
     *("referenced_tweets", "referenced_posts", "note_tweet", "note_post", "retweeted_status"),
     *("dm_conversation_id", "message_create", "dmConversation", "messageCreate", "event_type"),
-    *("delete", "action", "tweet_count", "in_page", "limit"),
+    *("delete", "action", "from_x", "limit", "full_text", "extended_tweet"),
 }
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 _MESSAGE_KEYS = ("dm_conversation_id", "message_create", "dmConversation", "messageCreate")
 _POST_KEYS = (
-    *("in_page", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets"),
+    *("from_x", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets"),
     *("referenced_posts", "note_tweet", "note_post", "id_str", "retweeted_status", "__twarc"),
 )
 _CUT = re.compile(r"…(?: https://t\.co/\w+)*$")
@@ -30,7 +31,7 @@ def is_page(value: Item) -> bool:
     if not isinstance(first, dict):
         return False
     return bool(value.keys() & {"includes", "__twarc", "matching_rules"}) or (
-        dig(value, "meta", "newest_id") is not None
+        dig(value, "meta", "result_count") is not None
     )
 
 
@@ -50,7 +51,7 @@ def page_items(page: Item) -> Iterator[Item]:
             with_author(posts.get(str(reference.get("id")), {})) | reference
             for reference in _references(post)
         ]
-        yield with_author(post) | {"in_page": True, "referenced_tweets": references}
+        yield with_author(post) | {"from_x": True, "referenced_tweets": references}
 
 
 def record(item: Item) -> Record | None:
@@ -66,11 +67,12 @@ def record(item: Item) -> Record | None:
     if dig(item, "limit", "track") is not None:
         return Record(skip=Skip.NOT_A_POST)
     flattened = get("author_id") and (get("conversation_id") or dig(item, "author", "username"))
-    if not (flattened or any(get(key) is not None for key in _POST_KEYS)):
+    classic = dig(item, "user", "screen_name")
+    if not (flattened or classic or any(get(key) is not None for key in _POST_KEYS)):
         return None
     text, id = _text(item), str(get("id_str") or get("id"))
-    if not text or not id.isdecimal():
-        return Record(skip=Skip.NOT_A_POST) if get("in_page") or get("screen_name") else None
+    if not text or not (id.isdecimal() or (get("from_x") and get("id"))):
+        return Record(skip=Skip.NOT_A_POST) if get("from_x") or get("screen_name") else None
     if _is_protected(item):
         return Record(skip=Skip.PRIVATE)
     if get("deleted_at"):
@@ -79,17 +81,17 @@ def record(item: Item) -> Record | None:
         prefix = re.match(r"RT @\w+: ", text)
         handle = _handle(original)
         text = (f"RT @{handle}: " if handle else prefix[0] if prefix else "") + whole
-    text, author = unescape(text), _handle(item)
+    text, author, edits = unescape(text), _handle(item), list(map(str, _edits(item)))
     return Record(
         id,
         text,
-        get("created_at"),
+        get("created_at") or x_milliseconds(id),
         author or get("author_id"),
         f"https://x.com/{author or 'i'}/status/{id}",
         get("lang"),
         # An id's text never changes, but one file may have it cut and another whole.
         version=len(text),
-        replaces=tuple(str(other) for other in _edits(item) if int(other) < int(id)),
+        replaces=tuple(edits[: edits.index(id)] if id in edits else ()),
     )
 
 
