@@ -25,7 +25,7 @@ def supports(*texts):
     [
         ("Call 254-202-1100 by 10:30", ["call", "254-202-1100", "by", "10:30"]),
         ("@a_b see https://t.co/x1, #FloodAid🙏", ["see", "floodaid"]),
-        ("@ann.bsky.social @bo@example.social hi", ["hi"]),
+        ("@ann-b.bsky.social @bo@example.social hi", ["hi"]),
         ("Food &amp; water isn’t here", ["food", "water", "isn't", "here"]),
         ("ＲＩＶＥＲ at 6.2m", ["river", "at", "6.2", "m"]),
         ("पुल बंद है", ["पुल", "बंद", "है"]),

@@ -20,17 +20,21 @@ from microsumm.types import Ints, Mask, Selection
 MOST_PERIODS = 2_000
 
 
+def matching(corpus: Corpus, request: Request) -> Mask:
+    """The posts that match the query, closely if enough do."""
+    if not request.query:
+        return np.ones(len(corpus), dtype=bool)
+    match = query_match(corpus, request.query)
+    for share in (1.0, 0.5, 0.0):
+        allowed = (match >= share * match.max()) & (match > 0)
+        if allowed.sum() >= 3 * request.budget.expected_posts(corpus):
+            break
+    return allowed
+
+
 def candidates(corpus: Corpus, request: Request, dropped: Sequence[int]) -> Mask:
-    """The posts that match the query, closely if enough do, less those that were dropped."""
-    allowed = np.ones(len(corpus), dtype=bool)
-    if request.query:
-        match = query_match(corpus, request.query)
-        if not match.any():
-            raise OptionError(f"No post has a word of the query {request.query!r}.")
-        for share in (1.0, 0.5, 1e-9):
-            allowed = match >= share * match.max()
-            if allowed.sum() >= 3 * request.budget.expected_posts(corpus):
-                break
+    if not (allowed := matching(corpus, request)).any():
+        raise OptionError(f"No post has a word of the query {request.query!r}.")
     allowed[list(dropped)] = False
     return allowed
 
@@ -56,11 +60,9 @@ def choose_new(corpus: Corpus, request: Request, rows: Ints, shown: Sequence[int
     return _choose_among(corpus, request, new, shown, request.budget.size)
 
 
-def choose_timeline(
-    corpus: Corpus, request: Request, allowed: Mask, period: timedelta
-) -> dict[datetime, Selection]:
-    require_times(corpus.posts, "timelines")
-    periods = (
+def periods(corpus: Corpus, allowed: Mask, period: timedelta) -> pl.DataFrame:
+    """The `start` of each period that has posts, and their `rows`."""
+    found = (
         corpus.posts.select(start=pl.col("time").dt.truncate(period))
         .with_row_index("rows")
         .filter(allowed)
@@ -69,14 +71,21 @@ def choose_timeline(
         .agg("rows")
         .sort("start")
     )
-    if len(periods) > MOST_PERIODS:
+    if len(found) > MOST_PERIODS:
         raise OptionError(
-            f"That makes {len(periods):,} periods, and a timeline has at most {MOST_PERIODS:,}. "
+            f"That makes {len(found):,} periods, and a timeline has at most {MOST_PERIODS:,}. "
             "Use a longer period, or since and until."
         )
+    return found
+
+
+def choose_timeline(
+    corpus: Corpus, request: Request, allowed: Mask, period: timedelta
+) -> dict[datetime, Selection]:
+    require_times(corpus.posts, "timelines")
     shown: list[int] = []
     timeline = {}
-    for start, rows in track(periods.iter_rows(), "Summarizing periods", len(periods)):
+    for start, rows in track(periods(corpus, allowed, period).rows(), "Summarizing periods"):
         timeline[start] = choose_new(corpus, request, np.array(rows), shown)
         shown += timeline[start].rows
     return timeline

@@ -17,6 +17,7 @@ from microsumm.corpus import Corpus
 from microsumm.corpus.copies import described
 from microsumm.methods import Budget
 from microsumm.progress import report
+from microsumm.render.outline import count_of
 from microsumm.summary import FrontSummary, InputCounts, Summary
 from microsumm.types import Figure, Post, PostTable, Selection
 
@@ -41,7 +42,8 @@ class Prepared:
         """Kept with the corpus, where a method can look them up."""
         from microsumm.figures import key_figures
 
-        return self.corpus.shared("figures", lambda: key_figures(self._claims))
+        texts = self.table.frame["text"]
+        return self.corpus.shared("figures", lambda: key_figures(self._claims, texts))
 
     @cached_property
     def _claims(self) -> pl.DataFrame:
@@ -131,5 +133,5 @@ def _shortfall(posts: list[Post], budget: Budget, available: int, query: str | N
         return [] if posts else [f"No post is short enough for {budget.size:,} words."]
     if available >= budget.size:
         return []
-    which = "distinct posts match the query" if query else "distinct posts are there"
-    return [f"Asked for {budget.size:,} posts, but only {available:,} {which}."]
+    found = count_of(available, "distinct post") + (" for the query" if query else "")
+    return [f"Asked for {budget.size:,} posts, but found only {found}."]

@@ -5,6 +5,7 @@ from typing import Any
 
 from microsumm.api.prepared import Prepared
 from microsumm.api.request import Request
+from microsumm.errors import OptionError, require
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
 from microsumm.methods import Method
@@ -77,4 +78,14 @@ def summarize(
         explain=explain,
         **options,
     )
-    return prepare(posts, keep_copies=keep_copies, documents=documents, **reading).answer(request)
+    if scheduler is None:
+        prepared = prepare(posts, keep_copies=keep_copies, documents=documents, **reading)
+        return prepared.answer(request)
+    if documents:
+        raise OptionError("Documents cannot be summarized on a cluster.")
+    require("distributed", "cluster")
+    from microsumm.api.scattered import summarize_on_cluster
+
+    return summarize_on_cluster(
+        posts, scheduler, request, ReadOptions(**reading), keep_copies=keep_copies
+    )

@@ -69,6 +69,17 @@ class Corpus:
         top, places = (self.origin[0], self.origin[1][rows]) if self.origin else (self, rows)
         return self._with_tokens(Corpus(self.posts[rows], whole, origin=(top, places)), rows)
 
+    def within(self, whole: Whole) -> "Corpus":
+        """The same posts as a part of `whole`, sharing their tokens and matrices."""
+        same = Corpus(self.posts, whole)
+        vars(same).update(languages=self.languages, words=self.words, stems=self.stems)
+        bags: dict[Feature, Bag] = {"terms": self.terms, "pairs": self.pairs}
+        for feature, own in bags.items():
+            vars(same)[feature] = Bag(
+                own.matrix, bag.counts_within(own.counts, whole.counts(feature))
+            )
+        return same
+
     def _with_tokens(self, part: "Corpus", rows: Ints) -> "Corpus":
         part.__dict__.update(
             languages=self.languages.gather(rows),

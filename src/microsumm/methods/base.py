@@ -75,7 +75,7 @@ class Method(msgspec.Struct, frozen=True):
                 value = [item.strip() for item in value.split(",") if item.strip()]
             values[info.name] = value
         try:
-            return msgspec.convert(values, cls, strict=False)
+            method = msgspec.convert(values, cls, strict=False)
         except msgspec.ValidationError as error:
             problem, _, path = str(error).partition(" - at `$.")
             info = cls.options().get(path.rstrip("`").partition("[")[0])
@@ -85,6 +85,10 @@ class Method(msgspec.Struct, frozen=True):
             raise OptionError(
                 f"Option {info.name} cannot be {values[info.name]!r}. {hint}."
             ) from None
+        for name, value in msgspec.structs.asdict(method).items():
+            if isinstance(value, float) and not np.isfinite(value):
+                raise OptionError(f"Option {name} must be a finite number, not {value}.")
+        return method
 
 
 class Ranker(Method, frozen=True):

@@ -6,7 +6,7 @@ import polars as pl
 
 LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*"
 # Bluesky and Mastodon handles carry a domain.
-MENTION = r"@[A-Za-z0-9_]+(?:[.@][a-z0-9_-]+)*"
+MENTION = r"@[A-Za-z0-9_]+(?:(?:-[a-z0-9]+)*[.@][a-z0-9_-]+)*"
 HASHTAG = r"#\w+"
 REPOST_PREFIX = r"^(?:[\s\x22“”]*(?i:rt|mt)\s*:?\s*@[A-Za-z0-9_.@-]+\s*:?\s*)+"
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

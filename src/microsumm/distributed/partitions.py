@@ -1,0 +1,66 @@
+"""Share files out into partitions, and read each on a worker."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from microsumm.distributed.sizes import register_sizes
+from microsumm.errors import MicrosummError, OptionError
+from microsumm.io import settle
+from microsumm.io.found import Found, numbered
+from microsumm.io.options import ReadOptions
+from microsumm.io.read import read_file
+
+# Workers import this module before they hold anything.
+register_sizes()
+
+# Small files go together, since the tasks of an exchange grow faster than the partitions.
+_PARTITIONS = 64
+_PACKED_BYTES = 32 * 2**20
+
+
+def partition(files: Sequence[Path]) -> list[list[Path]]:
+    """Runs of neighbouring files. They do not depend on the cluster, so neither does the result."""
+    if not all(file.is_file() for file in files):
+        raise OptionError("A cluster reads files. It cannot read standard input or a pipe.")
+    sizes = np.array([file.stat().st_size for file in files])
+    runs = (np.cumsum(sizes) - sizes) // np.clip(sizes.sum() // _PARTITIONS, 1, _PACKED_BYTES)
+    grouped = groupby(zip(runs, files, strict=True), key=lambda pair: pair[0])
+    return [[file.absolute() for _, file in run] for _, run in grouped]
+
+
+def hash_sample() -> int:
+    return pl.Series(["microsumm"]).hash()[0]
+
+
+def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Found]:
+    if hash_sample() != expected_hash:
+        raise MicrosummError(
+            "A worker hashes text differently, so its counts would not add up with the others'. "
+            "Install the same version of polars on every machine."
+        )
+    return [found for file in files for found in read_file(file, options)]
+
+
+def receipt(parts: list[Found]) -> tuple[list[Found], pl.Series]:
+    """What was read, with one record of each part at most, and the accounts that were closed."""
+    closed = settle.closed_accounts(numbered(parts))
+    return [replace(part, records=part.records.head(1)) for part in parts], closed
+
+
+def records(parts: list[Found], start: int, closed: pl.Series) -> pl.DataFrame:
+    return settle.with_closed_accounts(numbered(parts, start), closed)
+
+
+def fingerprints(records: pl.DataFrame) -> pl.DataFrame:
+    """What `settle.verdicts` needs, as hashes."""
+    hashes = {
+        name: pl.when(pl.col(name).is_not_null()).then(pl.col(name).hash())
+        for name in ("id", "text")
+    }
+    hashed = records.select("index", "version", "deleted", **hashes)
+    return hashed.with_columns(key=pl.coalesce("id", pl.col("index").hash())).drop("index")
