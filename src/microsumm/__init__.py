@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Any
 from microsumm.errors import InputError, MicrosummError, MissingExtraError, OptionError
 
 if TYPE_CHECKING:
+    from microsumm.api.distance import word_movers_distance as word_movers_distance
+    from microsumm.api.evaluate import evaluate as evaluate
     from microsumm.api.prepared import Prepared as Prepared
     from microsumm.api.summarize import prepare as prepare
     from microsumm.api.summarize import summarize as summarize
+    from microsumm.api.train import train as train
+    from microsumm.bench.comparison import compare as compare
+    from microsumm.stream.watcher import watch as watch
     from microsumm.summary import Summary as Summary
     from microsumm.types import Post as Post
 

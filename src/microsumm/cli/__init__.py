@@ -4,7 +4,6 @@ These modules import the rest of the package inside their functions, to keep `--
 """
 
 import importlib
-import importlib.util
 import sys
 
 import typer
@@ -46,8 +45,7 @@ def _options(
 
 
 for _name in COMMANDS:
-    if importlib.util.find_spec(f"microsumm.cli.{_name}"):
-        app.command(_name)(importlib.import_module(f"microsumm.cli.{_name}").command)
+    app.command(_name)(importlib.import_module(f"microsumm.cli.{_name}").command)
 
 
 def main() -> None:

@@ -65,6 +65,7 @@ class Job:
 
     def hand_over(self, corpus: Corpus, proposed: pl.DataFrame) -> tuple[pl.DataFrame, Tally]:
         """The posts that any partition proposed, with their cut-off or fuller copies."""
+        rows: Ints
         if self.keep_copies:
             rows = np.flatnonzero(corpus.posts["index"].is_in(proposed["index"].implode()))
         else:

@@ -1,8 +1,12 @@
 """Patterns and expressions for the parts of a post that are not its words."""
 
-import html
+from __future__ import annotations
 
-import polars as pl
+import html
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
 
 LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*"
 # Bluesky and Mastodon handles carry a domain.
