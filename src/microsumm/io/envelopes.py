@@ -40,7 +40,7 @@ def are_bare(values: list[Item], keys: list[Any]) -> bool:
     suspects = _KEYS.intersection(keys)
     if any(isinstance(value.get(key), dict | list) for key in suspects for value in values):
         return False
-    return "id" in values[0] or "did" in values[0] or has_text(values[0])
+    return isinstance(values[0].get("id", values[0].get("did")), str | int) or has_text(values[0])
 
 
 def has_text(value: Item, text_column: str | None = None) -> bool:
@@ -50,9 +50,9 @@ def has_text(value: Item, text_column: str | None = None) -> bool:
         if isinstance(value.get(text_column), str) or (rest and isinstance(value.get(start), dict)):
             return True
     named = [key for key in value if plain(str(key)) in _TEXT_NAMES]
-    if any(isinstance(value.get(key), list) for key in _KEYS.intersection(value)):
-        # A reply may carry a message such as "OK" beside its records.
-        named = [key for key in named if key != "message" or "id" in value]
+    # A reply may carry a message such as "OK" beside its records.
+    if named == ["message"] and "id" not in value and len(str(value["message"]).split()) < 4:
+        return not any(_is_posts(part, text_column) for part in value.values())
     return any(isinstance(value[key], str | None) for key in named)
 
 

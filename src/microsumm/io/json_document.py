@@ -4,7 +4,6 @@ A value that is whole and fits the window goes to the decoder in one piece. Only
 top, and envelopes that are too large or damaged, are walked here.
 """
 
-import json
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -15,7 +14,7 @@ from microsumm.io.platforms.record import Item
 from microsumm.io.records import Records, Skip
 from microsumm.io.values import Values
 
-_FIRST_KEY = re.compile(r'\{\s*("[^"\\\n]{0,200}")')
+_KEYS = re.compile(r'"([\w$@ .-]+)"\s*:')
 _OBJECTS = re.compile(r"\[\s*\{")
 _BATCH_CHARACTERS = 2**22
 _DEEPEST_ENVELOPE = 8
@@ -115,20 +114,13 @@ class JsonDocument:
         """Go on at the next record that looks like this one, or like the `last` good one."""
         window = self._window
         self._reject()
-        line, keys = window.line(), last.keys() if isinstance(last, dict) else set()
-        for found in (
-            () if give_up else self._starts(keys, own_line).finditer(window.text, window.at + 1)
-        ):
+        line, (starts, keys) = window.line(), self._likeness(last, own_line=own_line)
+        for found in () if give_up else starts.finditer(window.text, window.at + 1):
             window.at = found.end()
-            candidate = window.value()
-            window.at = found.end()
-            if candidate is FAILED:
-                if own_line or (
-                    not window.ended and len(window.text) - window.at < limits.RECORD_BYTES
-                ):
-                    return
-                self._reject()
-            elif len(keys & candidate.keys()) * 2 >= len(keys):
+            if not keys:
+                return
+            candidate, window.at = window.value(), found.end()
+            if candidate is FAILED or len(candidate.keys() & keys) * 2 > len(keys):
                 return
         if not window.ended:
             size = limits.RECORD_BYTES >> 20
@@ -136,14 +128,19 @@ class JsonDocument:
         window.at, self._given_up = len(window.text), True
         self._records.say(f"cut off or unreadable from line {line:,} on; read what comes before.")
 
-    def _starts(self, keys: Iterable[str], own_line: bool) -> re.Pattern[str]:
+    def _likeness(self, last: Any, *, own_line: bool) -> tuple[re.Pattern[str], list[str]]:
+        """Where a record may start, and keys to check where indentation does not tell."""
         text, at = self._window.text, self._window.at
-        own = _FIRST_KEY.match(text, at)
-        firsts = [json.dumps(key, ensure_ascii=False) for key in list(keys)[:1]]
-        first = "|".join(map(re.escape, [*firsts, *(own.groups() if own else ())]))
-        indent = re.search(r"\n([ \t]*)\Z", text[max(at - 100, 0) : at])
-        before = r"\n" if own_line else rf"\n{indent[1]}" if indent and own else r",\s{0,100}"
-        return re.compile(rf"{before}(?=\{{\s*(?:{'' if own_line else first}))")
+        if own_line:
+            return re.compile(r"\n(?=[\[{])"), []
+        plain_start = re.match(r"\{[^\[{]*", text[at : at + 2000])
+        own = _KEYS.findall(plain_start[0]) if plain_start else []
+        keys = list(last) if isinstance(last, dict) else own
+        first = "|".join(re.escape(key) for key in keys[:1] + own[:1])
+        start = rf'(?=\{{\s*"(?:{first})")'
+        if own and (indent := re.search(r"\n[ \t]*\Z", text[max(at - 100, 0) : at])):
+            return re.compile(indent[0] + start), []
+        return re.compile(rf",\s{{0,100}}{start}"), keys
 
     def _reject(self) -> None:
         self._values.reject(Skip.BROKEN, self._window.line())

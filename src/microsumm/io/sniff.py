@@ -112,7 +112,7 @@ def _is_regular(rows: list[list[str]], lines: list[str], separator: str, *, decl
     if separator == "\t" or (declared and _is_tight(lines[:5], separator)):
         return True
     regular = [row for row in rows if len(row) == width]
-    labelled = header.is_labels(regular[0])
+    labelled = header.is_labels(regular[0]) and not any(map(header.is_data, regular[0]))
     body, is_value = regular[labelled:], header.is_data if labelled else header.is_id_or_time
     has_values = any(all(map(is_value, cells)) for cells in zip(*body, strict=True))
     return has_values and (declared or _is_tight(lines[:5], separator))
