@@ -68,14 +68,20 @@ def test_every_method_says_where_each_sentence_came_from(method):
 
 
 def test_the_command_reads_a_folder_and_names_what_it_leaves_out(cli, tmp_path):
-    for name, text in {"a.txt": FIRST, "b.md": SECOND, "c.pdf": "%PDF", "d.txt": ""}.items():
+    for name, text in {
+        "a.txt": FIRST,
+        "b.md": SECOND,
+        "c.pdf": "%PDF",
+        "d.txt": "",
+        "e.bin": "\0" * 9,
+    }.items():
         (tmp_path / name).write_text(text)
     options = "--words", 200, "--method", "mootweetsumm", "--format", "json"
     result = cli("summarize", "--documents", tmp_path, *options)
     summary = json.loads(result.stdout)
     assert [post["source"][-4:] for post in summary["posts"]] == [".txt", ".txt", "b.md", "b.md"]
     assert list(summary["front"][0]["objectives"]) == ["anti-redundancy", "coverage"]
-    assert "c.pdf" in result.stderr
+    assert "c.pdf" in result.stderr and "e.bin" in result.stderr
 
 
 @pytest.mark.parametrize(("source", "message"), [(["", "1."], "no sentences"), ([3], "texts")])

@@ -87,6 +87,9 @@ def test_sbest_is_the_closest_to_the_reference_and_says_that_it_saw_it(tmp_path)
     summary = summarize(choose="sbest", reference=tmp_path / "reference.txt")
     assert Scorer([reference], "saini").score(summary.texts)["rouge-1"]["recall"] == 1
     assert SBEST_NOTICE in summary.notices
+    (tmp_path / "reference.txt").write_text("\n")
+    with pytest.raises(microsumm.InputError, match="empty"):
+        summarize(choose="sbest", reference=tmp_path / "reference.txt")
 
 
 def test_a_users_objective_is_maximized():

@@ -50,8 +50,8 @@ def word_movers_distance(
             rows, columns = np.triu_indices(height, 1)
             matrix[rows, columns] = matrix[columns, rows] = mover(rows, columns)
         else:
-            rows, columns = np.indices(matrix.shape, np.int32).reshape(2, -1)
-            matrix[rows, columns] = mover(rows, height + columns)
+            down, across = np.indices(matrix.shape, np.int32).reshape(2, -1)
+            matrix[down, across] = mover(down, height + across)
     sides = first, first if second is None else second
     result = matrix[tuple(0 if isinstance(side, str) else slice(None) for side in sides)]
     return result if result.ndim else float(result)

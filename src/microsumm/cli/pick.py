@@ -64,7 +64,9 @@ def _listing(summary: "Summary", format: str) -> str:
         {
             "N": number,
             "posts": len(other.posts),
-            "words": int(word_counts(pl.Series([p.text for p in other.posts], dtype=str)).sum()),
+            "words": int(
+                word_counts(pl.Series([p.text for p in other.posts], dtype=pl.String)).sum()
+            ),
             "new posts": sum(post.index not in chosen for post in other.posts),
             **other.objectives,
         }

@@ -25,6 +25,9 @@ _BLOCK = 20_000
 class Distances:
     """Remembers what a symmetric measure gave, in two sorted arrays of 16 bytes a pair."""
 
+    _keys: Ints
+    _values: Floats
+
     def __init__(self, measure: Measure) -> None:
         self._measure = measure
         self._lock = threading.Lock()
@@ -59,9 +62,8 @@ def word_mover_measure(corpus: Corpus, source: str) -> Measure:
     tokens, vectors = word_vectors(corpus, source)
     if source not in TRAINED and not vectors.any():
         raise InputError(f"{source} has a vector for none of the posts' words.")
-    mover = WordMover(_beginnings(tokens), vectors)
     report("Preparing word vectors", 1, 1)
-    return mover
+    return WordMover(_beginnings(tokens), vectors)
 
 
 def _beginnings(tokens: Tokens) -> Tokens:

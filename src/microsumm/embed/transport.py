@@ -172,10 +172,10 @@ def _first_tree(
     order[0] = parent[row] = row
     potential[row] = 0.0
     for place in range(1, m + n):
-        child = np.int64(order[_at(place)])
-        above = np.int64(parent[_at(child)])
-        edge = cost[_at(min(child, above) * n + max(child, above) - m)]
-        potential[_at(child)] = potential[_at(above)] + (edge if child < m else -edge)
+        lower = np.int64(order[_at(place)])
+        upper = np.int64(parent[_at(lower)])
+        edge = cost[_at(min(lower, upper) * n + max(lower, upper) - m)]
+        potential[_at(lower)] = potential[_at(upper)] + (edge if lower < m else -edge)
 
 
 @_inlined

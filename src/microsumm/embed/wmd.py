@@ -10,9 +10,10 @@ from scipy.sparse import csr_array, hstack
 from microsumm.corpus.bag import count_matrix
 from microsumm.corpus.tokens import Tokens
 from microsumm.embed.transport import transport_costs
-from microsumm.progress import track
+from microsumm.progress import report, track
 from microsumm.types import Floats, Ints
 
+_COMPILING = "Loading the distance solver, which the first run compiles"
 _PAIRS_A_TASK = 1_000
 _PAIRS_WORTH_A_BAR = 200_000
 
@@ -40,6 +41,9 @@ class WordMover:
         self._arrays = *(part.astype(np.int64) for part in layout), self.vectors, squares
         # polars knows how many cores this process may really use.
         self._threads = threads or pl.thread_pool_size()
+        report(_COMPILING)
+        self._solve(np.empty((0, 2), dtype=np.int64))
+        report(_COMPILING, 1, 1)
 
     def __call__(self, first: Ints, second: Ints) -> Floats:
         pairs = np.column_stack([first, second]).astype(np.int64, order="C")

@@ -11,7 +11,7 @@ import numpy as np
 from microsumm.corpus import Corpus
 from microsumm.corpus.relate import repeats
 from microsumm.embed import distances
-from microsumm.errors import OptionError, unknown_name
+from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.evolve import objectives
 from microsumm.evolve.echoes import echoes
 from microsumm.evolve.mating import MapMating, OpenMating
@@ -166,11 +166,12 @@ class MooTweetSumm(Settings, frozen=True):
         return min(self.min_posts or budget.size, budget.size)
 
     def _scorer(self) -> "Scorer":
-        from microsumm.io.dataset import split_lines
-        from microsumm.io.decode import read_text
+        from microsumm.io.written import read_written
         from microsumm.metrics.rouge import Scorer
 
-        return Scorer([split_lines(read_text(Path(self.reference).expanduser()))], "saini")
+        if not (reference := read_written(Path(self.reference).expanduser())):
+            raise InputError(f"The reference summary {self.reference} is empty.")
+        return Scorer([reference], "saini")
 
 
 def sbest_first(

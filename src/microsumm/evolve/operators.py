@@ -17,7 +17,8 @@ def bit_chances(parents: Mask, scale: float, bandwidth: float) -> Floats:
     base, plus, minus = np.indices((2, 2, 2)).reshape(3, -1)
     steepness = 2 * bandwidth / (1 + 2 * scale)
     curve = 1 / (1 + np.exp(-steepness * (base + scale * (plus - minus) - 0.5)))
-    return curve[np.packbits(parents[::-1], axis=0, bitorder="little")[0]]
+    bits = parents.view(np.uint8)
+    return curve.take(4 * bits[0] + 2 * bits[1] + bits[2])
 
 
 def mutate(chances: Floats, rng: np.random.Generator) -> Mask:

@@ -9,7 +9,7 @@ from microsumm.types import Floats, Ints
 
 def front_ranks(values: Floats) -> Ints:
     """Non-dominated sorting: 0 where nothing dominates a solution, 1 where only those do, ..."""
-    at_least = (values[:, None] >= values[None]).all(axis=2)
+    at_least = np.all(values[:, None] >= values[None], axis=2)
     dominates = at_least & ~at_least.T
     ranks, left = np.zeros(len(values), dtype=np.int64), np.ones(len(values), dtype=bool)
     while left.any():

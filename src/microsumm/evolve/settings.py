@@ -61,7 +61,8 @@ class Settings(Method, frozen=True):
             return super().configure(options)
         names = ["length" if callable(objective) else objective for objective in given]
         checked = super().configure({**options, "objectives": names})
-        return cls(**msgspec.structs.asdict(checked) | {"objectives": given})
+        fields: dict[str, Any] = msgspec.structs.asdict(checked) | {"objectives": given}
+        return cls(**fields)
 
     def __post_init__(self) -> None:
         objectives = tuple(OwnObjective(o) if callable(o) else o for o in self.objectives)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ import sentencex
 
 from microsumm.errors import InputError
 from microsumm.io.decode import read_text
-from microsumm.io.files import STANDARD_INPUT, expand
+from microsumm.io.files import expand
 from microsumm.io.prose import paragraphs
 from microsumm.progress import track
 from microsumm.text.language import post_languages
@@ -67,8 +66,11 @@ def _from_files(paths: list[Path]) -> tuple[dict[str, str], list[str]]:
     for path in paths:
         if _NOT_PROSE.fullmatch(path.suffix):
             notices.append(f"Left out {path}: save it as text, Markdown or HTML.")
-        else:
-            documents[str(path)] = sys.stdin.read() if path == STANDARD_INPUT else read_text(path)
+            continue
+        try:
+            documents[str(path)] = read_text(path)
+        except InputError as error:
+            notices.append(f"Left out: {error}")
     return documents, notices
 
 

@@ -62,7 +62,7 @@ class Arena:
 
     def method(self, variant: Variant, **options: Any) -> MooTweetSumm:
         """As the paper has it, but for `options`."""
-        paper = {"min_posts": SIZES[self.name][0], "skip_repeats": False}
+        paper: dict[str, Any] = {"min_posts": SIZES[self.name][0], "skip_repeats": False}
         return MooTweetSumm(objectives=variant.objectives, som=variant.som, **paper | options)
 
     def chosen(self, method: MooTweetSumm, last: Generation) -> dict[str, Outcome]:
