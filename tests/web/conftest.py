@@ -26,6 +26,7 @@ def serving(*arguments, **keywords):
         thread.start()
         try:
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
+                client.server = server
                 yield client
         finally:
             server.should_exit = True
@@ -92,12 +93,12 @@ def page(browser):
     """Fails the test if a script fails, a dialog opens or anything is asked of another host."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=60_000)
     faults = []
     own = ("http://127.0.0.1:", "blob:", "file:", "data:")
     with browser.new_context() as context:
         page = context.new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
         page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))

@@ -7,12 +7,18 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
 import httpx
 import pytest
+from fastapi import UploadFile
 
 import microsumm
+from microsumm.io.unpack import BLOCK_BYTES
+from microsumm.progress import listening
 from microsumm.web import limits
+from microsumm.web.bodies import Upload
+from microsumm.web.uploads import read_upload
 
 POSTS = ["Bridge closed on Mill Road", "Shelter open at the school", "Water is not safe to drink"]
 
@@ -100,6 +106,15 @@ def test_uploads_leave_no_file_and_show_no_server_path(client, tmp_path, monkeyp
     assert summary(client, source["id"]).status_code == 404
 
 
+def test_progress_names_the_users_file_not_the_servers_copy():
+    line = b"Bridge closed on Mill Road. " * 40 + b"\n"
+    file = UploadFile(BytesIO(line * (BLOCK_BYTES // len(line) + 1)), filename="posts.txt")
+    labels = []
+    with listening(lambda label, done, total: labels.append(label)):
+        read_upload(Upload(files=[file]))
+    assert "Reading posts.txt" in labels
+
+
 def test_the_upload_used_longest_ago_makes_room(serve, monkeypatch):
     monkeypatch.setattr(limits, "KEPT_POSTS", 2 * len(POSTS))
     client = serve()
@@ -146,6 +161,17 @@ def test_work_stops_at_the_time_limit(client, plugin, monkeypatch):
     response = summary(client, "sample", method="patient")
     assert response.status_code == 504
     assert "Stopped after" in response.json()["detail"]
+
+
+def test_stopping_the_server_stops_its_work(plugin, serve, caplog):
+    client = serve()
+    with ThreadPoolExecutor() as pool:
+        request = pool.submit(summary, client, "sample", method="patient")
+        assert plugin.started.wait(60)
+        client.server.should_exit = True
+    assert request.result().json() == {"detail": "The server is stopping."}
+    assert plugin.ended.wait(60)
+    assert not caplog.get_records("call")
 
 
 def test_the_command_serves_its_file_and_stops_quietly(sample, cli):

@@ -7,9 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 import microsumm
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
-from microsumm.stream.batch import Batch
 from microsumm.stream.writer import open_store
 from microsumm.web import limits
 from microsumm.web.sources import Store
@@ -92,9 +89,12 @@ def test_a_download_waits_for_the_edit_that_came_just_before(loaded, sample):
 def test_pin_and_drop_by_keyboard_keep_the_readers_place(loaded, sample):
     page, posts = loaded, microsumm.prepare(sample)
     pinned = int(page.locator(".line").nth(3).get_attribute("data-key"))
+    section = page.locator("section", has=page.locator(f"#post-{pinned}")).get_by_role("heading")
+    heading = section.inner_text()
     page.locator(f"#pin-{pinned}").press("Enter")
     expect(page.locator(f"#pin-{pinned}")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(f"#pin-{pinned}")).to_be_focused()
+    assert section.inner_text() == heading
     keys = [int(line.get_attribute("data-key")) for line in page.locator(".line").all()]
     dropped = next(key for key in keys[5:] if key != pinned)
     page.locator(f"#drop-{dropped}").press("Enter")
@@ -210,20 +210,24 @@ def test_long_work_shows_progress_and_can_be_cancelled(plugin, opened):
     expect(opened.locator(".report header")).to_contain_text("by lsa")
 
 
-def test_a_store_updates_by_itself_and_marks_what_is_new(page, serve, tmp_path):
-    def posts(**texts):
-        records = [{"id": id, "text": text} for id, text in texts.items()]
-        return Batch(read_posts(records, ReadOptions()).frame)
+def test_a_store_updates_by_itself_and_marks_what_is_new(page, serve, cli, tmp_path):
+    feed, store = tmp_path / "feed.jsonl", tmp_path / "event.db"
 
-    with open_store(tmp_path / "event.db") as store:
-        page.goto(str(serve(Store(tmp_path / "event.db")).base_url))
+    def arrive(*records):
+        with feed.open("a") as file:
+            file.writelines(json.dumps(record) + "\n" for record in records)
+        assert cli("watch", feed, "--store", store, "--once").returncode == 0
+
+    with open_store(store):
+        page.goto(str(serve(Store(store)).base_url))
         expect(page.get_by_role("alert")).to_contain_text("no posts yet")
-        store.apply(posts(a="Bridge closed on Mill Road", b="Water is not safe to drink"))
-        expect(page.locator(".line")).to_have_count(2)
-        page.locator("#post-0 summary").click()
-        store.apply(Batch(deleted=["b"]))
-        store.apply(posts(c="Shelter open at the school"))
-        expect(page.locator(".line.new > .text")).to_have_text("NewShelter open at the school")
+    arrive({"id": "1", "text": "Bridge closed on Mill Road"}, {"id": "2", "text": "Water is safe"})
+    expect(page.locator(".line")).to_have_count(2)
+    page.locator("#post-0 summary").click()
+    arrive(
+        {"delete": {"status": {"id_str": "2"}}}, {"id": "3", "text": "Shelter open at the school"}
+    )
+    expect(page.locator(".line.new > .text")).to_have_text("NewShelter open at the school")
     expect(page.locator(".line")).to_have_count(2)
     expect(page.locator("#post-0 .behind")).to_be_visible()
     expect(page.locator("#post-0 summary")).to_be_focused()

@@ -60,6 +60,7 @@ def test_a_figure_shows_its_history_and_its_conflicts():
     page = Html(summary_of(figures=(Figure("dead", history[2], history),)).render("html"))
     heights = [float(bar.attributes["height"]) for bar in page.css(".figure rect")]
     assert heights[0] < heights[2] == pytest.approx(heights[1] / 2, abs=0.1)
+    assert [label.text() for label in page.css(".figure svg text")] == ["60", "1.2k", "600"]
     assert page.css_first(".conflict").text() == "Disputed: 1,200"
     assert [p.text() for p in page.css(".figure .text")] == ["60 dead", "1200 dead", "600 dead"]
 

@@ -29,7 +29,7 @@ _MARGIN = 7.0
 _MOST_TICKS = 6
 _MOST_LANES = 6
 _DOT_WIDTH = 1.0
-_LABELLED_READINGS = 6
+_LABEL_CHARACTERS = 21
 
 
 @dataclass(frozen=True)
@@ -151,19 +151,27 @@ def _ticks(start: datetime, span: timedelta) -> list[tuple[datetime, str]]:
     return ticks
 
 
-def history(figure: Figure) -> list[Mark[tuple[Reading, bool]]]:
-    """A bar for each value, in the order of first report, and whether its label has room."""
+def history(figure: Figure) -> list[Mark[tuple[Reading, str]]]:
+    """A bar for each value, in the order of first report, with a label where there is room."""
     readings = figure.history
     highest = max(reading.value for reading in readings) or 1
-    roomy = len(readings) * max(len(f"{highest:,}"), 3) <= 3 * _LABELLED_READINGS
+    labels = [_short(reading.value) for reading in readings]
+    roomy = len(labels) * max(3, *map(len, labels)) <= _LABEL_CHARACTERS
     return [
         Mark(
             100 * (place + 0.5) / len(readings),
             reading.value / highest,
-            (reading, roomy or reading.status == "current"),
+            (reading, label if roomy or reading.status == "current" else ""),
         )
-        for place, reading in enumerate(readings)
+        for place, (reading, label) in enumerate(zip(readings, labels, strict=True))
     ]
+
+
+def _short(value: int) -> str:
+    for unit, letter in ((10**6, "M"), (10**3, "k")):
+        if value >= unit:
+            return f"{round(value / unit, 1 if value < 10 * unit else 0):g}{letter}"
+    return str(value)
 
 
 def front(summaries: Sequence["FrontSummary"]) -> list[Mark[int]]:

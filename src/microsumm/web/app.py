@@ -48,7 +48,9 @@ def create_server(app: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=1
     )
-    return uvicorn.Server(config)
+    server = uvicorn.Server(config)
+    app.state.workers.stopping = lambda: server.should_exit
+    return server
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:

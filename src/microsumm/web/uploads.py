@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -13,7 +14,7 @@ from fastapi import UploadFile
 from microsumm.api.prepared import Prepared
 from microsumm.api.summarize import prepare
 from microsumm.errors import InputError, MicrosummError
-from microsumm.progress import track
+from microsumm.progress import listening, report, track
 from microsumm.web.bodies import Upload
 from microsumm.web.sources import Source, fixed
 
@@ -34,8 +35,10 @@ def read_upload(upload: Upload) -> Source:
             _save(file, folder / str(number))
             for number, file in enumerate(track(upload.files, "Receiving files"))
         ]
+        outer = copy_context()
         try:
-            table = prepare(paths, **upload.reading()).table
+            with listening(lambda label, *steps: outer.run(report, place.sub("", label), *steps)):
+                table = prepare(paths, **upload.reading()).table
         except MicrosummError as error:
             raise InputError(place.sub("", str(error))) from None
     table = replace(

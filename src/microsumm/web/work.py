@@ -60,6 +60,7 @@ class Workers:
     def __init__(self) -> None:
         self._watched, self._unwatched = _Lane(), _Lane()
         self._jobs: dict[str, _Job] = {}
+        self.stopping: Callable[[], bool] = lambda: False
 
     def progress(self, name: str) -> Progress | None:
         return job.progress if (job := self._jobs.get(name)) else None
@@ -71,13 +72,15 @@ class Workers:
         lane.in_hand += 1
         if name:
             self._jobs[name] = job
+        result = asyncio.wrap_future(lane.threads.submit(job.run, work))
         try:
-            result = asyncio.wrap_future(lane.threads.submit(job.run, work))
             while not (await asyncio.wait([result], timeout=_CHECK_SECONDS))[0]:
+                if self.stopping():
+                    raise HTTPException(503, "The server is stopping.")
                 job.cancelled = job.cancelled or await request.is_disconnected()
             return result.result()
         finally:
-            # The server may be shutting down.
             job.cancelled = True
+            result.cancel()
             lane.in_hand -= 1
             self._jobs.pop(name or "", None)

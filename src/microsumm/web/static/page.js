@@ -1,12 +1,12 @@
 // What each control does.
 
+import { complain, offerReading, say, withFields } from "./messages.js";
 import { Refusal, cancel, idle, isBusy, job, pause, send } from "./server.js";
 import * as settings from "./settings.js";
 import * as view from "./view.js";
 
 const TYPING_MS = 300;
 const LIVE_MS = 2000;
-const FLAG = /--[a-z][a-z-]+/g;
 const byId = (id) => document.getElementById(id);
 const reading = byId("reading");
 
@@ -15,24 +15,6 @@ let shown = null; // The request whose answer is on the page.
 let offered = null; // The files last chosen, whether or not they could be read.
 let asked = ""; // The settings last sent, so that one edit is not sent twice.
 let typing;
-
-function say(sentence) {
-  byId("status").textContent = sentence;
-}
-
-/** Messages name the command's flags, and for an upload those are fields. */
-const fieldFor = (flag) => (reading.hidden ? null : reading.elements[flag.slice(2).replaceAll("-", "_")]);
-
-function withFields(sentence) {
-  return sentence.replace(FLAG, (flag) => {
-    const label = fieldFor(flag)?.labels[0].firstElementChild.textContent;
-    return label ? `“${label}”` : flag;
-  });
-}
-
-function complain(sentence) {
-  byId("error").textContent = withFields(sentence);
-}
 
 async function attempt(work, options) {
   try {
@@ -111,12 +93,6 @@ async function begin(ask, response, upload) {
 
 function open(id) {
   attempt(async (ask) => begin(ask, await ask(`/api/sources/${id}`)));
-}
-
-function offerReading(refusal) {
-  reading.hidden = false;
-  reading.firstElementChild.open = true;
-  fieldFor(refusal.match(FLAG)?.[0] ?? "")?.focus();
 }
 
 function upload(files) {

@@ -1,5 +1,7 @@
 // Requests to the server, one at a time, with progress and a way to cancel.
 
+import { say } from "./messages.js";
+
 const QUIET_MS = 300;
 const POLL_MS = 250;
 const IDLE_MS = 20;
@@ -64,7 +66,7 @@ async function follow(name, own) {
   for (await pause(QUIET_MS); running === own; await pause(POLL_MS)) {
     const step = await send(`/api/progress/${name}`).then((r) => r.json(), () => null);
     if (running !== own) return;
-    if (busy.hidden) document.getElementById("status").textContent = "Working. Escape cancels.";
+    if (busy.hidden) say("Working. Escape cancels.");
     busy.hidden = false;
     document.getElementById("step").textContent = step?.label ?? "Sending";
     if (step?.total) bar.value = step.done / step.total;

@@ -40,7 +40,10 @@ export function markNew(only) {
     if (seen.has(key)) continue;
     item.classList.add("new");
     const badge = Object.assign(document.createElement("span"), { className: "badge", lang: "en" });
-    badge.append("New");
-    item.querySelector(".label, .text").prepend(badge);
+    // Beside its label, a figure's badge would read as "12 new dead".
+    const figure = item.matches(".figure");
+    badge.append(figure ? "Updated" : "New");
+    if (figure) item.append(badge);
+    else item.querySelector(".text").prepend(badge);
   }
 }
