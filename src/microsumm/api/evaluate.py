@@ -4,21 +4,24 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from microsumm.errors import InputError
 from microsumm.io.files import expand
 from microsumm.io.written import parse_written, read_written
 from microsumm.metrics.rouge import Scorer
-from microsumm.summary import Summary
 
-Written = Summary | str | os.PathLike[str] | Iterable[str]
+if TYPE_CHECKING:
+    # Scoring files should not wait for the numeric libraries.
+    from microsumm.summary import Summary
+
+Written: TypeAlias = "Summary | str | os.PathLike[str] | Iterable[str]"
 
 _FILE_NAME = re.compile(r"(?:[A-Z]:)?[^\s:]+\.(?:txt|jsonl?|[ct]sv|md|html|xlsx)", re.IGNORECASE)
 
 
 def evaluate(
-    summary: Written, references: Written | Iterable[Written], *, yardstick: str = "standard"
+    summary: Written, references: "Written | Iterable[Written]", *, yardstick: str = "standard"
 ) -> dict[str, Any]:
     """ROUGE-1, -2, -L and -SU4, as `{"rouge-2": {"recall", "precision", "f1"}, ..., "signature"}`.
 
@@ -31,7 +34,7 @@ def evaluate(
     return Scorer(reference_lines(references), yardstick).score(_lines(summary))
 
 
-def reference_lines(references: Written | Iterable[Written]) -> list[list[str]]:
+def reference_lines(references: "Written | Iterable[Written]") -> list[list[str]]:
     alone = (
         isinstance(references, str) or _is_table(references) or not isinstance(references, Iterable)
     )
@@ -63,7 +66,7 @@ def _is_table(source: Any) -> bool:
 
 
 def _lines(summary: Written) -> list[str]:
-    if isinstance(summary, Summary):
+    if hasattr(summary, "texts") and not _is_table(summary):
         return summary.texts
     if _names_a_file(summary):
         path, *others = expand([summary])

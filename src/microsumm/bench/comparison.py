@@ -29,7 +29,7 @@ def compare(
     posts: Any,
     methods: Entrants | None = None,
     *,
-    references: Written | Iterable[Written] | None = None,
+    references: "Written | Iterable[Written] | None" = None,
     k: int | None = None,
     words: int | None = None,
     seed: int = 0,

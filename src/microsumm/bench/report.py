@@ -8,7 +8,6 @@ from typing import Any
 
 from microsumm.errors import require, unknown_name
 from microsumm.io.output import write_whole
-from microsumm.render import csv, json, markdown
 from microsumm.render.inert import one_line
 
 Cell = str | int | float | None
@@ -52,6 +51,8 @@ class Report:
 
     def render(self, format: str = "text") -> str:
         if format == "json":
+            from microsumm.render import json
+
             tables = [{name: getattr(table, name) for name in _IN_JSON} for table in self.tables]
             return json.dumps({"tables": tables, "notices": self.notices}, indent=2)
         if format == "csv":
@@ -109,6 +110,8 @@ def _as_text(table: Table) -> Iterator[str]:
 
 
 def _as_markdown(table: Table) -> Iterator[str]:
+    from microsumm.render import markdown
+
     def escaped(cell: str) -> str:
         return cell if cell.lstrip("-").replace(".", "").isdigit() else markdown.escape(cell)
 
@@ -119,6 +122,8 @@ def _as_markdown(table: Table) -> Iterator[str]:
 
 def _as_csv(tables: Sequence[Table]) -> str:
     """One sheet for all tables, to be filtered by its first column."""
+    from microsumm.render import csv
+
     rows = [{"table": t.title, **row, "signature": t.signature} for t in tables for row in t.rows]
     columns = dict.fromkeys(name for table in tables for name in table.columns)
     return csv.table(rows, ["table", *columns, "signature"])

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +26,6 @@ def command(
 ) -> None:
     """Score a summary against references with ROUGE."""
     from microsumm.bench.report import Report, Table
-    from microsumm.render.json import dumps
 
     (summary, *extra), references = reports.regroup(files, reference)
     if extra:
@@ -33,7 +33,7 @@ def command(
     chosen_format = reports.check_destinations(format, output, None, [summary, *references])
     scores = microsumm.evaluate(summary, references, yardstick=yardstick)
     if chosen_format == "json":
-        emit(dumps(scores, indent=2), output)
+        emit(json.dumps(scores, indent=2) + "\n", output)
         return
     signature = scores.pop("signature")
     rows = [{"measure": measure, **score} for measure, score in scores.items()]

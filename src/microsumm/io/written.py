@@ -4,13 +4,13 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
 from microsumm.errors import InputError
 from microsumm.io.decode import read_text
 from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
 
 _BINARY_TABLES = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz", ".zip", ".zst"}
 _TEXT_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson"}
@@ -19,7 +19,7 @@ _TABLE_START = re.compile(
     r'(?i)\s*(?:\{\s*"|\[\s*\{\s*"|(?:[^\t\n]{0,40}\t)+[^\t\n]{0,20}(?:text|tweet)"?[\t\r\n])'
 )
 
-_CSV_HEADER = re.compile(r'(?im)^[,;\t]*"?index"?([,;\t])"?id"?\1"?text"?\1.*support')
+_CSV_COLUMNS = {"text", "support", "section"}
 _MARKDOWN_TITLE = re.compile(r"\s*# [\d,]+ of [\d,]+ posts?, by ")
 _HEADING = re.compile(r"== .+ ==\s*")
 _DETAIL = re.compile(r" UTC\b|\d copies\b| · |Stands for \d|^\s+https?://\S+\s*$")
@@ -43,18 +43,28 @@ def read_written(path: Path, text_column: str | None = None) -> list[str]:
     ending = path.suffix.lower()
     if ending in _TYPESET:
         raise InputError(f"Save {path} as plain text, with a post or sentence on each line.")
-    if ending not in _BINARY_TABLES:
-        text = read_text(path)
-        if (posts := _from_output(text)) is not None:
-            return posts
-        if not text.strip() or not (ending in _TEXT_TABLES or _TABLE_START.match(text)):
-            return _from_lines(split_lines(text))
-    return read_posts([path], ReadOptions(text_column=text_column)).frame["text"].to_list()
+    if ending in _BINARY_TABLES:
+        return _from_table(path, text_column)
+    text = read_text(path)
+    if (posts := _from_output(text)) is not None:
+        return posts
+    if text.strip() and (ending in _TEXT_TABLES or _TABLE_START.match(text)):
+        # Standard input and pipes cannot be read again.
+        file = io.BytesIO(text.encode())
+        file.name = str(path)
+        return _from_table(file, text_column)
+    return _from_lines(split_lines(text))
 
 
 def parse_written(text: str) -> list[str]:
     posts = _from_output(text)
     return _from_lines(split_lines(text)) if posts is None else posts
+
+
+def _from_table(source: Path | IO[bytes], text_column: str | None) -> list[str]:
+    from microsumm.io.read import read_posts
+
+    return read_posts(source, ReadOptions(text_column=text_column)).frame["text"].to_list()
 
 
 def _from_output(text: str) -> list[str] | None:
@@ -64,8 +74,10 @@ def _from_output(text: str) -> list[str] | None:
     if _MARKDOWN_TITLE.match(text):
         items = (line[2:] for line in split_lines(text) if re.match(r"- (?!\*\*)", line))
         return [re.sub(r"\\(.)", r"\1", item).strip() for item in items]
-    if header := _CSV_HEADER.search(text, endpos=10_000):
-        return _from_csv(text[header.start() :], header[1])
+    # A spreadsheet may have put a title above the header, or changed the separator.
+    for line in re.finditer(r"[^\r\n]+", text[:2_000]):
+        if _CSV_COLUMNS.issubset(cell.strip('" ') for cell in re.split("[,;\t|]", line[0].lower())):
+            return _from_csv(text[line.start() :], max(",;\t|", key=line[0].count))
     try:
         found = msgspec.json.decode(text, type=_Summary | list[str])
     except (msgspec.DecodeError, RecursionError):
@@ -84,7 +96,9 @@ def _from_html(text: str) -> list[str]:
 
 def _from_csv(text: str, separator: str) -> list[str]:
     try:
-        header, *rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+        header, *rows = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+        )
     except csv.Error as error:
         raise InputError(f"Cannot read the summary as CSV: {error}.") from None
     names = [name.strip().lower() for name in header]

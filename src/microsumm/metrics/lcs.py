@@ -1,7 +1,7 @@
 """Longest common subsequences with many sentences at once, a bit for each of their words."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -10,27 +10,27 @@ class PackedSentences:
     """Sentences side by side in one integer, each after a guard bit that stops carries."""
 
     def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
-        self._words: list[str] = []
-        places: dict[str, int] = defaultdict(int)
+        self._places: dict[str, int] = {}
+        self._is_word: list[bool] = []
         self._guards = ends = 0
         for sentence in sentences:
-            self._guards |= 1 << len(self._words)
-            for place, word in enumerate(sentence, len(self._words) + 1):
-                places[word] |= 1 << place
-            self._words += ["", *sentence]
-            ends |= 1 << (len(self._words) - 1)
-        self._places = dict(places)
-        self._bytes = len(self._words) // 8 + 1
-        self._body = ((1 << len(self._words)) - 1) ^ self._guards
+            self._guards |= (bit := 1 << len(self._is_word))
+            for word in sentence:
+                bit <<= 1
+                self._places[word] = self._places.get(word, 0) | bit
+            self._is_word += [False, *[True] * len(sentence)]
+            ends |= bit
+        self._bytes = len(self._is_word) // 8 + 1
+        self._body = ((1 << len(self._is_word)) - 1) ^ self._guards
         self._mirrored_ends = self._mirror(ends)
 
-    def union_lcs(self, others: Iterable[Sequence[str]]) -> list[str]:
-        """The words here that are in their sentence's subsequence with any of `others`."""
+    def union_lcs(self, others: Iterable[Sequence[str]]) -> Iterator[bool]:
+        """For each word here, whether it is in its sentence's subsequence with any of `others`."""
         marks = 0
         for other in others:
             marks |= self._mirrored_marks(other)
         bits = f"{marks:0{8 * self._bytes}b}"
-        return [word for word, bit in zip(self._words, bits, strict=False) if bit == "1"]
+        return map("1".__eq__, compress(bits, self._is_word))
 
     def _mirrored_marks(self, other: Sequence[str]) -> int:
         # Forwards, Hyyrö's recurrence: a zero in `flat` is a word at which the length grows.

@@ -19,16 +19,23 @@ _LAST_SUFFIXES = (
     "al", "ance", "ence", "er", "ic", "able", "ible", "ant", "ement", "ou", "ism", "ate", "iti",
     "ous", "ive", "ize",
 )  # fmt: skip
-_STEPS = [
-    (tuple(sorted(changes, key=len, reverse=True)), changes, least_measure)
-    for changes, least_measure in [
-        (_DOUBLE_SUFFIXES, 1),
-        (_ADJECTIVE_SUFFIXES, 1),
-        (dict.fromkeys(_LAST_SUFFIXES, ""), 2),
-        ({"ment": ""}, 2),
-    ]
-]
 _SHORT_SYLLABLE = re.compile(r"[^aeiou][^aeiouy]*[aeiouy][^aeiouwxy]")
+
+
+def _by_last_letters(changes: dict[str, str]) -> dict[str, list[tuple[str, str]]]:
+    """Longest first, under their last two letters: most words then have nothing to try."""
+    index: dict[str, list[tuple[str, str]]] = {}
+    for ending in sorted(changes, key=len, reverse=True):
+        index.setdefault(ending[-2:], []).append((ending, changes[ending]))
+    return index
+
+
+_STEPS = [
+    (_by_last_letters(_DOUBLE_SUFFIXES), 1),
+    (_by_last_letters(_ADJECTIVE_SUFFIXES), 1),
+    (_by_last_letters(dict.fromkeys(_LAST_SUFFIXES, "")), 2),
+    (_by_last_letters({"ment": ""}), 2),
+]
 
 
 def _shape(stem: str) -> str:
@@ -63,11 +70,12 @@ def stem(word: str) -> str:
     word = _without_inflection(word)
     if word.endswith("y") and "v" in _shape(word[:-1]):
         word = word[:-1] + "i"
-    for endings, changes, least_measure in _STEPS:
-        if word.endswith(endings):
-            ending = next(ending for ending in endings if word.endswith(ending))
-            if _measure(word[: -len(ending)]) >= least_measure:
-                word = word[: -len(ending)] + changes[ending]
+    for changes, least_measure in _STEPS:
+        for ending, replacement in changes.get(word[-2:], ()):
+            if word.endswith(ending):
+                if _measure(word[: -len(ending)]) >= least_measure:
+                    word = word[: -len(ending)] + replacement
+                break
     if word.endswith(("ent", "sion", "tion")) and _measure(word[:-3]) > 1:
         word = word[:-3]
     if word.endswith("e"):

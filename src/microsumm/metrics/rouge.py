@@ -1,8 +1,8 @@
 """ROUGE-1, -2, -L and -SU4 (Lin 2004), with hits pooled over several references."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, compress, islice, pairwise
 from typing import Any, TypedDict
 
 from propcache import cached_property
@@ -53,10 +53,6 @@ class _Text:
             self._grams[measure] = Counter(grams if self._counts_repeats else set(grams))
         return self._grams[measure]
 
-    @cached_property
-    def packed(self) -> PackedSentences:
-        return PackedSentences(self.sentences)
-
 
 class Scorer:
     """Prepares references once, to score many summaries. Each is a list of posts or sentences."""
@@ -96,18 +92,34 @@ class Scorer:
     def _score(self, summary: _Text, measure: str) -> Score:
         if measure not in MEASURES:
             raise unknown_name("measure", measure, MEASURES)
-        hits = sum(self._hits(summary, reference, measure) for reference in self._references)
+        hits = sum(
+            _shared(summary.grams(measure), own) for own in self._matchable(summary, measure)
+        )
         wanted = sum(reference.grams(measure).total() for reference in self._references)
         given = summary.grams(measure).total() * len(self._references)
         if not hits:
             return Score(recall=0.0, precision=0.0, f1=0.0)
         return Score(recall=hits / wanted, precision=hits / given, f1=2 * hits / (wanted + given))
 
-    def _hits(self, summary: _Text, reference: _Text, measure: str) -> int:
-        given, wanted = summary.grams(measure), reference.grams(measure)
-        if measure == "rouge-l" and self._yardstick.counts_repeats:
-            wanted = Counter(reference.packed.union_lcs(summary.sentences))
-        elif measure == "rouge-l":
+    def _matchable(self, summary: _Text, measure: str) -> Iterator[Counter[Hashable]]:
+        """What each reference offers: its grams or, for ROUGE-L, its words in a subsequence."""
+        if measure != "rouge-l":
+            yield from (reference.grams(measure) for reference in self._references)
+        elif self._yardstick.counts_repeats:
+            marks = self._packed.union_lcs(summary.sentences)
+            for reference in self._references:
+                yield Counter(compress(reference.words, islice(marks, len(reference.words))))
+        else:
             # The rouge package breaks ties the other way round, so the two sides swap.
-            wanted = Counter(summary.packed.union_lcs(reference.sentences))
-        return sum(min(given[gram], wanted[gram]) for gram in given.keys() & wanted.keys())
+            packed = PackedSentences(summary.sentences)
+            for reference in self._references:
+                yield Counter(compress(summary.words, packed.union_lcs(reference.sentences)))
+
+    @cached_property
+    def _packed(self) -> PackedSentences:
+        return PackedSentences(line for text in self._references for line in text.sentences)
+
+
+def _shared(given: Counter[Hashable], wanted: Counter[Hashable]) -> int:
+    both = given.keys() & wanted.keys()
+    return sum(map(min, map(given.__getitem__, both), map(wanted.__getitem__, both)))

@@ -1,21 +1,20 @@
 """What counts as a word and as a sentence, on each yardstick."""
 
 import importlib.util
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
-
-import polars as pl
+from typing import Any
+from unicodedata import normalize
 
 from microsumm.metrics.porter import stem
 from microsumm.text.clean import UNSPACED
 
 Sentences = list[list[str]]
 
-# On ASCII this is [a-z0-9]+. In scripts without spaces, each character stands for a word.
-_LETTER = rf"[\p{{L}}\p{{N}}--{UNSPACED}]"
-_WORD = rf"[{UNSPACED}&&\p{{L}}\p{{N}}]\p{{M}}*|{_LETTER}[{_LETTER}\p{{M}}--\ufe0f\u20e3]*"
+_ASCII_WORD = re.compile("[a-z0-9]+")
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,26 @@ def _term(word: str, wordnet: bool) -> str:
     return (wordnet and _irregular_forms().get(word)) or stem(word)
 
 
+@cache
+def _word_in_any_script() -> Any:
+    """In scripts without spaces, each character stands for a word."""
+    import regex
+
+    letter = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+    mark = r"[\p{M}--[\ufe0f\u20e3]]"
+    character = rf"[[{UNSPACED}]&&[\p{{L}}\p{{N}}]]"
+    return regex.compile(rf"{character}{mark}*|{letter}[{letter}{mark}]*", regex.VERSION1)
+
+
+def _words(line: str) -> list[str]:
+    folded = normalize("NFKC", line).lower()
+    return (_ASCII_WORD if folded.isascii() else _word_in_any_script()).findall(folded)
+
+
 def _perl_sentences(lines: Sequence[str], *, wordnet: bool) -> Sentences:
-    folded = pl.Series(lines, dtype=pl.String).str.normalize("NFKC").str.to_lowercase()
     stop_words = smart_stop_words()
     return [
-        [_term(word, wordnet) for word in words if word not in stop_words]
-        for words in folded.str.extract_all(_WORD).to_list()
+        [_term(word, wordnet) for word in _words(line) if word not in stop_words] for line in lines
     ]
 
 
