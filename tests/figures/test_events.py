@@ -79,6 +79,11 @@ TOLLS = {
     "revised down": (plain(14, 6) + risen(14) + REVISED + reposts(plain(14)[0], 20), 9),
     "rumour, then officials": (plain(60, 5) + confirmed(12) + risen(14), 14),
     "corrected": ([*plain(60), "Police say 12 died, not 60", "The death toll is 12, not 60"], 12),
+    "an incident within the event": (plain(900, 2) + confirmed(8), 900),
+    "slips among many reports": (
+        [f"Day {n}: 14 dead in Harbury flood" for n in range(1, 90)] + plain(41, 2),
+        14,
+    ),
     "terse": (["14 dead in Harbury", "Harbury: 14 dead"], 14),
     "rumour denied": (confirmed(3) + plain(200, 6) + DENIALS, 3),
     "rumour that officials ignore": (confirmed(3) + plain(200, 5) + risen(3), 3),

@@ -26,11 +26,13 @@ def _trend(claims: pl.DataFrame, quantity: pl.Expr) -> float:
 
 def _by_wording(claims: pl.DataFrame) -> list[pl.Expr]:
     """A file without times may run either way, or neither. A rising death toll tells which."""
-    stated = pl.col("stance") == "stated"
-    trend = _trend(claims.filter(stated, "rising", label="dead"), pl.col("value"))
+    stated, value = pl.col("stance") == "stated", pl.col("value")
+    revised = (stated & pl.col("revised")).mean().over("label", "value") >= 0.1
+    tolls = claims.with_columns(corrected=revised).filter(stated, "official", label="dead")
+    trend = 0 if tolls["corrected"].any() else _trend(tolls, value)
     if abs(trend) > _BEYOND_CHANCE:
         return [_FORWARDS if trend > 0 else _BACKWARDS]
-    # Otherwise a value that a toll "rises to" follows lower ones, and a correction comes last.
-    revised = (stated & pl.col("revised")).mean().over("label", "value") >= 0.1
-    rising = (stated & pl.col("rising")).any().over("label", "value")
-    return [revised, rising * pl.col("value"), _FORWARDS]
+    # Otherwise a value that a toll often "rises to" follows lower ones; a correction comes last.
+    rises = (stated & pl.col("rising")).sum().over("label", "value")
+    often = (4 * rises > rises.max().over("label")) | (2 * rises > pl.len().over("label", "value"))
+    return [revised, often * value, _FORWARDS]

@@ -68,13 +68,18 @@ def _history(label: str, values: list[Tally], current: Tally) -> list[Tally]:
         rises = current.value < tally.value <= LEAP * current.value
         moves = rises or tally.revised or (label in SHRINKING and tally.value < current.value)
         late = not had_its_run(tally, current) and current.since(tally.onset) < current.weight / 4
-        return tally.posts == 1 and tally.credible and tally.official and moves and late
+        # Beside a value that is barely supported itself, a plain report is worth seeing too.
+        weighty = tally.official or (rises and not tally.rough and current.stated < 2 * SUPPORTED)
+        single = tally.posts == 1 and tally.credible and tally.local <= current.local
+        return single and weighty and moves and late
 
     others = [tally for tally in values if tally is not current]
-    newest = sorted(filter(may_be_next, others), key=lambda tally: tally.onset)[-1:]
-    rest = [t for t in others if worth_showing(t) and not any(t is shown for shown in newest)]
+    lone = sorted(
+        filter(may_be_next, others), key=lambda t: (t.official, abs(t.value - current.value))
+    )[-1:]
+    rest = [t for t in others if worth_showing(t) and not any(t is shown for shown in lone)]
     heaviest = sorted(rest, key=lambda tally: -tally.weight)[: _HISTORY - 1]
-    return sorted([current, *heaviest, *newest], key=lambda tally: tally.turns[0])
+    return sorted([current, *heaviest, *lone], key=lambda tally: tally.turns[0])
 
 
 def _status(
@@ -82,7 +87,7 @@ def _status(
 ) -> Literal["current", "earlier", "disputed", "unconfirmed"]:
     if tally is current:
         return "current"
-    if tally.stated < 0:
+    if tally.stated <= 0:
         return "disputed"
     if tally.turns[0] >= current.onset:
         return "unconfirmed" if tally.posts == 1 else "disputed"
@@ -107,8 +112,10 @@ def _sources(
         .join(wanted, on=key, how="semi")
     )
     secondhand = pl.col("text").str.contains_any(["RT @", "...", "…"])
+    # If most posts say "over 200" or "5 to 15", so should the quote.
+    untypical = pl.col("rough") != (pl.mean("rough").over(key) > 0.5)
     quoted = (
-        reports.sort("mixed", -strength(), "rough", secondhand, "turn")
+        reports.sort("mixed", -strength(), untypical, secondhand, -pl.col("support"), "turn")
         .unique([*key, "wording"], keep="first", maintain_order=True)
         .group_by(key, maintain_order=True)
         .head(_QUOTES)

@@ -54,6 +54,9 @@ def _replaces(label: str, new: Tally, backing: float, old: Tally) -> bool:
     expected = new.revised or (rises and new.value <= LEAP * old.value)
     if not expected and not _convinces(label, new, backing, old):
         return False
+    # Among hundreds of reports of a value, a few slips of the finger are to be expected.
+    if not new.revised and backing < sqrt(old.stated) / (4 if new.official else 2):
+        return False
     share = _TO_RISE if expected else _TO_FALL
     # A rumour does not displace a value that officials go on giving.
     upheld = old.since(new.onset, official=True)
@@ -68,7 +71,7 @@ def _replaces(label: str, new: Tally, backing: float, old: Tally) -> bool:
 def _convinces(label: str, new: Tally, backing: float, old: Tally) -> bool:
     """A fall or a leap may be a local count or a hoax: the better known the old value, the more
     it takes."""
-    if len(new.turns) == 1 and not new.official:
+    if len(new.turns) == 1 and not new.official and backing == new.stated:
         return False
     if new.local and not old.local:
         return False
@@ -80,4 +83,7 @@ def _convinces(label: str, new: Tally, backing: float, old: Tally) -> bool:
         if label in SHRINKING and new.turns[0] > old.turns[0]:
             return True
     needed = max(2 * SUPPORTED, sqrt(old.stated) * (1 if new.official else 2))
-    return backing >= (min(needed, 0.75 * old.stated) if new.official >= old.official else needed)
+    # An old value that was barely known gives way sooner, but not to a tenth of itself.
+    if new.official >= old.official and 10 * new.value > old.value:
+        needed = min(needed, 0.75 * old.stated)
+    return backing >= needed

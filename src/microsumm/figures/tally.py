@@ -117,6 +117,6 @@ def tallies(claims: pl.DataFrame) -> dict[str, list[Tally]]:
     found: dict[str, list[Tally]] = {}
     for row in values.iter_rows(named=True):
         label = row.pop("label")
-        fields = {name: np.array(v) if isinstance(v, list) else v for name, v in row.items()}
-        found.setdefault(label, []).append(Tally(**fields))
+        row.update({name: np.array(v) for name, v in row.items() if isinstance(v, list)})
+        found.setdefault(label, []).append(Tally(**row))
     return found

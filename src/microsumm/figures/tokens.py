@@ -19,7 +19,7 @@ from microsumm.types import Ints
 REACH = 24
 """How many tokens on each side of a number bear on it."""
 
-_WORDING_LENGTH = 60
+_WORDING_LENGTH = 40
 _WORDS = ENTRIES.filter(~pl.col("role").is_in(["number", "scale"])).unique("word", keep="first")
 _ROLES = [*sorted(set(_WORDS["role"])), "number", "year", "word", "end"]
 _LETTERS = dict(zip(_ROLES, (string.ascii_letters + string.digits)[: len(_ROLES)], strict=True))
