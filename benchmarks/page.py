@@ -32,6 +32,7 @@ _OFFLINE = [
 _CHANGES: dict[str, list[dict[str, Any]]] = {
     "length": [{"k": k} for k in (15, 18, 21, 22, 25)],
     "method": [{"method": m} for m in ("lsa", "lexrank", "sumbasic", "luhn", "mead")],
+    "heavy method": [{"method": m} for m in ("cowts", "dsdr", "voting", "mootweetsumm")],
     "query": [{"query": q} for q in ("flood", "shelter", "fire", "help", "earthquake damage")],
     "time range": [{"since": f"2026-05-01T{hour:02}:00"} for hour in (2, 6, 10, 14, 18)],
     "pin": [{"pin": [index]} for index in range(5)],
@@ -109,7 +110,7 @@ def main() -> None:
             _view(client, {})
             print_table(
                 [
-                    f"control, {POSTS:,} posts (median of 5)",
+                    f"control, {POSTS:,} posts (median)",
                     "page",
                     "command",
                     "ratio (target 10x)",

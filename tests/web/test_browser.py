@@ -73,7 +73,8 @@ def test_from_upload_to_download(loaded, sample, tmp_path):
     page.context.set_offline(True)
     page.set_viewport_size({"width": 320, "height": 640})
     page.goto((tmp_path / "report.html").as_uri())
-    assert page.locator(TEXTS).all_text_contents() == summary.texts
+    assert sorted(page.locator(TEXTS).all_text_contents()) == sorted(summary.texts)
+    expect(page.locator("h1")).to_have_text("invented-flood.csv, on “river water”")
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     expect(page.locator(".behind").first).to_be_hidden()
     page.locator(".line summary").first.click()

@@ -55,14 +55,14 @@ def test_every_line_has_its_time_support_and_the_posts_it_stands_for(sample):
 
 
 def test_a_figure_shows_its_history_and_its_conflicts():
-    values = [(60, "earlier"), (1200, "disputed"), (600, "current")]
+    values = [(60, "earlier"), (1200, "disputed"), (600, "current"), (700, "unconfirmed")]
     history = tuple(Reading(v, START, 2, s, (Post(0, f"{v} dead"),)) for v, s in values)
     page = Html(summary_of(figures=(Figure("dead", history[2], history),)).render("html"))
     heights = [float(bar.attributes["height"]) for bar in page.css(".figure rect")]
     assert heights[0] < heights[2] == pytest.approx(heights[1] / 2, abs=0.1)
-    assert [label.text() for label in page.css(".figure svg text")] == ["60", "1.2k", "600"]
-    assert page.css_first(".conflict").text() == "Disputed: 1,200"
-    assert [p.text() for p in page.css(".figure .text")] == ["60 dead", "1200 dead", "600 dead"]
+    assert [label.text() for label in page.css(".figure svg text")] == ["60", "1.2k", "600", "700"]
+    assert [p.text() for p in page.css(".conflict")] == ["Disputed: 1,200", "Unconfirmed: 700"]
+    assert [p.text() for p in page.css(".figure .text")] == [f"{v} dead" for v, _ in values]
 
 
 def test_the_file_loads_nothing(sample):

@@ -85,7 +85,8 @@ async def summarize_source(body: OfSource, source: NamedSource, run: Run) -> Res
 
     def work() -> Response:
         request = body.request(explain=body.explained)
-        return _written(source.snapshot(body.revision).answer(request), body, source.name)
+        summary = source.snapshot(body.revision).answer(request)
+        return _written(summary, body, body.title(source.name))
 
     return await run(work)
 

@@ -84,7 +84,7 @@ async def view(body: View, source: NamedSource, run: Run) -> HTMLResponse:
     return await run(lambda: HTMLResponse(_view(body, source.name, source.snapshot(body.revision))))
 
 
-def _view(body: View, title: str, snapshot: Snapshot) -> str:
+def _view(body: View, name: str, snapshot: Snapshot) -> str:
     summary = snapshot.answer(body.request(explain=True))
     summary = summary if body.pick is None else summary.pick(body.pick)
     first = _column(summary)
@@ -100,7 +100,7 @@ def _view(body: View, title: str, snapshot: Snapshot) -> str:
     on_front = (n for n, other in enumerate(summary.front) if _indexes(other) == first.indexes)
     return _templates.get_template("view.html").render(
         summary=summary,
-        title=title,
+        title=body.title(name),
         scope="",
         columns=columns,
         settings=body,
