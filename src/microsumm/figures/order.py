@@ -34,5 +34,5 @@ def _by_wording(claims: pl.DataFrame) -> list[pl.Expr]:
         return [_FORWARDS if trend > 0 else _BACKWARDS]
     # Otherwise a value that a toll often "rises to" follows lower ones; a correction comes last.
     rises = (stated & pl.col("rising")).sum().over("label", "value")
-    often = (4 * rises > rises.max().over("label")) | (2 * rises > pl.len().over("label", "value"))
+    often = 4 * rises > rises.max().over("label")
     return [revised, often * value, _FORWARDS]
