@@ -21,6 +21,7 @@ def render(summary: "Summary") -> str:
         post_data(reading.posts[0])
         | {"section": "key figures (as reported)", "support": reading.support}
         | {"figure": figure.label, "value": reading.value, "status": reading.status}
+        | {"first_reported": reading.time}
         for figure in summary.figures
         for reading in figure.history
     ]

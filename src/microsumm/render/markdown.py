@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line, web_link
-from microsumm.types import Post
+from microsumm.types import Post, Reading
 
 if TYPE_CHECKING:
     from microsumm.summary import Summary
@@ -24,15 +24,19 @@ def render(summary: "Summary") -> str:
     if summary.figures:
         lines += [f"## {outline.FIGURES_HEADING}", ""]
         for figure in summary.figures:
-            lines.append(f"- **{outline.figure_line(figure)}**")
-            for reading in figure.history:
-                quotes = (f" “{escape(post.text)}” {_link(post)}" for post in reading.posts[:1])
-                lines.append(f"  - {outline.reading_line(reading)}.{''.join(quotes)}".rstrip())
+            head = f"**{outline.figure_line(figure)}** · {outline.backing(figure.current)}"
+            lines.append(f"- {head}. {_quote(figure.current)}")
+            for reading in outline.other_readings(figure):
+                lines.append(f"  - {outline.reading_line(reading)}. {_quote(reading)}")
         lines.append("")
     for heading, posts in outline.groups(summary.posts):
         lines += [f"## {heading}", ""] if heading else []
         lines += [*(line for post in posts for line in _post(post)), ""]
     return "\n".join(lines)
+
+
+def _quote(reading: Reading) -> str:
+    return f"“{escape(reading.posts[0].text)}” {_link(reading.posts[0])}".rstrip()
 
 
 def _link(post: Post) -> str:

@@ -48,12 +48,27 @@ def explanation(post: Post) -> str:
 
 
 def figure_line(figure: Figure) -> str:
-    return f"{figure.label.capitalize()}: {figure.current.value:,}"
+    """The current value, with those that conflict with it."""
+    conflicts = [
+        f"{status}: {' or '.join(values)}"
+        for status in ("disputed", "unconfirmed")
+        if (values := [f"{other.value:,}" for other in figure.history if other.status == status])
+    ]
+    line = f"{figure.label.capitalize()}: {figure.current.value:,}"
+    return f"{line} ({'; '.join(conflicts)})" if conflicts else line
+
+
+def other_readings(figure: Figure) -> list[Reading]:
+    """Newest first."""
+    return [reading for reading in reversed(figure.history) if reading.status != "current"]
+
+
+def backing(reading: Reading) -> str:
+    return count_of(reading.support) + (f", from {when(reading.time)}" if reading.time else "")
 
 
 def reading_line(reading: Reading) -> str:
-    since = f", from {when(reading.time)}" if reading.time else ""
-    return f"{reading.value:,} ({reading.status}): {count_of(reading.support)}{since}"
+    return f"{reading.value:,} ({reading.status}) · {backing(reading)}"
 
 
 def objectives_line(objectives: dict[str, float]) -> str:

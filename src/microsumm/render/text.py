@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line
-from microsumm.types import Figure, Post
+from microsumm.types import Figure, Post, Reading
 
 if TYPE_CHECKING:
     from microsumm.summary import Summary
@@ -28,10 +28,16 @@ def _heading(title: str) -> str:
 def _figures(figures: tuple[Figure, ...]) -> Iterator[str]:
     yield _heading(outline.FIGURES_HEADING)
     for figure in figures:
-        yield DETAIL_INDENT + outline.figure_line(figure)
-        for reading in figure.history:
+        yield f"{DETAIL_INDENT}{outline.figure_line(figure)} · {outline.backing(figure.current)}"
+        yield DETAIL_INDENT * 2 + _quote(figure.current)
+        for reading in outline.other_readings(figure):
             yield DETAIL_INDENT * 2 + outline.reading_line(reading)
-            yield from (f"{DETAIL_INDENT * 3}“{post.text}”" for post in reading.posts[:1])
+            yield DETAIL_INDENT * 3 + _quote(reading)
+
+
+def _quote(reading: Reading) -> str:
+    post = reading.posts[0]
+    return f"“{post.text.strip()}” {post.url or ''}".rstrip()
 
 
 def _post(post: Post) -> Iterator[str]:
