@@ -14,14 +14,14 @@ from typing import Any
 import polars as pl
 
 import microsumm
-from benchmarks.harness import DUTTA, DUTTA_LENGTHS, print_table
+from benchmarks.harness import DATA, DUTTA, DUTTA_LENGTHS, print_table
 from benchmarks.loopback.jetstream import Jetstream
 from benchmarks.loopback.process import Process
 from benchmarks.synthetic import synthetic_event
 from microsumm.errors import InputError
 from microsumm.io.dataset import read_dataset
 from microsumm.io.store import read_store, reading
-from microsumm.stream.update import Update
+from microsumm.summary import Summary
 
 EVENTS = 1_000_000
 STORED = 100_000
@@ -71,7 +71,7 @@ def update_times(folder: Path, posts: pl.DataFrame) -> Iterator[Sequence[Any]]:
     for size in (STORED // 10, STORED):
         _append(path, posts[written:size])
         written = size
-        list(microsumm.watch(path, store, once=True))
+        list(microsumm.watch(path, store, once=True, closing_digest=False))
         updates, times = microsumm.watch(path, store, interval=0.01), []
         for _ in range(6):
             # A post that is sure to be news, since nothing is yielded without any.
@@ -124,22 +124,36 @@ def kills(folder: Path, texts: Sequence[str]) -> Sequence[Any]:
     return KILLS, f"{len(server.events):,}", (wanted - found).total(), (found - wanted).total()
 
 
-def replay(folder: Path, posts: pl.DataFrame, parts: int, k: int) -> Update:
-    """The last update, with a restart after each part."""
+def replay(folder: Path, posts: pl.DataFrame, k: int) -> tuple[Summary, Summary]:
+    """In five parts, with a restart after each: the running digest, and the closing one."""
     with tempfile.TemporaryDirectory(dir=folder) as own:
         path, store = Path(own, "posts.jsonl"), Path(own, "replay.db")
-        for part in posts.iter_slices(-(-len(posts) // parts)):
+        for part in posts.head(-1).iter_slices(len(posts) // 5 + 1):
             _append(path, part)
-            *_, last = microsumm.watch(path, store, once=True, k=k)
-    return last
+            *_, running = microsumm.watch(path, store, once=True, k=k, closing_digest=False)
+        _append(path, posts.tail(1))
+        *_, closing = microsumm.watch(path, store, once=True, k=k)
+    return running.digest, closing.digest
+
+
+def _events() -> Iterator[tuple[str, pl.DataFrame, int, Sequence[list[str]]]]:
+    for event in read_dataset(DUTTA):
+        posts = event.posts.frame.select("text")
+        yield event.name, posts, DUTTA_LENGTHS[event.name], event.references
+    # No large event has reference summaries. Posts that people labelled informative stand in.
+    (large,) = DATA.glob("crisislex/T6/*West_Texas*.csv")
+    (labelled,) = DATA.glob("crisislex/T26/*West_Texas*.csv")
+    labels = pl.read_csv(labelled, infer_schema=False)
+    informative = labels.filter(labels[:, -1] == "Related and informative")[:, 1]
+    posts = microsumm.prepare(large).table.frame.sort("time").select("id", "time", "text")
+    yield "West Texas", posts, 30, [informative.sample(40, seed=n).to_list() for n in range(8)]
 
 
 def replays(folder: Path) -> Iterator[Sequence[Any]]:
-    for event in read_dataset(DUTTA):
-        posts, k = event.posts.frame.select("text"), DUTTA_LENGTHS[event.name]
-        summaries = microsumm.summarize(posts, k), replay(folder, posts, 5, k).digest
-        scores = [microsumm.evaluate(s, event.references)["rouge-2"]["f1"] for s in summaries]
-        yield event.name, *(f"{score:.3f}" for score in scores)
+    for name, posts, k, references in _events():
+        summaries = microsumm.summarize(posts, k), *replay(folder, posts, k)
+        scores = [microsumm.evaluate(s, references)["rouge-2"]["f1"] for s in summaries]
+        yield name, f"{len(posts):,}", *(f"{score:.3f}" for score in scores)
 
 
 def main() -> None:
@@ -152,7 +166,8 @@ def main() -> None:
         header = "posts stored", "update, median s", "worst s", "restart s", "summarize anew s"
         print_table(header, update_times(folder, posts))
         print_table(("kills", "events", "lost", "doubled or stale"), [kills(folder, texts)])
-        print_table(("event", "ROUGE-2 F1 at once", "replayed in five parts"), replays(folder))
+        header = "event", "posts", "ROUGE-2 F1 at once", "running digest", "closing digest"
+        print_table(header, replays(folder))
 
 
 if __name__ == "__main__":

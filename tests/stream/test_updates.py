@@ -50,6 +50,11 @@ def test_a_replay_ends_at_the_summary_and_shows_no_post_twice(feed):
     assert len(shown) == len(set(shown)) > 8
 
 
+def test_the_closing_digest_is_the_summary_even_past_the_shortlist(feed, small_room):
+    feed(*RECORDS[:40], k=8)
+    assert feed(*RECORDS[40:], k=8).digest.posts == microsumm.summarize(RECORDS, 8).posts
+
+
 def test_only_news_is_told(feed):
     shown = feed(*RECORDS).posts[0].text
     assert feed() is None
@@ -175,7 +180,7 @@ def test_neither_an_update_nor_a_restart_reads_the_history_again(feed, small_roo
     monkeypatch.setattr(
         corpus, "tokenize", lambda texts: sizes.append(len(texts)) or tokenize(texts)
     )
-    assert feed(NEWS, k=3).digest.input.used == 2_001
+    assert feed(NEWS, k=3, closing_digest=False).digest.input.used == 2_001
     assert 0 < sum(sizes) < 200
 
 

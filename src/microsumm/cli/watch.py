@@ -66,13 +66,14 @@ def command(
         words=words,
         method=method,
         seed=seed,
+        closing_digest=False,
         stop=stop,
         on_notice=notify,
         options=options.parse_settings(settings),
         **reading,
     )
     with _signals_setting(stop):
-        for update in filter(None, updates):
+        for update in updates:
             try:
                 emit(update.render(format))
             except OSError as error:

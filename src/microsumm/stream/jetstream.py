@@ -12,6 +12,7 @@ from microsumm.errors import InputError, require
 from microsumm.render.outline import when
 from microsumm.stream import network
 from microsumm.stream.jetstream_events import FEED, Cursor, Event, batch_of, cursor_at, decoded
+from microsumm.stream.match import Keywords
 from microsumm.stream.network import Backoff, Interrupted
 from microsumm.stream.outlet import TICK_SECONDS, Outlet
 
@@ -32,12 +33,12 @@ _CANNOT_RESUME = {"OutdatedCursor", "FutureCursor"}
 
 
 class Jetstream:
-    def __init__(self, url: str | None, idle_seconds: float) -> None:
+    def __init__(self, url: str | None, keywords: Keywords, idle_seconds: float) -> None:
         require("websockets", "watch")
         self._url = network.address(url or DEFAULT_URL, "ws")
         self._path = self._url.path or V2_PATH
         self._host = network.host_of(self._url)
-        self._idle_seconds = idle_seconds
+        self._keywords, self._idle_seconds = keywords, idle_seconds
         self._cursor = Cursor()
 
     def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
@@ -126,7 +127,7 @@ class Jetstream:
                 first = False
                 # The overlap is stored in one go, or it would revive deleted posts for a moment.
                 if not (by_time and start.time_us and cursor.time_us < start.time_us):
-                    outlet.send(batch_of(held, cursor, len(frames) - len(events)))
+                    outlet.send(batch_of(held, self._keywords, cursor, len(frames) - len(events)))
                     self._cursor, held = cursor, []
             if self._cursor != start:
                 backoff.succeeded()

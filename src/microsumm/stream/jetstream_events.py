@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import compress
 from typing import Any
 
 import msgspec
+import polars as pl
 
 from microsumm.io.live import changes
 from microsumm.stream.batch import Batch
+from microsumm.stream.match import Keywords
 
 Event = dict[str, Any]
 
@@ -42,15 +45,26 @@ def cursor_at(event: Event, host: str) -> Cursor | None:
         return None
 
 
-def batch_of(events: list[Event], cursor: Cursor, skipped: int) -> Batch:
+def batch_of(events: list[Event], keywords: Keywords, cursor: Cursor, skipped: int) -> Batch:
     """The last word on each record. Some clients edit by deleting a post and making it again."""
-    latest: dict[str, Event] = {}
+    latest: dict[str, tuple[Event, str | None]] = {}
     for event in events:
         commit, account = event.get("commit", event), f"at://{event.get('did')}/"
         if isinstance(commit, dict) and "rkey" in commit:
-            latest[f"{account}{commit.get('collection')}/{commit['rkey']}"] = event
-    found = changes([*latest.values(), *(event for event in events if "account" in event)])
-    # A post that is edited down to its picture has no text left to keep.
+            id = f"{account}{commit.get('collection')}/{commit['rkey']}"
+            latest[id] = event, _new_text(commit)
+    # Reading a post costs ten times as much as seeing that it is not wanted.
+    texts = pl.Series([text for _, text in latest.values()], dtype=pl.String)
+    wanted = compress(latest.values(), keywords.found_in(texts).fill_null(True))
+    found = changes([*(event for event, _ in wanted), *(e for e in events if "account" in e)])
+    # Whatever gave no post replaces its post with nothing, as when only a picture is left.
     deleted = {*found.deleted, *latest.keys() - set(found.posts["id"])}
     position = msgspec.to_builtins(cursor)
     return Batch(found.posts, list(deleted), FEED, position, skipped=skipped, ordered=True)
+
+
+def _new_text(commit: Event) -> str | None:
+    match commit:
+        case {"operation": "create", "record": {"text": str(text)}}:
+            return text
+    return None

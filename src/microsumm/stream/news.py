@@ -16,8 +16,9 @@ from microsumm.types import Ints, Mask, Selection
 
 _ALIKE = 0.35
 _CONTRADICTING = 0.5
-_INFORMATIVE = 0.6
-_FEWEST_TERMS = 3
+# In a disaster it is worse to hold back a warning than to show a weak post.
+_INFORMATIVE, _INFORMATIVE_ELSEWHERE = 0.3, 0.6
+_FEWEST_TERMS = 2
 _SURGE = 4
 _RECENTLY_SHOWN = 40
 # Clock times and dates differ between tellings of one story.
@@ -32,10 +33,11 @@ def news(corpus: Corpus, request: Request, digest: Sequence[int], shown: Ints) -
     # A post that was passed over gets another chance only if it takes off.
     surging = gained >= _SURGE * np.maximum(corpus.support - gained, 1)
     leading = np.isin(np.arange(len(corpus)), digest) & (new | surging)
-    worthy = evidence.informative >= _INFORMATIVE
-    if not evidence.disaster:
+    if evidence.disaster:
+        worthy = evidence.informative >= _INFORMATIVE
+    else:
         # What informs was learned from disasters; elsewhere, the digest's choice counts too.
-        worthy |= leading & (evidence.merit > 0.5)
+        worthy = (evidence.informative >= _INFORMATIVE_ELSEWHERE) | leading & (evidence.merit > 0.5)
     worthy &= np.diff(corpus.terms.matrix.indptr) >= _FEWEST_TERMS
     worthy[shown] = False
     rows = np.flatnonzero(worthy & (new | surging))
@@ -46,28 +48,42 @@ def news(corpus: Corpus, request: Request, digest: Sequence[int], shown: Ints) -
     if not len(rows):
         return Selection([])
     selection = choose_new(corpus, request, rows, shown[-_RECENTLY_SHOWN:].tolist())
-    # A method fills its budget, with repeats if it must.
-    kept: list[int] = []
-    for row in selection.rows:
-        if not _retold(evidence, np.array([row]), np.array(kept, dtype=int))[0]:
-            kept.append(row)
-    return replace(selection, rows=kept)
+    return replace(selection, rows=_without_repeats(evidence, np.array(selection.rows, dtype=int)))
 
 
 def _retold(evidence: Evidence, rows: Ints, known: Ints) -> Mask:
     """Rows that are much like `known` posts, which they do not deny and add no number to."""
     if not (len(rows) and len(known)):
         return np.zeros(len(rows), dtype=bool)
-    corpus, likeness = evidence.corpus, evidence.likeness
+    alike, numbers = _alike(evidence, rows, known), _numbers(evidence.corpus)
+    new_number = ((numbers[rows] > 0) > (alike @ numbers[known] > 0)).sum(axis=1) > 0
+    return (alike.sum(axis=1) > 0) & ~new_number
+
+
+def _without_repeats(evidence: Evidence, rows: Ints) -> list[int]:
+    """A method fills its budget, with repeats if it must."""
+    alike = _alike(evidence, rows, rows).toarray()
+    numbers = [set(own) for own in _numbers(evidence.corpus)[rows].tolil().rows]
+    kept: list[int] = []
+    for place in range(len(rows)):
+        twins = [numbers[other] for other in kept if alike[place, other]]
+        if not twins or numbers[place].difference(*twins):
+            kept.append(place)
+    return rows[kept].tolist()
+
+
+def _alike(evidence: Evidence, rows: Ints, others: Ints) -> csr_array:
+    likeness = evidence.likeness
 
     def product(left: csr_array, right: csr_array) -> csr_array:
-        return left[rows] @ right[known].T
+        return left[rows] @ right[others].T
 
     cosine = product(likeness.tfidf, likeness.tfidf)
     clashes = product(likeness.denied, likeness.affirmed)
     clashes += product(likeness.affirmed, likeness.denied)
-    alike = (cosine >= _ALIKE) > (cosine >= _CONTRADICTING).multiply(clashes > 0)
-    counts = corpus.stems.vocabulary.str.contains(_COUNT).arg_true().to_numpy()
-    numbers = corpus.terms.presence[:, counts]
-    new_number = ((numbers[rows] > 0) > (alike @ numbers[known] > 0)).sum(axis=1) > 0
-    return (alike.sum(axis=1) > 0) & ~new_number
+    return (cosine >= _ALIKE) > (cosine >= _CONTRADICTING).multiply(clashes > 0)
+
+
+def _numbers(corpus: Corpus) -> csr_array:
+    columns = corpus.stems.vocabulary.str.contains(_COUNT).arg_true().to_numpy()
+    return corpus.shared("counts", lambda: corpus.terms.presence[:, columns])

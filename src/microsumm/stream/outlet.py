@@ -64,6 +64,10 @@ class Outlet:
         if self._closed.wait(seconds):
             raise Closed
 
+    @property
+    def waiting(self) -> bool:
+        return not self._messages.empty()
+
     def receive(self, seconds: float) -> Message | None:
         try:
             return self._messages.get(timeout=seconds)

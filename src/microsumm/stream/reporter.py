@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from microsumm.api.choose import choose
+from microsumm.api.prepared import Prepared
 from microsumm.api.present import present
 from microsumm.api.request import Request
 from microsumm.stream import checkpoint
@@ -16,9 +17,11 @@ from microsumm.stream.running import STEP, Running
 from microsumm.stream.update import Update
 from microsumm.stream.writer import Writer
 from microsumm.summary import InputCounts, Summary
-from microsumm.types import Post, Selection
+from microsumm.types import Post, PostTable, Selection
 
 _CHECKPOINT_POSTS = 50_000
+_REREAD = 100_000
+"""Up to so many posts, a closing digest is chosen from them all, not from the shortlist."""
 
 
 class Reporter:
@@ -27,6 +30,7 @@ class Reporter:
         self._running = Running(store, request)
         checkpoint.restore(self._running, request.method_name)
         self._saved = self._running.upto, self._running.tally.total
+        self._first_revision = store.get("reported revision", 0)
         self._skipped = 0
         self._unscrubbed = True
 
@@ -46,12 +50,13 @@ class Reporter:
         with self._store.connection:
             self._store.put("gaps", list(dict.fromkeys([*self._store.get("gaps", []), text])))
 
-    def update(self) -> Update | None:
-        """None if the store is as it was at the last update."""
+    def update(self, *, closing: bool = False) -> Update | None:
+        """None if the store is as it was at the last update, or, if `closing`, at the start."""
         store, running = self._store, self._running
         self._scrub()
         gaps = tuple(store.get("gaps", []))
-        if store.get("revision") == store.get("reported revision", 0) and not gaps:
+        since = self._first_revision if closing else store.get("reported revision", 0)
+        if store.get("revision") == since and not gaps:
             return None
         running.catch_up()
         if running.upto >= self._saved[0] + _CHECKPOINT_POSTS:
@@ -62,11 +67,15 @@ class Reporter:
         total = running.tally.total
         counts = InputCounts(total + self._skipped, total, self._skipped)
         own_figures = figures if self._request.summarizer.with_figures else ()
+        digest = Summary(self._request.method_name, whole, counts, own_figures)
+        if closing and 0 < total <= _REREAD:
+            table = PostTable(store.posts_from(0, total), self._skipped)
+            digest = Prepared(table).answer(self._request)
         return Update(
             time=datetime.now(UTC).replace(microsecond=0),
             posts=new,
             figures=tuple(f for f in figures if told.get(f.label) != f.current.value),
-            digest=Summary(self._request.method_name, whole, counts, own_figures),
+            digest=digest,
             withdrawn=tuple(store.withdrawn()),
             withdrawn_figures=tuple(sorted(told.keys() - {f.label for f in figures})),
             gaps=gaps,

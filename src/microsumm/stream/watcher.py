@@ -3,8 +3,7 @@
 import logging
 import os
 import threading
-import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -15,18 +14,14 @@ from microsumm.errors import OptionError
 from microsumm.io.options import ReadOptions
 from microsumm.methods import Method
 from microsumm.registry import DEFAULT_METHOD
-from microsumm.stream.batch import Batch
 from microsumm.stream.jetstream import Jetstream
 from microsumm.stream.lines import GrowingFile, Pipe
+from microsumm.stream.loop import Loop, Updates
 from microsumm.stream.mastodon import Mastodon
 from microsumm.stream.match import Keywords
-from microsumm.stream.outlet import TICK_SECONDS, Notice, Outlet, Source
-from microsumm.stream.reporter import Reporter
-from microsumm.stream.update import Update
-from microsumm.stream.writer import open_store
+from microsumm.stream.outlet import Source
 
 Period = str | float | timedelta
-Updates = Generator[Update, None, None]
 
 _LOG = logging.getLogger("microsumm")
 _ONLY_FOR = {
@@ -52,6 +47,7 @@ def watch(
     words: int | None = None,
     method: str | Method = DEFAULT_METHOD,
     seed: int = 0,
+    closing_digest: bool = True,
     stop: threading.Event | None = None,
     on_notice: Callable[[str], object] = _LOG.warning,
     **options: Any,
@@ -72,6 +68,7 @@ def watch(
         words: the most words, instead of `k`.
         method: a name from `microsumm methods`, or a `Method` object.
         seed: for methods that draw random numbers.
+        closing_digest: end with an update whose `digest` is what `summarize` gives for the store.
         stop: set it, from any thread, to end with a last update.
         on_notice: gets word of reconnections, rate limits and gaps as they happen.
         options: the method's options, and reading options such as `text_column`.
@@ -84,25 +81,22 @@ def watch(
     phrases, tags, store = _listed(match), _listed(tag), Path(store)
     service = source.lower() if isinstance(source, str) else ""
     kind = service if service in ("bluesky", "mastodon") else "a file or pipe"
-    for name, given in {
-        "url": url,
-        "tag": tags,
-        "streaming_url": streaming_url,
-        "once": once,
-    }.items():
-        if given and kind not in _ONLY_FOR[name]:
+    given = {"url": url, "tag": tags, "streaming_url": streaming_url, "once": once}
+    for name, value in given.items():
+        if value and kind not in _ONLY_FOR[name]:
             raise OptionError(f"{name} is for {' and '.join(_ONLY_FOR[name])}, not for {kind}.")
+    keywords = Keywords(phrases) if phrases else None
     feed: Source
     if kind == "bluesky":
-        if not phrases:
+        if keywords is None:
             raise OptionError("Say what to keep of all Bluesky's posts, as in --match flood.")
-        feed = Jetstream(url, idle)
+        feed = Jetstream(url, keywords, idle)
     elif kind == "mastodon":
         feed = Mastodon(url, streaming_url, tags, store, seconds, idle)
     else:
         feed = _lines(Path(source), store, reading, once=once)
-    keywords = Keywords(phrases) if phrases else None
-    return _updates(feed, store, request, keywords, seconds, stop or threading.Event(), on_notice)
+    loop = Loop(feed, request, keywords, seconds, stop or threading.Event(), on_notice)
+    return loop.updates(store, closing_digest=closing_digest)
 
 
 def _listed(values: str | Iterable[str]) -> list[str]:
@@ -123,59 +117,3 @@ def _lines(path: Path, store: Path, reading: ReadOptions, *, once: bool) -> Sour
     if path.resolve() == store.resolve():
         raise OptionError(f"{path} cannot be both the source and the store.")
     return GrowingFile(path, reading, once=once)
-
-
-def _updates(
-    source: Source,
-    path: Path,
-    request: Request,
-    keywords: Keywords | None,
-    interval: float,
-    stop: threading.Event,
-    on_notice: Callable[[str], object],
-) -> Updates:
-    with open_store(path) as store:
-        reporter, outlet, cursors = Reporter(store, request, keywords), Outlet(), store.cursors()
-
-        def follow() -> None:
-            source.run(outlet, cursors)
-            outlet.send("ended")
-
-        def take(message: object) -> None:
-            if isinstance(message, Batch):
-                reporter.store(message)
-            elif isinstance(message, Notice):
-                if message.gap:
-                    reporter.note_gap(message.text)
-                on_notice(message.text)
-            elif isinstance(message, Exception):
-                raise message
-
-        outlet.start(follow)
-        due, ended = time.monotonic() + interval, False
-        try:
-            while not ended:
-                message = outlet.receive(TICK_SECONDS)
-                take(message)
-                if ended := message == "ended" or stop.is_set():
-                    for waiting in outlet.close():
-                        take(waiting)
-                reporter.keep_up()
-                if not (ended or message == "caught up" or time.monotonic() >= due):
-                    continue
-                update = reporter.update()
-                if update is not None:
-                    try:
-                        if update or ended:
-                            yield update
-                    except GeneratorExit:
-                        reporter.delivered(update)
-                        break
-                    # Only now, so that a crash repeats an update and never swallows one.
-                    reporter.delivered(update)
-                due = time.monotonic() + interval
-            for waiting in outlet.close():
-                take(waiting)
-            reporter.close()
-        finally:
-            outlet.close()
