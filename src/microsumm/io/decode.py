@@ -5,8 +5,6 @@ import re
 import sys
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from microsumm.errors import InputError
 from microsumm.io.files import STANDARD_INPUT
 
@@ -25,6 +23,8 @@ class Decoder:
 
     def feed(self, data: bytes) -> bytes:
         if self.encoding is None and not data.isascii():
+            from charset_normalizer import from_bytes
+
             sample = _SAMPLE.search(data + b"\n\n" if data.endswith(b"\n") else data)
             found = from_bytes(sample[0] if sample else b"", threshold=9, cp_isolation=_ENCODINGS)
             self.encoding = found[0].encoding if found else "utf_8"

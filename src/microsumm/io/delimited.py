@@ -10,13 +10,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from microsumm.io import columns
+from microsumm.io import columns, quick_csv
 from microsumm.io.records import Records, Skip
 from microsumm.io.sniff import ONE_COLUMN, Dialect
 from microsumm.io.table import SAMPLE_ROWS, Table, without_empty_rows
 
 _FORMATS = {",": "CSV", "\t": "TSV", ONE_COLUMN: "CSV"}
-_WIDEST_QUICK_TABLE = 500
 
 
 class Delimited:
@@ -26,22 +25,23 @@ class Delimited:
         records.formats[_FORMATS.get(self._separator, f"CSV ({self._separator})")] = None
         columns.check_given(records.name, self._names, records.options)
         self._table: Table | None = None
-        separator = rf"\x{ord(self._separator):02x}"
-        field = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
-        self._well_formed = rf"\A(?:(?:{field}{separator}){{{len(self._names) - 1}}}{field}\n)*\z"
         named = columns.by_name(self._names, records.options).get("text")
         self._text_at = self._names.index(named[0]) if named else len(self._names) - 1
 
     def parse(self, data: bytes, first_line: int, *, final: bool) -> int:
         """Returns how many lines at the end belong to a record that is not yet complete."""
-        while first_line <= self._dialect.first_line and data:
-            data, first_line = data.partition(b"\n")[2], first_line + 1
-        end = len(data) if final else _last_record_end(data)
-        if end and self._is_well_formed(whole := data[:end]):
-            frame = self._quickly(whole, self._table.wanted if self._table else self._names)
-            if len(without_empty_rows(frame)) < len(frame):
-                frame = without_empty_rows(self._quickly(whole, self._names))
-            self._add(frame)
+        if (above := self._dialect.first_line + 1 - first_line) > 0:
+            data, first_line = b"".join(data.split(b"\n", above)[above:]), first_line + above
+        if final and not data.endswith(b"\n") and (start := data.rfind(b"\n") + 1):
+            # Only the last line needs the slow way.
+            left = self.parse(data[:start], first_line, final=False)
+            done = quick_csv.count_lines(data) - left
+            data, first_line = (
+                b"\n".join(data.rsplit(b"\n", left + 1)[-left - 1 :]),
+                first_line + done,
+            )
+        end = quick_csv.sound_end(data, self._separator)
+        if end and (end == len(data) or not final) and self._quickly(data[:end]):
             return data.count(b"\n", end)
         rows: list[list[str]] = []
         unfinished = self._slowly(data.decode(errors="replace"), first_line, rows, final=final)
@@ -49,33 +49,37 @@ class Delimited:
         self._add(pl.DataFrame(rows, schema, orient="row").select(pl.all().replace("", None)))
         return unfinished
 
-    def _is_well_formed(self, data: bytes) -> bool:
-        if len(self._names) > _WIDEST_QUICK_TABLE:
-            return False
-        try:
-            return bool(pl.Series([data]).cast(pl.String).str.contains(self._well_formed)[0])
-        except pl.exceptions.PolarsError:
-            return False
-
-    def _quickly(self, data: bytes, wanted: list[str]) -> pl.DataFrame:
-        # The header also keeps polars from taking the first bytes for a sign of compression.
-        header = self._separator.join(f"c{at}" for at in range(len(self._names)))
-        frame = pl.scan_csv(
-            f"{header}\n".encode() + data, separator=self._separator, infer_schema=False
-        )
-        chosen = (pl.col(f"c{self._names.index(name)}").alias(name) for name in wanted)
-        return frame.select(chosen).collect()
+    def _quickly(self, data: bytes) -> bool:
+        names, table = self._names, self._table
+        frame = quick_csv.read(data, self._separator, names, table.wanted if table else names)
+        if frame is not None and table and table.text:
+            rows = table.rows(frame)
+            # Only a text as short as its column's name can be an empty row or a header.
+            short = rows["text"].str.len_bytes().fill_null(0) <= len(f"\ufeff{table.text}".encode())
+            odd = rows["text"].filter(short).fill_null("").str.strip_chars("\ufeff")
+            if not odd.is_in(["", table.text]).any():
+                self._records.add(rows)
+                return True
+        if frame is not None and frame.width < len(names):
+            frame = quick_csv.read(data, self._separator, names, names)
+        if frame is not None:
+            self._add(frame)
+        return frame is not None
 
     def _add(self, frame: pl.DataFrame) -> None:
+        frame = without_empty_rows(frame)
         if frame.is_empty():
             return
-        self._table = self._table or Table(frame.head(SAMPLE_ROWS), self._records)
+        self._table = table = self._table or Table(frame.head(SAMPLE_ROWS), self._records)
         # Files that were joined end to end repeat their header.
-        if self._dialect.has_header and (text := self._table.text):
-            others = (pl.col(n).str.strip_chars("\ufeff ") == n for n in self._table.wanted)
-            if frame[text].str.ends_with(text).any():
-                frame = frame.filter(~pl.all_horizontal(others).fill_null(False))
-        self._records.add(self._table.rows(frame))
+        if (
+            self._dialect.has_header
+            and table.text
+            and frame[table.text].str.ends_with(table.text).any()
+        ):
+            as_header = (pl.col(name).str.strip_chars("\ufeff ") == name for name in table.wanted)
+            frame = frame.filter(~pl.all_horizontal(as_header).fill_null(False))
+        self._records.add(table.rows(frame))
 
     def _slowly(self, text: str, first_line: int, rows: list[list[str]], *, final: bool) -> int:
         lines = re.findall(r"[^\n]*\n|[^\n]+", text)
@@ -137,17 +141,3 @@ class Delimited:
         return (
             None if unclosed else self._fitted(line.rstrip("\n").split(self._separator), whole=True)
         )
-
-
-def _last_record_end(data: bytes) -> int:
-    """After the last line break that is outside quotes, if all quotes are as they should be."""
-    end = len(data)
-    if data.count(b'"') % 2:
-        quotes = 0
-        while end and quotes % 2 == 0:
-            start = data.rfind(b"\n", 0, end - 1) + 1
-            quotes, end = quotes + data.count(b'"', start, end), start
-        # A stray quote in an unquoted cell opens nothing.
-        if len(data) - end > 2**16 or not re.search(rb'(?:^|[,;\t|])"', data[end:]):
-            return len(data)
-    return end

@@ -35,9 +35,9 @@ def unwrap(value: Any, text_column: str | None = None) -> Iterator[Any]:
         yield from (value,) if parts is None else unwrap(parts, text_column)
 
 
-def are_bare(values: list[Item], keys: list[Any]) -> bool:
-    """A quick test that none of these, which have `keys` between them, is an envelope."""
-    suspects = _KEYS.intersection(keys)
+def are_bare(values: list[Item]) -> bool:
+    """A quick test that none of these is an envelope."""
+    suspects = _KEYS & set().union(*values)
     if any(isinstance(value.get(key), dict | list) for key in suspects for value in values):
         return False
     return isinstance(values[0].get("id", values[0].get("did")), str | int) or has_text(values[0])

@@ -12,6 +12,7 @@ _ID_OR_TIME = re.compile(
     r"['\"]?(?:\d{6,}|\d[.,]\d+[eE]\+\d+|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}(?:[ T][\d:.+Z -]+)?)['\"]?"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_KNOWN_NAMES = frozenset().union(*columns.ROLES.values())
 _LATEST_ROW = 30
 
 
@@ -31,9 +32,11 @@ def is_labels(row: Row) -> bool:
 
 def named_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int] | None:
     """The first row that names the most roles, the text or two others, and how many it names."""
-    best = None
+    best, known = None, _KNOWN_NAMES.union(map(columns.plain, options.columns.values()))
     for at, row in enumerate(rows[:_LATEST_ROW]):
         short = [cell for cell in row if len(cell) < 200]
+        if known.isdisjoint(map(columns.plain, short)):
+            continue
         named = columns.by_name(short, ReadOptions()) | columns.by_name(short, options)
         enough = "text" in named or (len(named) > 1 and is_labels(row))
         better = enough and (best is None or len(named) > best[1])

@@ -24,27 +24,36 @@ def x_milliseconds(id: str) -> int | None:
     return (int(id) >> 22) + _X_EPOCH_MS if timed else None
 
 
-def _ruined(ids: pl.Series) -> pl.Series:
-    """Rounded by a spreadsheet, or by any program that holds numbers as floats."""
-    ruined = ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$").fill_null(False)
-    long = ids.str.contains(r"^[0-9]{17,20}$").fill_null(False)
+def _sound(ids: pl.Series) -> pl.Series:
+    """Null where a spreadsheet, or any program that holds numbers as floats, has rounded one."""
+    if ids.str.contains(r"[.,+'\x22 \t\xa0]").any():
+        # Quotes, or ="...", keep a spreadsheet from rounding an id.
+        ids = ids.str.strip_chars(" \t\xa0'\"=").str.replace(r"^(\d+)\.0$", "$1")
+        ids = _without(ids, ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$"))
+    sizes = ids.str.len_bytes()
+    if (sizes == 0).any():
+        ids = _without(ids, sizes == 0)
+    long = sizes.is_between(17, 20)
+    count = int(long.sum())
     # Sound ids end in zeros too, but not so many of them.
-    for zeros, fewest, share in (("00", 2, 0.3), ("0", 5, 0.9)):
+    for zeros, fewest, share in (("0", 5, 0.9), ("00", 2, 0.3)) if count else ():
         zeroed = long & ids.str.ends_with(zeros)
-        if zeroed.sum() >= max(fewest, int(long.sum()) * share):
-            ruined |= zeroed
-    return ruined
+        if zeroed.sum() >= max(fewest, count * share):
+            return _without(ids, zeroed & ids.str.contains(r"^\d+$"))
+    return ids
+
+
+def _without(ids: pl.Series, unwanted: pl.Series) -> pl.Series:
+    return pl.select(pl.when(~unwanted).then(ids).alias(ids.name)).to_series()
 
 
 def checked(rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool) -> pl.DataFrame:
     """A table's rows without ruined ids, and with the times and links that X's ids give."""
-    if rows["id"].str.ends_with(".0").any():
-        rows = rows.with_columns(pl.col("id").str.replace(r"^(\d+)\.0$", "$1"))
-    ruined, id = _ruined(rows["id"]), pl.col("id")
-    if ruined.any():
-        example = rows["id"].filter(ruined)[0]
-        say(f"ignored {ruined.sum():,} ids that were rounded, as a spreadsheet does ({example}).")
-        rows = rows.with_columns(pl.when(~ruined).then(id).alias("id"))
+    sound, id = _sound(rows["id"]), pl.col("id")
+    lost = rows["id"].filter(sound.is_null())
+    if len(lost := lost.filter(lost.str.contains(r"\d"))):
+        say(f"ignored {len(lost):,} ids that were rounded, as a spreadsheet does ({lost[0]}).")
+    rows = rows.with_columns(sound)
     if not from_x:
         return rows
     handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from enum import StrEnum
+from typing import Any
 
 import polars as pl
 
@@ -16,11 +17,6 @@ RECORD_SCHEMA = pl.Schema({**POST_SCHEMA, "version": pl.Int64(), "deleted": pl.B
 """A higher `version` is a later state of the same `id`. A `deleted` row has no text, and has
 no `index` either if it only marks a post that an edit with a new id has replaced."""
 
-_ADDED = {
-    **dict.fromkeys(("id", "text", "author", "url", "language", "written", "skip"), pl.String()),
-    "time": POST_SCHEMA["time"],
-    "version": pl.Int64(),
-}
 _PLACES_SHOWN = 5
 
 
@@ -86,31 +82,22 @@ class Records:
         """`rows` may have `written` (a time as text), `skip` (a reason) and `edits` (X's ids)."""
         if "edits" in rows:
             edits = rows.select("id", "edits").explode("edits")
-            numbers = pl.col("edits", "id").cast(pl.Int64, strict=False)
+            numbers = pl.col("edits", "id").str.extract(r"(\d+)").cast(pl.Int64, strict=False)
             edits = edits.select(numbers).filter(pl.col("edits") < pl.col("id"))
             self.replaced += edits["edits"].cast(pl.String).to_list()
-        text = pl.col("text")
-        absent = {name: pl.lit(None, kind) for name, kind in _ADDED.items() if name not in rows}
-        fault = (
-            pl.when(~text.str.contains(r"\S").fill_null(False))
-            .then(pl.lit(Skip.NO_TEXT.value))
-            .when(text.str.len_bytes() > limits.POST_CHARACTERS)
-            .then(pl.when(text.str.len_chars() > limits.POST_CHARACTERS).then(pl.lit("long")))
-        )
-        rows = rows.with_columns(**absent).select(
-            *(name for name in _ADDED if name != "skip"),
-            skip=pl.coalesce("skip", fault),
-            index=pl.int_range(self._rows, self._rows + len(rows)),
-        )
-        self._rows += len(rows)
-        self.read += len(rows)
-        skip = rows["skip"]
-        rows = rows.drop("skip").with_columns(deleted=skip.eq_missing(Skip.DELETED.value))
-        if skip.count():
-            kept = skip.is_null() | (rows["deleted"] & rows["id"].is_not_null())
-            reasons = skip.filter(~kept).replace("long", Skip.TOO_LONG.value)
-            self.skipped.update(dict(reasons.value_counts().iter_rows()))
-            rows = rows.with_columns(pl.when(~pl.col("deleted")).then(text)).filter(kept)
+        count = len(rows)
+        index = pl.int_range(self._rows, self._rows + count, eager=True).alias("index")
+        self._rows += count
+        self.read += count
+        skip = _reasons(rows)
+        rows = pl.DataFrame([index, *(c for c in rows if c.name not in ("skip", "edits"))])
+        if skip is not None:
+            deleted = skip.eq_missing(Skip.DELETED.value) & (
+                "id" in rows and rows["id"].is_not_null()
+            )
+            kept = skip.is_null() | deleted
+            self.skipped.update(dict(skip.filter(~kept).value_counts().iter_rows()))
+            rows = rows.with_columns(pl.when(~deleted).then("text"), deleted=deleted).filter(kept)
         self._frames.append(rows)
 
     def take(self) -> pl.DataFrame:
@@ -124,7 +111,7 @@ class Records:
             self.say(f"skipped {count:,} {what.format('record' + 's' * (count > 1))}{where}.")
         if not self._frames:
             return RECORD_SCHEMA.to_frame()
-        rows, self._frames = pl.concat(self._frames), []
+        rows, self._frames = _completed(self._frames), []
         if self._rejected_at:
             before = pl.Series(self._rejected_at).search_sorted(rows["index"], "right")
             rows = rows.with_columns(pl.col("index") + before)
@@ -137,8 +124,29 @@ class Records:
                 )
         if "id" in self.columns:
             rows = ids.checked(rows, self.say, from_x=self.from_x)
-        rows = rows.with_columns(source=pl.lit(None, pl.String)).select(*RECORD_SCHEMA)
+        rows.drop_in_place("written")
         if not self.replaced:
             return rows
         replaced = pl.DataFrame({"id": self.replaced, "deleted": True})
         return pl.concat([rows, replaced], how="diagonal")
+
+
+def _reasons(rows: pl.DataFrame) -> pl.Series | None:
+    """Why each row gives no post; None if all rows give one."""
+    texts = rows["text"]
+    filled = texts.str.contains(r"\S")
+    reasons: list[Any] = [rows["skip"]] if "skip" in rows and rows["skip"].count() else []
+    if not filled.all(ignore_nulls=False):
+        reasons.append(pl.when(~filled.fill_null(False)).then(pl.lit(Skip.NO_TEXT.value)))
+    if (texts.str.len_bytes() > limits.POST_CHARACTERS).any():
+        too_long = texts.str.len_chars() > limits.POST_CHARACTERS
+        reasons.append(pl.when(too_long).then(pl.lit(Skip.TOO_LONG.value)))
+    return pl.select(skip=pl.coalesce(reasons)).to_series() if reasons else None
+
+
+def _completed(frames: list[pl.DataFrame]) -> pl.DataFrame:
+    """In `RECORD_SCHEMA`, and with `written`."""
+    rows = frames[0] if len(frames) == 1 else pl.concat(frames, how="diagonal")
+    kinds = {**RECORD_SCHEMA, "written": pl.String()}
+    columns = {n: pl.col(n) if n in rows else pl.lit(None, kind) for n, kind in kinds.items()}
+    return rows.select(**columns | {"deleted": columns["deleted"].fill_null(False)})

@@ -118,8 +118,9 @@ def _value(role: str, sample: pl.Series) -> pl.Expr:
         number = pl.col(sample.name).fill_nan(None)
         exact = number.cast(pl.Int64, strict=False).cast(pl.String)
         return pl.when(number.abs() < 2**53).then(exact).otherwise(number.cast(pl.String))
-    # Quotes, or ="...", keep a spreadsheet from rounding an id.
-    value = value.str.strip_chars(" \t\xa0'\"=" if role == "id" else None)
+    if role == "id":
+        return value
+    value = value.str.strip_chars()
     if role == "url":
         return pl.when(value.str.contains("^(?:https?:/)?/")).then(value)
     if role == "language":

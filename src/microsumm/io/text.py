@@ -2,12 +2,14 @@
 
 from typing import Protocol
 
+import numpy as np
 import polars as pl
 
 from microsumm.errors import InputError
 from microsumm.io import limits, sniff
 from microsumm.io.delimited import Delimited
 from microsumm.io.json_lines import JsonLines
+from microsumm.io.quick_csv import count_lines
 from microsumm.io.records import Records, Skip
 
 _HEAD_BYTES = 2**18
@@ -63,11 +65,11 @@ class LineReader:
         if self._parser and lines:
             lines = lines.removeprefix(b"\xef\xbb\xbf")
             unfinished = self._parser.parse(lines, self.line, final=final)
-            self.line += lines.count(b"\n") - unfinished
+            self.line += count_lines(lines) - unfinished
             if unfinished:
                 end -= sum(map(len, data[:end].splitlines(keepends=True)[-unfinished:]))
         else:
-            self.line += lines.count(b"\n")
+            self.line += count_lines(lines)
         self.held = data[end:]
         if len(self.held) > limits.RECORD_BYTES:
             raise InputError(
@@ -98,4 +100,10 @@ def head_of(data: bytes) -> str:
 
 
 def _plain_line_ends(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    if b"\r" not in data:
+        return data
+    # Several times quicker than replacing "\r\n", and then "\r".
+    octets = np.frombuffer(data, np.uint8).copy()
+    returns = np.flatnonzero(octets == ord("\r"))
+    octets[returns[octets.take(returns + 1, mode="clip") != ord("\n")]] = ord("\n")
+    return octets.tobytes().replace(b"\r", b"")

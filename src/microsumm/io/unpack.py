@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
@@ -77,7 +78,7 @@ class Stream(io.RawIOBase):
 
     def _piece(self) -> bytes:
         if self._outer is None:
-            piece = self._file.read(BLOCK_BYTES // 4)
+            piece = self._file.read(BLOCK_BYTES)
             self.meter.taken += len(piece)
             return piece
         try:
@@ -101,8 +102,8 @@ class Stream(io.RawIOBase):
 
     def blocks(self) -> Iterator[bytes]:
         """Held back while the file looks like a bomb, since parsing multiplies the memory."""
-        pieces, size, meter = [bytes(self._ahead)], len(self._ahead), self.meter
-        while piece := self._piece():
+        pieces, size, meter = [], 0, self.meter
+        for piece in chain([bytes(self._ahead)], iter(self._piece, b"")):
             pieces.append(piece)
             size += len(piece)
             if size >= BLOCK_BYTES and not meter.suspicious:

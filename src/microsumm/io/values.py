@@ -33,7 +33,7 @@ class Values:
 
     def extend(self, values: list[Any]) -> None:
         """Far quicker than `add` where no value is an envelope."""
-        if set(map(type, values)) == {dict} and envelopes.are_bare(values, _keys(values)):
+        if set(map(type, values)) == {dict} and envelopes.are_bare(values):
             self._items += values
         else:
             for value in values:
