@@ -6,6 +6,8 @@ import numpy as np
 
 from microsumm.digest.coverage import Coverage
 from microsumm.digest.evidence import Evidence
+from microsumm.digest.kinds import informative
+from microsumm.digest.merit import FIT_TO_SHOW
 from microsumm.digest.model import INFORMATIVE, Weights
 from microsumm.digest.needs import Need, toll_need
 from microsumm.methods.budget import Budget, Picks
@@ -37,9 +39,10 @@ class Draft:
     def __init__(
         self, evidence: Evidence, weights: Weights, budget: Budget, *, for_reader: bool
     ) -> None:
-        """Unless it is `for_reader`, a post's merit counts for nothing: only its coverage does."""
+        """Unless it is `for_reader`, neither the merit of posts nor their variety counts."""
         corpus = evidence.corpus
         self._evidence, self._known = evidence, budget.known
+        self._for_reader = for_reader
         self._size = budget.expected_posts(corpus)
         picks = self._size + len(budget.known)
         self._coverage = Coverage(evidence.grams, evidence.appeal(weights), picks, weights)
@@ -75,17 +78,17 @@ class Draft:
     def _variety(self) -> Floats | float:
         """Less for more of a kind that has many lines already, such as yet another phone number."""
         evidence, rows = self._evidence, self._picks.rows
-        if not evidence.disaster:
+        if not (evidence.disaster and self._for_reader):
             return 1.0
         kinds, phone = evidence.kinds[:, INFORMATIVE], evidence.cues["phone"].to_numpy()
-        room = kinds @ (1 + kinds[rows].sum(axis=0)) ** -0.5 / evidence.informative
+        room = kinds @ (1 + kinds[rows].sum(axis=0)) ** -0.5 / informative(evidence.kinds)
         return room * np.where(phone, min(_MOST_NUMBERS / (1 + phone[rows].sum()), 1), 1)
 
     def _best(self, scores: Floats) -> int:
         return int(np.argmax(np.where(self._picks.available, scores, -1)))
 
     def _meet(self, need: Need) -> None:
-        fit = need.fit * self._picks.available * (self._fresh > _NEW)
+        fit = need.fit * self._picks.available * (self._fresh > _NEW) * (self._merit > FIT_TO_SHOW)
         if need.fit[self._picks.rows].max(initial=0) < fit.max() / 4:
             self._add(np.sqrt(self._scores() * self._merit) * fit, need)
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 import polars as pl
-from propcache.api import cached_property
+from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.digest import merit
@@ -16,9 +16,9 @@ from microsumm.digest.grams import Grams
 from microsumm.digest.kinds import informative, kind_probabilities, softmax
 from microsumm.digest.model import REPORTS, Model, Weights
 from microsumm.digest.needs import Need, needs_of
+from microsumm.digest.relevance import centrality, relevance
 from microsumm.digest.repetition import Likeness
 from microsumm.digest.tolls import Toll, tolls_of
-from microsumm.figures import find_claims
 from microsumm.types import Floats
 
 MOST_POSTS = 20_000
@@ -46,21 +46,19 @@ class Evidence:
 
     @cached_property
     def informative(self) -> Floats:
-        return informative(self.kinds)
+        """Each post's chance of telling a reader something about this event."""
+        return self._inherit(
+            lambda origin: origin.informative,
+            lambda corpus: relevance(corpus, informative(self.kinds), self.model),
+        )
 
     @cached_property
     def language_shares(self) -> Floats:
         return self._inherit(lambda origin: origin.language_shares, merit.language_shares)
 
     @cached_property
-    def claims(self) -> pl.DataFrame:
-        if self._origin is None:
-            return find_claims(self.corpus.posts)
-        return self._origin.claims.join(self.corpus.posts.select("index"), on="index", how="semi")
-
-    @cached_property
     def tolls(self) -> list[Toll]:
-        return tolls_of(self.corpus, self.claims) if self.disaster else []
+        return tolls_of(self.corpus) if self.disaster else []
 
     @cached_property
     def grams(self) -> Grams:
@@ -79,7 +77,7 @@ class Evidence:
     @cached_property
     def centrality(self) -> Floats:
         weights = self.informative**2 if self.disaster else np.ones(len(self.corpus))
-        return merit.centrality(self.corpus, weights)
+        return centrality(self.corpus, weights)
 
     @cached_property
     def headline(self) -> Floats:
@@ -89,15 +87,15 @@ class Evidence:
 
     @cached_property
     def merit(self) -> Floats:
-        general = merit.general_merit(self.corpus, self.cues, self.centrality, self.language_shares)
-        if not self.disaster:
-            return general
-        return general * merit.disaster_merit(self.cues, self.informative, self.tolls)
+        form = merit.form_merit(self.corpus, self.cues, self.language_shares)
+        if self.disaster:
+            return form * merit.disaster_merit(self.cues, self.informative, self.tolls)
+        return form * merit.general_merit(self.centrality)
 
     @cached_property
     def traits(self) -> dict[str, Floats]:
         if self.disaster:
-            return disaster_traits(self.corpus, self.grams, self.informative)
+            return disaster_traits(self.corpus, self.grams, informative(self.kinds))
         return general_traits(self.corpus)
 
     def appeal(self, weights: Weights) -> Floats:

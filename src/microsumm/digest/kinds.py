@@ -57,13 +57,18 @@ def kind_scores(corpus: Corpus, cues: pl.DataFrame, model: Model) -> Floats:
 def kind_probabilities(corpus: Corpus, cues: pl.DataFrame, model: Model) -> Floats:
     """Each post is also judged by the others that share its rarer terms, which teaches the model
     this event's own names and tags."""
-    scores, presence = kind_scores(corpus, cues, model), corpus.terms.presence
+    scores = kind_scores(corpus, cues, model)
+    return softmax(_OWN_WEIGHT * scores + _NEIGHBOUR_WEIGHT * among_neighbours(corpus, scores))
+
+
+def among_neighbours(corpus: Corpus, values: Floats) -> Floats:
+    """For each post, the mean row of `values` over the others that share its terms."""
+    presence = corpus.terms.presence
     holders = presence.sum(axis=0)
     rarity = 1 / (holders + 3)
-    others = presence @ (rarity[:, None] * (presence.T @ scores))
-    others -= scores * (presence @ rarity)[:, None]
-    neighbours = (others + scores.mean(axis=0)) / (presence @ (rarity * (holders - 1)) + 1)[:, None]
-    return softmax(_OWN_WEIGHT * scores + _NEIGHBOUR_WEIGHT * neighbours)
+    others = presence @ (rarity[:, None] * (presence.T @ values))
+    others -= values * (presence @ rarity)[:, None]
+    return (others + values.mean(axis=0)) / (presence @ (rarity * (holders - 1)) + 1)[:, None]
 
 
 def informative(kinds: Floats) -> Floats:

@@ -8,13 +8,14 @@ from microsumm.corpus import Corpus
 from microsumm.digest.draft import Draft
 from microsumm.digest.evidence import MOST_POSTS, evidence_for
 from microsumm.digest.kinds import is_disaster
+from microsumm.digest.merit import FIT_TO_SHOW
 from microsumm.digest.model import Model, Weights, bundled_model
 from microsumm.digest.reasons import reason
 from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget
-from microsumm.types import Ints, Selection
+from microsumm.types import Ints, Mask, Selection
 
 
 class Digest(Method, frozen=True):
@@ -36,13 +37,14 @@ class Digest(Method, frozen=True):
         evidence = evidence_for(corpus, model, self._is_disaster(corpus))
         weights = model.weights if evidence.disaster else Weights()
         lines = Draft(evidence, weights, budget, for_reader=self.goal == "reader").write()
-        rows, sections = [line.row for line in lines], {}
-        if evidence.disaster:
-            likeliest = sections_of(evidence.cues[rows], evidence.kinds[rows])
-            sections = dict(zip(rows, likeliest, strict=True))
-            sections |= {line.row: line.need.section for line in lines if line.need}
+        rows = [line.row for line in lines]
+        sections = sections_of(evidence, [*budget.known, *rows]) if evidence.disaster else {}
         reasons = {line.row: reason(line, corpus, evidence.tolls) for line in lines}
         return Selection(rows, sections, reasons)
+
+    def worth_reading(self, corpus: Corpus) -> Mask:
+        """The posts that are better than an empty line, where a summary need not be filled."""
+        return evidence_for(corpus, self.model(), self._is_disaster(corpus)).merit > FIT_TO_SHOW
 
     def limit(self) -> int:
         return MOST_POSTS

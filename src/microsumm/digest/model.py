@@ -31,8 +31,6 @@ class Weights(msgspec.Struct, frozen=True):
     """From 0 to 1, how far common wording is brought down toward rare wording."""
     term: float = 0.2
     """The worth of a single term, where a pair is worth 1."""
-    weak: float = 0.3
-    """The worth of wording with a word such as "get" or "really"."""
 
 
 class Model(msgspec.Struct, frozen=True, eq=False):
@@ -40,6 +38,8 @@ class Model(msgspec.Struct, frozen=True, eq=False):
     """Those that `with_terms` has seen enough of."""
     with_terms: Classifier
     cues_alone: Classifier
+    relevance: dict[str, float] = {}
+    """Logistic regression on the signs that a post is about the event."""
     weights: Weights = Weights()
     """For disasters."""
     weights_without: dict[str, Weights] = {}

@@ -12,7 +12,7 @@ from microsumm.digest.model import KINDS
 from microsumm.digest.tolls import Toll
 from microsumm.types import SECTIONS, Floats
 
-AFFECTED, DAMAGE, ADVICE, HELP, OTHER = SECTIONS
+AFFECTED, _, ADVICE, HELP, _ = SECTIONS
 _SURE, _LIKELY = 0.7, 0.3
 _PERSONAL = 0.6
 
@@ -20,7 +20,8 @@ _PERSONAL = 0.6
 @dataclass(frozen=True, eq=False)
 class Need:
     what: str
-    section: str
+    section: str | None
+    """Where every post that meets it goes; None where that depends on what else it says."""
     fit: Floats
     """How well each post meets it; 0 for those that do not."""
 
@@ -41,11 +42,11 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     official = 1 + cue["contact"] + 3 * cue["hotline"]
     yield Need("a number to call", HELP, cue["phone"] * np.maximum(sure, invites) * official)
     yield Need("an evacuation", ADVICE, cue["evacuation"] * sure * (1 + advice) * directs)
-    yield Need("a warning", ADVICE, cue["warning"] * likely(advice) * directs)
+    yield Need("a warning", None, cue["warning"] * likely(advice) * directs)
     yield Need("a shelter", HELP, cue["shelter"] * sure * (0.2 + advice + aid) * directs)
-    yield Need("what is needed", HELP, (2 * cue["needs"] + cue["giving"]) * likely(aid))
-    yield Need("damage", DAMAGE, (1 + cue["damage"]) * likely(damage))
-    yield Need("a closure", DAMAGE, cue["closure"] * likely(damage + advice))
+    yield Need("what is needed", None, (2 * cue["needs"] + cue["giving"]) * likely(aid))
+    yield Need("damage", None, (1 + cue["damage"]) * likely(damage))
+    yield Need("a closure", None, cue["closure"] * likely(damage + advice))
 
 
 def needs_of(
@@ -60,5 +61,4 @@ def needs_of(
 
 
 def toll_need(toll: Toll) -> Need:
-    section = DAMAGE if toll.label.startswith("homes") else AFFECTED
-    return Need(f"the figure of {toll.value:,} {toll.label}", section, toll.current.astype(float))
+    return Need(f"the figure of {toll.value:,} {toll.label}", AFFECTED, toll.current.astype(float))

@@ -1,10 +1,10 @@
 """Under which heading a post goes."""
 
 import numpy as np
-import polars as pl
 
+from microsumm.digest.evidence import Evidence
 from microsumm.digest.model import INFORMATIVE
-from microsumm.types import SECTIONS, Floats
+from microsumm.types import SECTIONS
 
 # In the order of the sections. A reader expects "destroyed" under damage, whatever the model says.
 _CUES = (
@@ -17,9 +17,14 @@ _CUED, _UNCUED = 2.5, 0.7
 _LEAST = 0.15
 
 
-def sections_of(cues: pl.DataFrame, kinds: Floats) -> list[str]:
-    odds = kinds[:, INFORMATIVE].copy()
+def sections_of(evidence: Evidence, rows: list[int]) -> dict[int, str]:
+    """By the post alone, so that a line stays where it is when it is pinned."""
+    cues, odds = evidence.cues[rows], evidence.kinds[rows, INFORMATIVE]
     for column, names in enumerate(_CUES):
         odds[:, column] *= np.where(cues.select(names).to_numpy().any(axis=1), _CUED, _UNCUED)
     odds[:, -1] = np.maximum(odds[:, -1] * _UNCUED, _LEAST)
-    return [SECTIONS[column] for column in odds.argmax(axis=1)]
+    sections = np.array(SECTIONS, dtype=object)[odds.argmax(axis=1)]
+    for need in reversed(evidence.needs):
+        if need.section:
+            sections[need.fit[rows] > 0] = need.section
+    return dict(zip(rows, sections, strict=True))

@@ -17,25 +17,33 @@ class Toll:
     current: Mask
     """The posts that give this value and no other."""
     superseded: Mask
+    overstated: Mask
+    """Those of the superseded that give a higher value."""
 
 
-def tolls_of(corpus: Corpus, claims: pl.DataFrame) -> list[Toll]:
+def tolls_of(corpus: Corpus) -> list[Toll]:
+    whole = corpus.origin[0] if corpus.origin else corpus
+    all_claims = whole.shared("claims", lambda: find_claims(whole.posts))
+    claims = all_claims.join(
+        corpus.posts.select("index"), on="index", how="semi", maintain_order="left"
+    )
+    figures = whole.shared("figures", lambda: key_figures(all_claims, whole.texts))
+    if corpus is not whole and _ends_before(corpus, figures):
+        figures = key_figures(claims, corpus.texts)
     indexes, tolls = corpus.posts["index"].to_numpy(), []
-    for figure in _figures(corpus, claims):
+    for figure in figures:
         own = claims.filter(label=figure.label)
-        claimants, agrees = own["index"].to_numpy(), own["value"].to_numpy() == figure.current.value
-        current, other = np.isin(indexes, claimants[agrees]), np.isin(indexes, claimants[~agrees])
-        tolls.append(Toll(figure.label, figure.current.value, current & ~other, other))
+        claimants, values = own["index"].to_numpy(), own["value"].to_numpy()
+        value = figure.current.value
+        same, lower, higher = (
+            np.isin(indexes, claimants[side])
+            for side in (values == value, values < value, values > value)
+        )
+        tolls.append(Toll(figure.label, value, same & ~lower & ~higher, lower | higher, higher))
     return tolls
 
 
-def _figures(corpus: Corpus, claims: pl.DataFrame) -> tuple[Figure, ...]:
-    """Those that the summary prints; for an early period of a timeline, those of its time."""
-    if corpus.origin is None:
-        return corpus.shared("figures", lambda: key_figures(claims, corpus.texts))
-    whole = corpus.origin[0]
-    final = whole.shared("figures", lambda: key_figures(find_claims(whole.posts), whole.texts))
+def _ends_before(corpus: Corpus, figures: tuple[Figure, ...]) -> bool:
+    """An early period of a timeline goes by the figures of its own time."""
     end = corpus.posts.select(pl.col("time").max()).item()
-    if end and any(figure.current.time and figure.current.time > end for figure in final):
-        return key_figures(claims, corpus.texts)
-    return final
+    return bool(end) and any((figure.current.time or end) > end for figure in figures)

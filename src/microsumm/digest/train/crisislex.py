@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import msgspec
 import numpy as np
 import polars as pl
-from propcache.api import cached_property
+from propcache import cached_property
 from scipy.sparse import csr_array, hstack, vstack
 
 from microsumm.corpus import Corpus
 from microsumm.digest.cues import cues_of
-from microsumm.digest.model import KINDS, Classifier, Model
+from microsumm.digest.kinds import informative, kind_probabilities
+from microsumm.digest.model import INFORMATIVE, KINDS, Classifier, Model
+from microsumm.digest.relevance import signs
 from microsumm.errors import InputError, require
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
@@ -82,9 +86,32 @@ def read_events(folder: Path) -> list[LabelledEvent]:
 
 
 def fit_kinds(events: Sequence[LabelledEvent]) -> Model:
-    """A model with its classifiers, and no weights fitted yet."""
+    """A model that has all but its `weights` fitted."""
+    return msgspec.structs.replace(_fit_classifiers(events), relevance=_fit_relevance(events))
+
+
+def _fit_classifiers(events: Sequence[LabelledEvent]) -> Model:
     with_terms, cues_alone = _fit(events, _shared_terms(events)), _fit(events, [])
     return Model(_well_known_languages(events), with_terms, cues_alone)
+
+
+def _fit_relevance(events: Sequence[LabelledEvent]) -> dict[str, float]:
+    """Each half is judged by a classifier of the other, which is as unsure as on a new event."""
+    halves, tables = (_fit_classifiers(events[1::2]), _fit_classifiers(events[::2])), []
+    for place, event in enumerate(events):
+        model = halves[place % 2]
+        alone = informative(kind_probabilities(event.corpus, event.cues, model))
+        tables.append(pl.DataFrame(signs(event.corpus, alone, model)))
+    table = pl.concat(tables)
+    regression = _regression(fit_intercept=False, solver="newton-cholesky")
+    regression.fit(
+        table.to_numpy(), np.concatenate([event.kinds for event in events]) < INFORMATIVE.stop
+    )
+    return dict(zip(table.columns, regression.coef_[0].round(2).tolist(), strict=True))
+
+
+def _regression(**settings: Any) -> Any:
+    return require("sklearn.linear_model", "ensembles").LogisticRegression(**settings)
 
 
 def _well_known_languages(events: Sequence[LabelledEvent]) -> list[str]:
@@ -98,9 +125,7 @@ def _shared_terms(events: Sequence[LabelledEvent]) -> list[str]:
 
 
 def _fit(events: Sequence[LabelledEvent], terms: Sequence[str]) -> Classifier:
-    regression = require("sklearn.linear_model", "ensembles").LogisticRegression(
-        C=_INVERSE_PENALTY, max_iter=500, tol=5e-4
-    )
+    regression = _regression(C=_INVERSE_PENALTY, max_iter=500, tol=5e-4)
     features = vstack([_features(event, terms) for event in events])
     regression.fit(features, np.concatenate([event.kinds for event in events]))
     cues, weights = events[0].cues.columns, regression.coef_.T.round(2).tolist()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-import msgspec
 import numpy as np
 from scipy.optimize import minimize
 
@@ -22,7 +21,8 @@ from microsumm.types import Floats, Ints
 # References are not all verbatim: some are lower-cased, or have lost their tags.
 _SAME_POST = 0.7
 _PENALTY = 10
-_GRID = {"rarity": (0.0, 0.1, 0.2), "term": (0.1, 0.3), "weak": (0.3, 1.0)}
+_RARITIES, _TERM_WORTHS = (0.0, 0.1, 0.2, 0.3), (0.1, 0.3, 0.6)
+_LUCK = 0.01
 # One length alone would reward luck.
 _LENGTH_SHARES = (0.9, 1.0, 1.1)
 
@@ -55,12 +55,14 @@ class Summarized:
 
 
 def fit_weights(events: Sequence[Summarized], model: Model) -> Weights:
-    start = Weights(_fit_traits(events, model))
-    grid = [
-        msgspec.structs.replace(start, **dict(zip(_GRID, values, strict=True)))
-        for values in product(*_GRID.values())
+    traits, grid = _fit_traits(events, model), list(product(_RARITIES, _TERM_WORTHS))
+    scores = [
+        np.mean([event.rouge_2_f1(model, Weights(traits, *point)) for event in events])
+        for point in grid
     ]
-    return max(grid, key=lambda weights: sum(event.rouge_2_f1(model, weights) for event in events))
+    # On so few events the best point is mostly luck, so all are averaged by how well they do.
+    rarity, term = softmax(np.array(scores) / _LUCK) @ np.array(grid)
+    return Weights(traits, round(float(rarity), 2), round(float(term), 2))
 
 
 def _fit_traits(events: Sequence[Summarized], model: Model) -> dict[str, float]:
