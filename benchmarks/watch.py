@@ -44,7 +44,7 @@ def _following(server: Jetstream, store: Path, interval: str) -> Process:
 def firehose(folder: Path, texts: Sequence[str]) -> Iterator[Sequence[Any]]:
     """One event in twenty deletes an earlier post. Server and watcher share this machine."""
     store, rng, part = folder / "firehose.db", random.Random(0), EVENTS // 5
-    with Jetstream(step_us=100) as server, _following(server, store, "5s") as watcher:
+    with Jetstream(step_us=100) as server, _following(server, store, "10s") as watcher:
         watcher.until(lambda: server.queries)
         start = time.perf_counter()
         for number in range(EVENTS):
@@ -55,9 +55,8 @@ def firehose(folder: Path, texts: Sequence[str]) -> Iterator[Sequence[Any]]:
         for end in range(part, EVENTS + 1, part):
             watcher.until(lambda end=end: _position(store) >= end, 600)
             done, seconds = _position(store), time.perf_counter() - start
-            memory = watcher.mebibytes()
-            stored = len(read_store(store).frame)
-            yield f"{done:,}", f"{stored:,}", f"{done / seconds:,.0f}", f"{memory:.0f}"
+            figures = done / seconds, done / watcher.cpu_seconds(), watcher.mebibytes()
+            yield f"{done:,}", f"{len(read_store(store).frame):,}", *(f"{n:,.0f}" for n in figures)
 
 
 def _append(path: Path, posts: pl.DataFrame) -> None:
@@ -125,10 +124,10 @@ def kills(folder: Path, texts: Sequence[str]) -> Sequence[Any]:
 
 
 def replay(folder: Path, posts: pl.DataFrame, k: int) -> tuple[Summary, Summary]:
-    """In five parts, with a restart after each: the running digest, and the closing one."""
+    """In three parts, with a restart after each: the running digest, and the closing one."""
     with tempfile.TemporaryDirectory(dir=folder) as own:
         path, store = Path(own, "posts.jsonl"), Path(own, "replay.db")
-        for part in posts.head(-1).iter_slices(len(posts) // 5 + 1):
+        for part in posts.head(-1).iter_slices(len(posts) // 3 + 1):
             _append(path, part)
             *_, running = microsumm.watch(path, store, once=True, k=k, closing_digest=False)
         _append(path, posts.tail(1))
@@ -161,7 +160,7 @@ def main() -> None:
     texts = posts["text"].to_list()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        header = "Jetstream events", "posts kept", "events a second so far", "memory, MiB"
+        header = "Jetstream events", "posts kept", "events/s so far", "per CPU second", "MiB"
         print_table(header, firehose(folder, texts))
         header = "posts stored", "update, median s", "worst s", "restart s", "summarize anew s"
         print_table(header, update_times(folder, posts))

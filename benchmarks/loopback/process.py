@@ -1,5 +1,6 @@
 """`microsumm watch` as a real process."""
 
+import os
 import re
 import subprocess
 import sys
@@ -51,7 +52,12 @@ class Process(subprocess.Popen):
         if self.returncode:
             raise RuntimeError(self.messages)
 
-    def mebibytes(self, field: str = "VmRSS") -> float:
+    def cpu_seconds(self) -> float:
+        """On Linux."""
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def mebibytes(self) -> float:
         """On Linux."""
         status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
+        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024

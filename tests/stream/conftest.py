@@ -10,14 +10,18 @@ from benchmarks.loopback.mastodon import Mastodon
 from benchmarks.loopback.process import Process, until
 from microsumm.errors import InputError
 from microsumm.io.store import read_store
-from microsumm.stream import mastodon as mastodon_source
-from microsumm.stream import network
 
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr(network, "FIRST_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(mastodon_source, "_SLOWEST_POLL_SECONDS", 0.01)
+    for name in (
+        "network._FIRST_RETRY_SECONDS",
+        "jetstream._BATCH_SECONDS",
+        "mastodon._SLOWEST_POLL_SECONDS",
+        "loop.TICK_SECONDS",
+        "lines.TICK_SECONDS",
+    ):
+        monkeypatch.setattr(f"microsumm.stream.{name}", 0.02)
     monkeypatch.delenv("MASTODON_TOKEN", raising=False)
 
 
@@ -55,7 +59,12 @@ class Background:
         assert source not in ("bluesky", "mastodon") or "//127.0.0.1:" in keywords["url"]
         self.updates, self.notices, self._errors, self._stored = [], [], [], stored
         self._stop = threading.Event()
-        keywords = {"interval": "1h", "on_notice": self.notices.append, **keywords}
+        keywords = {
+            "interval": "1h",
+            "closing_digest": False,
+            "on_notice": self.notices.append,
+            **keywords,
+        }
         self._iterator = microsumm.watch(source, store, stop=self._stop, **keywords)
         self._thread = threading.Thread(target=self._run, daemon=True)
 

@@ -34,7 +34,7 @@ def store_first(following, server, *numbers, **keywords):
 
 
 def test_matching_posts_are_stored_edited_and_deleted(jetstream, following, store):
-    with following(match=["flood", "storm surge"]) as watcher:
+    with following(match=["flood", "storm surge"], closing_digest=True) as watcher:
         watcher.until(lambda: jetstream.queries)
         jetstream.publish("create", "a", "Flooding on Mill Lane")
         jetstream.publish("create", "b", "my lunch")
@@ -87,12 +87,12 @@ def test_faults_lose_nothing_and_double_nothing(jetstream, following):
 
 
 def test_refusals_are_retried_ever_later_and_when_asked(jetstream, following):
-    jetstream.refusals.extend([(503, {})] * 5 + [(429, {"Retry-After": "1"})])
+    jetstream.refusals.extend([(503, {})] * 4 + [(429, {"Retry-After": "1"})])
     with following() as watcher:
         watcher.says("HTTP 429")
     waits = [float(re.search(r"in ([\d.]+) s", notice)[1]) for notice in watcher.notices]
     assert waits == sorted(waits)
-    assert waits[0] < waits[4] < 1 < waits[5]
+    assert waits[0] < waits[3] < 1 < waits[4]
 
 
 def test_a_gap_is_told_and_the_rest_is_read(jetstream, following):

@@ -14,7 +14,8 @@ CREATE TABLE IF NOT EXISTS cache_copies (
 );
 CREATE INDEX IF NOT EXISTS cache_copies_by_group ON cache_copies (copy_group, flaws, time);
 """
-_INDEX_BITS = 48
+_INDEX_BITS = 40
+_LONGEST_KEY = 2**16 - 1
 
 
 class CopyGroups:
@@ -24,7 +25,11 @@ class CopyGroups:
 
     def add(self, posts: pl.DataFrame) -> None:
         """Described posts, each with its `group`."""
-        flaws = 2 * pl.col("cut_off").cast(pl.Int8) + pl.col("repost")
+        # The least flawed copy stands for its group, as in `merge_copies`.
+        brevity = _LONGEST_KEY - pl.col("key").str.len_bytes().clip(upper_bound=_LONGEST_KEY)
+        flaws = (pl.col("cut_off").cast(pl.Int64) * (_LONGEST_KEY + 1) + brevity) * 2 + pl.col(
+            "repost"
+        )
         rows = posts.select("index", "group", flaws, pl.col("time").dt.epoch("us")).iter_rows()
         self._store.connection.executemany("INSERT INTO cache_copies VALUES (?, ?, ?, ?)", rows)
 
@@ -49,16 +54,16 @@ class CopyGroups:
         return [group for (group,) in self._run(query, (json.dumps(list(indexes)),))]
 
     def recall(self, groups: Iterable[int], since: int) -> pl.DataFrame:
-        """A row for each group that has posts, as in `Corpus.posts`, with its `group` and the
-        number of copies that it has `gained` from the index `since` on."""
+        """A row for each group that has posts, as in `Corpus.posts`, with its `group`, its
+        `first_index` and the number of copies that it has `gained` from the index `since` on."""
         query = (
             f"SELECT min(flaws << {_INDEX_BITS} | post) % (1 << {_INDEX_BITS}), count(*), "
-            "min(time), copy_group, sum(post >= ?) "
-            f"FROM cache_copies WHERE copy_group IN {LISTED} GROUP BY copy_group"
+            "min(time), copy_group, min(post) AS first, sum(post >= ?) "
+            f"FROM cache_copies WHERE copy_group IN {LISTED} GROUP BY copy_group ORDER BY first"
         )
-        columns = dict.fromkeys(("index", "support", "first_time", "group", "gained"), pl.Int64)
+        names = "index", "support", "first_time", "group", "first_index", "gained"
         rows = self._run(query, (since, json.dumps(list(groups)))).fetchall()
-        found = pl.DataFrame(rows, columns, orient="row")
-        posts = self._store.posts_at(found["index"]).join(found, on="index", maintain_order="left")
+        found = pl.DataFrame(rows, dict.fromkeys(names, pl.Int64), orient="row")
+        posts = self._store.posts_at(found["index"]).join(found, on="index", maintain_order="right")
         first_time = pl.col("first_time").cast(posts.schema["time"])
         return posts.with_columns(first_time, *describe(posts["text"]))

@@ -14,7 +14,7 @@ from microsumm.stream import network
 from microsumm.stream.jetstream_events import FEED, Cursor, Event, batch_of, cursor_at, decoded
 from microsumm.stream.match import Keywords
 from microsumm.stream.network import Backoff, Interrupted
-from microsumm.stream.outlet import TICK_SECONDS, Outlet
+from microsumm.stream.outlet import Outlet
 
 if TYPE_CHECKING:
     from websockets.http11 import Response
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 V1_PATH = "/subscribe"
 V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
 DEFAULT_URL = f"wss://jetstream.us-east.bsky.network{V2_PATH}"
+
+_BATCH_SECONDS = 0.3
 
 _POSTS = "app.bsky.feed.post"
 _BATCH_EVENTS = 2_000
@@ -135,14 +137,14 @@ class Jetstream:
                 raise Interrupted("the server ended the stream with an error")
 
     def _frames(self, connection: "ClientConnection", outlet: Outlet) -> Iterator[list[Any]]:
-        """What arrives in each tick. The first frame goes alone, to store a cursor at once."""
+        """What arrives, a batch at a time. The first frame goes alone, to store a cursor at once."""
         from websockets.exceptions import ConnectionClosed
 
         size, heard = 1, time.monotonic()
         while time.monotonic() - heard < self._idle_seconds:
             outlet.sleep(0)
             frames: list[Any] = []
-            end = time.monotonic() + TICK_SECONDS
+            end = time.monotonic() + _BATCH_SECONDS
             try:
                 while len(frames) < size and (left := end - time.monotonic()) > 0:
                     frames.append(connection.recv(left, decode=False))

@@ -13,7 +13,7 @@ from dateutil.parser import parse
 from microsumm.errors import OptionError
 from microsumm.stream.outlet import Outlet
 
-FIRST_RETRY_SECONDS = 0.5
+_FIRST_RETRY_SECONDS = 0.5
 _LONGEST_RETRY_SECONDS = 60
 _LONGEST_LIMIT_SECONDS = 3_600
 _DEFAULT_PORTS = (None, 80, 443)
@@ -77,7 +77,7 @@ class Backoff:
         self._delay = 0.0
 
     def wait(self, fault: Interrupted) -> None:
-        self._delay = min(2 * self._delay or FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
+        self._delay = min(2 * self._delay or _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
         # Jitter keeps the watchers of a restarted server from all returning at once.
         seconds = fault.wait + self._delay * random.uniform(0.75, 1)
         self._outlet.say(f"{self._name}: {fault}; trying again in {seconds:.1f} s.")

@@ -82,16 +82,20 @@ class Running:
     def _work_in(self, posts: pl.DataFrame) -> None:
         self.claims.add(posts)
         posts = described(posts).with_columns(
-            group=_GROUP_OF_KEY, gained=(pl.col("index") >= self.reported).cast(pl.Int64)
+            group=_GROUP_OF_KEY,
+            first_index="index",
+            gained=(pl.col("index") >= self.reported).cast(pl.Int64),
         )
         held = self.corpus.posts
         earlier = pl.concat([held, self.recall(set(posts["group"]) - set(held["group"]))])
+        earlier = earlier.sort("first_index")
         both = pl.concat([earlier, posts.select(earlier.columns)])
         merged, rows = merge_copies(both)
         # A group keeps the name that it got first, even when a fuller copy comes.
         first = np.unique(rows, return_index=True)[1]
         merged = merged.with_columns(
-            both["group"].gather(first), gained=np.bincount(rows, both["gained"]).astype(np.int64)
+            *both[first].select("group", "first_index"),
+            gained=np.bincount(rows, both["gained"]).astype(np.int64),
         )
         touched, copies = np.unique(rows[len(earlier) :], return_counts=True)
         corpus = Corpus(merged)
@@ -131,7 +135,7 @@ class Running:
         held = self.corpus.posts
         kept = held.filter(~pl.col("group").is_in(group_of_post))
         posts = pl.concat([kept, left.filter(pl.col("group").is_in(held["group"].implode()))])
-        self.corpus = Corpus(posts.sort("index"), self.tally)
+        self.corpus = Corpus(posts.sort("first_index"), self.tally)
         if 2 * len(posts) < min(SHORTLIST, self.tally.total_distinct):
             # Deletions have emptied the shortlist, and only the whole store can fill it.
             self.reset()
