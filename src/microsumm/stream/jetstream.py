@@ -137,7 +137,7 @@ class Jetstream:
                 raise Interrupted("the server ended the stream with an error")
 
     def _frames(self, connection: "ClientConnection", outlet: Outlet) -> Iterator[list[Any]]:
-        """What arrives, a batch at a time. The first frame goes alone, to store a cursor at once."""
+        """What arrives, in batches. The first frame goes alone, to store a cursor at once."""
         from websockets.exceptions import ConnectionClosed
 
         size, heard = 1, time.monotonic()
