@@ -8,6 +8,7 @@ from benchmarks.harness import DUTTA, command, dutta_posts, print_table, seconds
 from benchmarks.peers import sumy_summary
 from benchmarks.perl_rouge import perl_scores
 from microsumm.io.dataset import read_dataset
+from microsumm.io.written import read_written
 from microsumm.metrics import yardsticks
 
 
@@ -24,6 +25,14 @@ def _rouge() -> Iterator[list[str]]:
         yield [event.name, f"{perl:.2f} s", f"{1000 * ours:.1f} ms", f"{perl / ours:.0f}x"]
 
 
+def _rouge_command() -> Iterator[list[str]]:
+    files = sorted(DUTTA.glob("gold-standard-summaries/*/*-hagupit-*"))
+    summary, *references = map(read_written, [files[0], *files])
+    perl = seconds(partial(perl_scores, [(summary, references)]), 2)
+    ours = min(command("evaluate", files[0], "--reference", *files)[0] for _ in range(3))
+    yield ["hagupit", f"{perl:.2f} s", f"{ours:.2f} s", f"{perl / ours:.1f}x"]
+
+
 def _ensembles() -> Iterator[list[str]]:
     # The smallest event, which is the best case for a quadratic peer.
     posts = dutta_posts("hblast")
@@ -36,6 +45,8 @@ def _ensembles() -> Iterator[list[str]]:
 def main() -> None:
     print("Four ROUGE measures of one summary against three references, no stem remembered:\n")
     print_table(["event", "ROUGE-1.5.5", "microsumm", "faster (target 50x)"], _rouge())
+    print("The same as a whole command, start-up included:\n")
+    print_table(["event", "ROUGE-1.5.5", "microsumm evaluate", "faster"], _rouge_command())
     print("33 of hblast's 1,413 posts, from raw text, the nine base methods included:\n")
     print_table(["method", "microsumm", "sumy's LexRank", "faster (target 5x)"], _ensembles())
     took, memory, _ = command("reproduce", "dutta2018", DUTTA)

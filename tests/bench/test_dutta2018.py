@@ -16,7 +16,7 @@ def test_prints_every_row_of_the_paper_with_the_scores_of_compare(dataset):
     for event, name in zip(sorted(dataset.iterdir()), EVENTS, strict=True):
         event.rename(dataset / name)
     report = reproduce(dataset)
-    rows = {row["method"]: row for table in report.tables[1:] for row in table.rows}
+    rows = {row["method"]: row for table in report.tables[1:4] for row in table.rows}
     assert len(report.table("Table 1").rows) == 9
     assert len(rows) == 9 + 1 + 36 + 7
     assert {

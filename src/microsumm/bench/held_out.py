@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from microsumm.corpus import Corpus
 from microsumm.ensembles.ballot import Ensemble
 from microsumm.ensembles.supervised import Example, Supervised, Trained
 from microsumm.ensembles.voters import StandIn, voter
@@ -23,7 +22,7 @@ def without_leaks(
     methods: Mapping[str, Method], examples: Sequence[Example], seed: int
 ) -> tuple[dict[str, list[Method]], list[str]]:
     """Each method as it is to run on each event, and notices of what that changes."""
-    folds = [_Fold(example.corpus, examples, seed) for example in examples]
+    folds = [_Fold(example, examples, seed) for example in examples]
     fair, changed, refused = {}, [], []
     for label, method in track(methods.items(), "Holding events out"):
         try:
@@ -43,7 +42,7 @@ def without_leaks(
 
 @dataclass(frozen=True)
 class _Fold:
-    corpus: Corpus
+    event: Example
     """The event to be scored."""
     examples: Sequence[Example]
     seed: int
@@ -52,7 +51,9 @@ class _Fold:
         """The same object, if nothing needs to change."""
         if hasattr(method, "unseen"):
             # It was tuned on the events of the bundled models, whatever their names here.
-            seen = [e.name for e in WeightedVoting().load().events if e.is_in(self.corpus)]
+            tuned = WeightedVoting().load().events
+            seen = [event.name for event in tuned if event.is_in(self.event.corpus)]
+            seen = seen or [event.name for event in tuned if event.name == self.event.name]
             if len(seen) > 1:
                 raise _LeakError
             return method.unseen(seen[0]) if seen else method
@@ -69,8 +70,8 @@ class _Fold:
     def _retrained(self, trained: Trained, *, always: bool) -> Trained:
         """Trained on the other events; unless `always`, only if its model has seen this one."""
         base = self._base(trained.base)
-        seen = any(event.is_in(self.corpus) for event in trained.model.events)
-        others = [other for other in self.examples if not other.marked.is_in(self.corpus)]
+        seen = any(event.is_in(self.event.corpus) for event in trained.model.events)
+        others = [other for other in self.examples if not other.marked.is_in(self.event.corpus)]
         if others and (always or seen):
             return replace(trained.untrained(), base=base).fit(others, self.seed)
         if seen:

@@ -72,9 +72,9 @@ def reproduce(folder: Path, *, seed: int = 0, k: int = 0) -> Report:
         Table(title, [rows[label] for label in table], note, signed)
         for title, table in methods.items()
     ]
-    overlap, heat_map = _overlap(prepared[EVENTS.index(OVERLAP_EVENT)], seed)
+    overlap, pairs, heat_map = _overlap(prepared[EVENTS.index(OVERLAP_EVENT)], seed)
     drawn = {f"table-{number}": _beside_paper(table) for number, table in enumerate(tables, 2)}
-    return Report([overlap, *tables], {"table-1": heat_map, **drawn})
+    return Report([overlap, *tables, pairs], {"table-1": heat_map, **drawn})
 
 
 def _row(label: str, method: Method, prepared: Sequence[Example], seed: int) -> Mapping[str, Cell]:
@@ -99,19 +99,22 @@ def _row(label: str, method: Method, prepared: Sequence[Example], seed: int) -> 
     }
 
 
-def _overlap(example: Example, seed: int) -> tuple[Table, Plot]:
+def _overlap(example: Example, seed: int) -> tuple[Table, Table, Plot]:
     budget = Budget(OVERLAP_POSTS)
     trials = {n: [try_method(create_method(n), example.corpus, budget, seed)] for n in BASE_METHODS}
     counts = overlaps(trials)
     rows = []
+    pairs: list[dict[str, Cell]] = []
     for name, initials, ours in zip(BASE_METHODS, OVERLAP, counts, strict=True):
         row: dict[str, Cell] = {"method": f"{initials} {name}"}
         for other, count, theirs in zip(OVERLAP, ours, OVERLAP[initials], strict=True):
             row[other] = None if theirs is None else f"{count:.0f} ({theirs})"
+            pairs.append({"pair": f"{initials} {other}", "shared": round(count), "paper": theirs})
         rows.append(row)
     note = f"Posts shared by summaries of {OVERLAP_POSTS}; the paper's count is in brackets."
     table = Table(f"Table 1. Overlap of the base methods on {example.name}", rows, note)
-    return table, partial(plots.heat_map, labels=list(BASE_METHODS), counts=counts)
+    numbers = Table("Overlap as numbers", pairs, for_people=False)
+    return table, numbers, partial(plots.heat_map, labels=list(BASE_METHODS), counts=counts)
 
 
 def _beside_paper(table: Table) -> Plot:
