@@ -135,6 +135,7 @@ def test_limits(read, monkeypatch):
         (wrapped, "levels deep"),
         (gzip.compress(b"a\n" * 2**21), "times its size"),
         (zipped({"posts": b"a\n" * 2**21}), "times its size"),
+        ("text" + ",c" * limits.COLUMNS + "\n", "5,000 columns"),
         (b"word " * 2**21, "longer than the limit"),
     ]:
         with pytest.raises(InputError, match=message):

@@ -1,3 +1,25 @@
+import signal
+import subprocess
+import sys
+import time
+
+
+def test_ctrl_c_ends_a_wait_for_standard_input_quietly():
+    with subprocess.Popen(
+        [sys.executable, "-m", "microsumm", "inspect", "-"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        # More than a pipe holds, so that this returns only once the command is reading.
+        process.stdin.write(b"Ferry stopped\n" * 20_000)
+        process.stdin.flush()
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        assert b"Traceback" not in process.stderr.read()
+
+
 def test_shows_what_was_understood(cli):
     content = (
         "Nr;Datum;Tweet Text\n1;17.03.2026 18:05;Ferry \x1b[2J\n2;18.03.2026 06:00;Rain\n3;;\n"

@@ -129,6 +129,10 @@ def test_a_table_without_a_header(read):
     assert table.frame["time"].count() == 3
 
 
+def test_a_column_of_links_is_not_the_text(texts):
+    assert texts("Tweet,Content\nhttps://x.com/i/status/1,Ferry stopped\n") == ["Ferry stopped"]
+
+
 def test_options_name_columns_and_nested_fields(read, texts):
     rows = [{"doc": {"words": "Ferry stopped", "by": {"nick": "ana"}}, "text": "no"}]
     table = read(rows, text_column="doc.words", author_column="doc.by.nick")
@@ -166,6 +170,7 @@ def test_another_encoding_can_be_named(read, texts):
         "March 17, 2026 at 2:05 PM EDT",
         "17-Mar-26 18:05",
         "6:05 PM · Mar 17, 2026",
+        "18:05 17/03/2026",
         "1773770700",
         "1773770700000",
         "20260317180500",

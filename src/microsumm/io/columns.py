@@ -7,6 +7,7 @@ from functools import lru_cache
 import polars as pl
 
 from microsumm.errors import InputError
+from microsumm.io import limits
 from microsumm.io.options import ReadOptions
 
 # Best first, in the spelling that `plain` gives.
@@ -15,7 +16,7 @@ _NAMES = {
         tweetcontent postcontent rawcontent content body selftext messagetext message post tweets
         posts messages comment commenttext commentbody caption texte texto testo tekst nachricht
         beitrag inhalt mensaje mensagem текст сообщение 内容 正文 本文""",
-    "id": "uri idstr tweetid postid statusid id messageid commentid",
+    "id": "uri idstr tweetid statusid id commentid messageid postid",
     "time": """timestamputc createdutc createdat datetime timestamp time date created postedat
         publishedat published posted tweetcreatedat tweetcreated tweetdate tweettime postdate
         posttime dateposted datecreated createdtime creationdate createtime pubdate timeutc dateutc
@@ -69,8 +70,10 @@ def by_name(names: Iterable[str], options: ReadOptions) -> dict[str, list[str]]:
     return {role: columns for role, columns in found.items() if columns}
 
 
-def check_given(source: str, names: Iterable[str], options: ReadOptions) -> None:
+def check(source: str, names: Iterable[str], options: ReadOptions) -> None:
     names = list(names)
+    if len(names) > limits.COLUMNS:
+        raise InputError(f"{source} has more than the limit of {limits.COLUMNS:,} columns.")
     for role, name in options.columns.items():
         if find(names, name) is None:
             raise InputError(

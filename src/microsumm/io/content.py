@@ -123,5 +123,5 @@ def _text(stream: Stream, records: Records, sibling: Sibling) -> None:
             reader.feed(first, final=True)
     if stream.damaged:
         records.say("cut off or damaged inside its compression; read what comes before.")
-    if decoder.encoding == "cp1252" and not records.options.encoding:
-        records.say("read as Windows-1252; if letters look wrong, name its --encoding.")
+    if decoder.doubtful:
+        records.say(f"read as {decoder.encoding}; if letters look wrong, name its --encoding.")

@@ -2,15 +2,14 @@
 
 import codecs
 import re
-import sys
 from pathlib import Path
 
 from microsumm.errors import InputError
-from microsumm.io.files import STANDARD_INPUT
+from microsumm.io.files import open_input
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # From the first byte that is not ASCII to a place where no character is cut in two.
-_SAMPLE = re.compile(rb"(?=[\x80-\xff])(?:..){1,256}[\0-\x7f]{2}", re.DOTALL)
+_SAMPLE = re.compile(rb"(?=[\x80-\xff])(?:(?:..){1,256}[\0-\x7f]{2}|.{1,512}[\0-\x7f]|)", re.DOTALL)
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -19,6 +18,8 @@ class Decoder:
 
     def __init__(self, encoding: str | None = None) -> None:
         self.encoding = encoding
+        self.doubtful = False
+        """The bytes are no Unicode, so the encoding may be another than the one found."""
         self._codec: codecs.IncrementalDecoder | None = None
 
     def feed(self, data: bytes) -> bytes:
@@ -28,6 +29,7 @@ class Decoder:
             sample = _SAMPLE.search(data + b"\n\n" if data.endswith(b"\n") else data)
             found = from_bytes(sample[0] if sample else b"", threshold=9, cp_isolation=_ENCODINGS)
             self.encoding = found[0].encoding if found else "utf_8"
+            self.doubtful = not found or self.encoding == "cp1252"
         if self.encoding in (None, "utf_8"):
             return data
         self._codec = self._codec or codecs.getincrementaldecoder(self.encoding)("replace")
@@ -55,8 +57,8 @@ def is_binary(decoded: bytes) -> bool:
 
 
 def read_text(path: Path) -> str:
-    piped = Path(path) == STANDARD_INPUT
-    decoded = Decoder().feed(sys.stdin.buffer.read() if piped else Path(path).read_bytes())
+    with open_input(Path(path)) as file:
+        decoded = Decoder().feed(file.read())
     if is_binary(decoded):
         raise InputError(f"{path} is not a text file.")
     return decoded.decode("utf-8-sig", "replace")

@@ -23,7 +23,7 @@ class Delimited:
         self._records, self._dialect = records, dialect
         self._names, self._separator = dialect.names, dialect.separator
         records.formats[_FORMATS.get(self._separator, f"CSV ({self._separator})")] = None
-        columns.check_given(records.name, self._names, records.options)
+        columns.check(records.name, self._names, records.options)
         self._table: Table | None = None
         named = columns.by_name(self._names, records.options).get("text")
         self._text_at = self._names.index(named[0]) if named else len(self._names) - 1

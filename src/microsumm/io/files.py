@@ -2,8 +2,12 @@
 
 import glob
 import os
+import signal
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePath
+from typing import IO
 
 from microsumm.errors import InputError
 
@@ -30,6 +34,21 @@ def _files_of(path: Path) -> Iterator[Path]:
             yield from _files_of(Path(match))
     else:
         raise InputError(f"{str(path)[:200]}: no such file or folder.")
+
+
+@contextmanager
+def open_input(path: Path) -> Iterator[IO[bytes]]:
+    """A file or standard input, in such a way that Ctrl-C ends a wait for a pipe."""
+    if hasattr(signal, "siginterrupt"):
+        # Importing polars makes the system resume interrupted reads, unlike Python's default.
+        signal.siginterrupt(signal.SIGINT, True)
+    if path != STANDARD_INPUT:
+        with path.open("rb") as file:
+            yield file
+    elif sys.stdin is None:
+        raise InputError("Standard input is closed.")
+    else:
+        yield sys.stdin.buffer
 
 
 def is_hidden(path: PurePath) -> bool:

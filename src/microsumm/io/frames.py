@@ -27,7 +27,7 @@ def read_polars(frame: pl.LazyFrame, records: Records, *, strip: bool = False) -
         return
     frame = frame.rename(dict(zip(schema, columns.distinct(schema), strict=True)))
     flat = [n for n, old in zip(columns.distinct(schema), schema, strict=True) if old not in nested]
-    columns.check_given(records.name, flat, records.options)
+    columns.check(records.name, flat, records.options)
     frame = frame.select(needed(flat, records)).with_columns(pl.selectors.float().fill_nan(None))
     rows = frame.collect()
     if rows.width:
@@ -57,7 +57,7 @@ def read_pandas(frame: Any, records: Records) -> None:
         values.extend([dict(zip(series, row, strict=True)) for row in rows])
         values.flush()
         return
-    columns.check_given(records.name, series, records.options)
+    columns.check(records.name, series, records.options)
     flat = needed((name for name in series if name not in nested), records)
     read_polars(pl.LazyFrame({name: _series(series[name]) for name in flat}), records)
 

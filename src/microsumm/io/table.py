@@ -27,9 +27,9 @@ class Table:
         found = columns.by_name(sample.columns, options)
         if "text" not in found and not options.text_column:
             found |= self._unnamed_text(sample)
-        for role in found.keys() - {"text"}:
+        for role in found:
             filled = (name for name in found[role] if _suits(role, sample[name]))
-            found[role] = [next(filled, found[role][0]), *found[role]]
+            found[role] = list(dict.fromkeys([next(filled, found[role][0]), *found[role]]))
         self._fields = {role: _value(role, sample[names[0]]) for role, names in found.items()}
         used = {role: names[0] for role, names in found.items()}
         if "text" in found:
@@ -130,6 +130,8 @@ def _value(role: str, sample: pl.Series) -> pl.Expr:
 
 def _suits(role: str, sample: pl.Series) -> bool:
     values = sample.drop_nulls().cast(pl.String)
+    if role == "text":
+        return values.is_empty() or not values.str.contains(r"^(?:\d+|https?://\S+)$").all()
     return bool(values.str.contains(r"\d" if role == "time" else r"\S").any())
 
 

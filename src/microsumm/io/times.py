@@ -24,6 +24,7 @@ _FORMATS = (
     *(f"{day} {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%H:%M:%S", "%H:%M")),
     "%B %d, %Y %I:%M %p",
 )
+_CLOCK_FIRST = r"^(\d\d?:[\d:]+(?: ?[AaPp][Mm])?)[ ,·-]+(.+)$"
 _YEAR_FIRST = r"^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
 _YEAR_LAST = r"^(?:\p{L}+[.,]* )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)$"
 _BLANK = r"(?i)^(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)$"
@@ -63,6 +64,8 @@ class Clock:
 
     def _year_first(self, written: pl.Series, name: str) -> pl.Series:
         written = written.str.strip_chars(" '\"").str.replace(r" UTC$", "")
+        if written.str.contains(_CLOCK_FIRST).any():
+            written = written.str.replace(_CLOCK_FIRST, "$2 $1")
         if written.str.contains(r"^\d{4}[/.年]").any():
             written = written.str.replace(_YEAR_FIRST, "$1-$2-$3")
         if not written.str.contains(_YEAR_LAST).any():
@@ -123,7 +126,7 @@ def _spelled_out(written: pl.Series) -> pl.Series:
             return None
 
     # dateutil follows POSIX, where GMT+2 is behind Greenwich; people mean the opposite.
-    plain = written.str.replace(r"(?:GMT|UTC) ?([-+]\d)", "$1").str.replace_all(r" \(.*\)$|·", "")
+    plain = written.str.replace(r"(?:GMT|UTC) ?([-+]\d)", "$1").str.replace_all(r" \(.*\)$", "")
     dated = plain.filter(plain.str.contains(r"\d\d") & (plain.str.len_bytes() < 60)).unique()
     with warnings.catch_warnings(action="ignore"):
         times = pl.Series([parse(value) for value in dated], dtype=_TIME)

@@ -16,12 +16,15 @@ from typing import IO, Any
 
 from microsumm.errors import InputError
 from microsumm.io import limits
-from microsumm.io.files import STANDARD_INPUT
+from microsumm.io.files import STANDARD_INPUT, open_input
 from microsumm.progress import report
 
 BLOCK_BYTES = 2**22
 
+_HEAD_BYTES = 1024
 _PIECE_BYTES = 2**16
+_READ_AHEAD_BYTES = 2**18
+"""What a decompressor may have taken but not yet unpacked."""
 _COMPRESSED = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
     rb"|(?P<bz2>BZh\d1AY&SY)|(?P<lzma>\xfd7zXZ\0)"
@@ -41,7 +44,7 @@ class Meter:
 
     @property
     def suspicious(self) -> bool:
-        return self.made > self.taken * limits.EXPANSION
+        return self.made > max(self.taken - _READ_AHEAD_BYTES, 0) * limits.EXPANSION
 
     def check(self, more: int = 0) -> None:
         if self.made + more > max(limits.FREE_EXPANSION_BYTES, self.taken * limits.EXPANSION):
@@ -68,7 +71,7 @@ class Stream(io.RawIOBase):
             raise InputError(f"{name} is packed more than {limits.WRAPPINGS} levels deep.")
         self._damaged = False
         self.head = b""
-        while len(self.head) < 1024 and (piece := self._piece()):
+        while len(self.head) < _HEAD_BYTES and (piece := self._piece(_HEAD_BYTES)):
             self.head += piece
         self._ahead = self.head
 
@@ -76,9 +79,9 @@ class Stream(io.RawIOBase):
     def damaged(self) -> bool:
         return self._damaged or bool(self._outer and self._outer.damaged)
 
-    def _piece(self) -> bytes:
+    def _piece(self, size: int = _PIECE_BYTES) -> bytes:
         if self._outer is None:
-            piece = self._file.read(BLOCK_BYTES)
+            piece = self._file.read(size)
             self.meter.taken += len(piece)
             return piece
         try:
@@ -103,7 +106,7 @@ class Stream(io.RawIOBase):
     def blocks(self) -> Iterator[bytes]:
         """Held back while the file looks like a bomb, since parsing multiplies the memory."""
         pieces, size, meter = [], 0, self.meter
-        for piece in chain([bytes(self._ahead)], iter(self._piece, b"")):
+        for piece in chain([bytes(self._ahead)], iter(lambda: self._piece(BLOCK_BYTES), b"")):
             pieces.append(piece)
             size += len(piece)
             if size >= BLOCK_BYTES and not meter.suspicious:
@@ -137,12 +140,11 @@ def _blocks_of(pieces: list[bytes]) -> Iterator[bytes]:
 
 @contextmanager
 def opened(source: Path | IO[bytes]) -> Iterator[Stream]:
-    path = source if isinstance(source, Path) and source != STANDARD_INPUT else None
-    regular = path if path and path.is_file() else None
-    name = name_of(source)
+    name, regular = name_of(source), None
+    if isinstance(source, Path) and source != STANDARD_INPUT and source.is_file():
+        regular = source
     meter = Meter(name, regular.stat().st_size if regular else None)
-    given = sys.stdin.buffer if source == STANDARD_INPUT else source
-    with path.open("rb") if path else nullcontext(given) as file:
+    with open_input(source) if isinstance(source, Path) else nullcontext(source) as file:
         yield Stream(name, file, meter, path=regular)
     if meter.taken >= BLOCK_BYTES or meter.made >= BLOCK_BYTES:
         report(f"Reading {name}", 1, 1)

@@ -90,7 +90,7 @@ class Values:
             if "." in name and any(value is not None for value in _column(items, name)):
                 paths[name] = None
         if not self._checked:
-            columns.check_given(records.name, paths, records.options)
+            columns.check(records.name, paths, records.options)
             self._checked = True
         names = needed(paths, records)[:SAMPLE_ROWS]
         frame = pl.DataFrame(

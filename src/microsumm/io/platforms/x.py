@@ -18,6 +18,7 @@ MARKS = {
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 _MESSAGE_KEYS = ("dm_conversation_id", "message_create", "dmConversation", "messageCreate")
+_OTHER_KEYS = {*_MESSAGE_KEYS, "event_type", "recipient_id", "delete", "action", "limit"}
 _POST_KEYS = (
     *("from_x", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets"),
     *("referenced_posts", "note_tweet", "note_post", "id_str", "retweeted_status", "__twarc"),
@@ -56,19 +57,10 @@ def page_items(page: Item) -> Iterator[Item]:
 
 def record(item: Item) -> Record | None:
     get = item.get
-    if any(map(get, _MESSAGE_KEYS)) or get("event_type") == "MessageCreate":
-        return Record(skip=Skip.PRIVATE)
-    if get("id_str") and get("sender_id") and get("recipient_id"):
-        return Record(skip=Skip.PRIVATE)
-    if deleted := dig(item, "delete", "status") or dig(item, "delete", "tweet"):
-        return Record(deleted.get("id_str") or deleted["id"], skip=Skip.DELETED)
-    if get("action") == "delete" and get("id") and "text" not in item:
-        return Record(item["id"], skip=Skip.DELETED)
-    if dig(item, "limit", "track") is not None:
-        return Record(skip=Skip.NOT_A_POST)
+    if not _OTHER_KEYS.isdisjoint(item) and (other := _other_kind(item)):
+        return other
     flattened = get("author_id") and (get("conversation_id") or dig(item, "author", "username"))
-    classic = dig(item, "user", "screen_name")
-    if not (flattened or classic or any(get(key) is not None for key in _POST_KEYS)):
+    if not (flattened or any(map(get, _POST_KEYS)) or dig(item, "user", "screen_name")):
         return None
     text, id = _text(item), str(get("id_str") or get("id"))
     if not text or not (id.isdecimal() or (get("from_x") and get("id"))):
@@ -93,6 +85,19 @@ def record(item: Item) -> Record | None:
         version=len(text),
         replaces=tuple(edits[: edits.index(id)] if id in edits else ()),
     )
+
+
+def _other_kind(item: Item) -> Record | None:
+    get = item.get
+    if any(map(get, _MESSAGE_KEYS)) or get("event_type") == "MessageCreate":
+        return Record(skip=Skip.PRIVATE)
+    if get("id_str") and get("recipient_id"):
+        return Record(skip=Skip.PRIVATE)
+    if deleted := dig(item, "delete", "status") or dig(item, "delete", "tweet"):
+        return Record(deleted.get("id_str") or deleted["id"], skip=Skip.DELETED)
+    if get("action") == "delete" and get("id") and not get("text"):
+        return Record(item["id"], skip=Skip.DELETED)
+    return Record(skip=Skip.NOT_A_POST) if dig(item, "limit", "track") is not None else None
 
 
 def unescape(text: str) -> str:
@@ -122,16 +127,12 @@ def _text(post: Item) -> Any:
 
 
 def _handle(post: Item) -> Any:
-    named = (post.get(key) for key in ("username", "screen_name", "author", "user"))
-    return (
-        dig(post, "author", "username")
-        or dig(post, "user", "screen_name")
-        or next((name for name in named if isinstance(name, str)), None)
-    )
+    user = post.get("author") or post.get("user") or post
+    return user.get("username") or user.get("screen_name") if isinstance(user, dict) else user
 
 
 def _is_protected(post: Item) -> bool:
-    return True in (dig(post, "author", "protected"), dig(post, "user", "protected"))
+    return dig(post.get("author") or post.get("user"), "protected") is True
 
 
 def _references(post: Item) -> list[Item]:
