@@ -41,7 +41,6 @@ class Coverage:
         self._next_use[used] = np.maximum(self._next_use[used] - self._exactly[used], 0)
 
     def new_terms(self, row: int) -> Ints:
-        """The post's terms that are still unused, those of most worth first."""
+        """The post's terms that are still unused."""
         grams = self._grams.of_post(row)
-        terms = grams[self._grams.is_term[grams] & (self._uses[grams] == 0)]
-        return terms[np.argsort(-self._next_use[terms], kind="stable")]
+        return grams[self._grams.is_term[grams] & (self._uses[grams] == 0)]

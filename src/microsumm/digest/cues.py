@@ -38,7 +38,7 @@ def _token_marks(corpus: Corpus) -> Ints:
         # A part of a corpus keeps the vocabulary of the whole.
         used = np.flatnonzero(np.bincount(words.ids, minlength=1))
         spellings = words.vocabulary.gather(used)
-        marks = np.zeros(len(words.vocabulary), dtype=np.uint16)
+        marks = np.zeros(len(words.vocabulary), dtype=np.uint32)
         for bit, pattern in enumerate(_word_patterns().values()):
             marks[used[spellings.str.contains(pattern).to_numpy()]] |= 1 << bit
         return marks[words.ids]
@@ -55,7 +55,7 @@ def cue_tokens(corpus: Corpus, names: Sequence[str]) -> Mask:
 def word_cues(corpus: Corpus) -> pl.DataFrame:
     """For each cue, whether each post has one of its words; and how many words it has."""
     words, content = corpus.words, corpus.content.lengths
-    marks, worded = np.zeros(len(corpus), dtype=np.uint16), words.lengths > 0
+    marks, worded = np.zeros(len(corpus), dtype=np.uint32), words.lengths > 0
     marks[worded] = np.bitwise_or.reduceat(_token_marks(corpus), words.offsets[:-1][worded])
     cues = {name: marks & (1 << bit) > 0 for bit, name in enumerate(_word_patterns())}
     sizes = {

@@ -6,9 +6,7 @@ import numpy as np
 
 from microsumm.digest.coverage import Coverage
 from microsumm.digest.evidence import Evidence
-from microsumm.digest.kinds import informative
-from microsumm.digest.merit import FIT_TO_SHOW
-from microsumm.digest.model import INFORMATIVE, Weights
+from microsumm.digest.model import Weights
 from microsumm.digest.needs import Need, toll_need
 from microsumm.methods.budget import Budget, Picks
 from microsumm.progress import report
@@ -21,14 +19,13 @@ _SAME_FIGURE = 0.25
 _MOST_NUMBERS = 3
 # A long timeline would take quadratic time. Older lines still count as covered.
 _KNOWN_COMPARED = 200
-_TERMS_NAMED = 4
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
     row: int
     new_terms: Ints
-    """The terms of most worth that no line before it has."""
+    """The terms that no line before it has."""
     need: Need | None
     leads: bool
     contradicts: bool
@@ -80,16 +77,16 @@ class Draft:
         evidence, rows = self._evidence, self._picks.rows
         if not (evidence.disaster and self._for_reader):
             return 1.0
-        kinds, phone = evidence.kinds[:, INFORMATIVE], evidence.cues["phone"].to_numpy()
-        room = kinds @ (1 + kinds[rows].sum(axis=0)) ** -0.5 / informative(evidence.kinds)
+        shares, phone = evidence.kind_shares, evidence.phone
+        room = shares @ (1 + shares[rows].sum(axis=0)) ** -0.5
         return room * np.where(phone, min(_MOST_NUMBERS / (1 + phone[rows].sum()), 1), 1)
 
     def _best(self, scores: Floats) -> int:
         return int(np.argmax(np.where(self._picks.available, scores, -1)))
 
     def _meet(self, need: Need) -> None:
-        fit = need.fit * self._picks.available * (self._fresh > _NEW) * (self._merit > FIT_TO_SHOW)
-        if need.fit[self._picks.rows].max(initial=0) < fit.max() / 4:
+        fit = need.fit * self._picks.available * (self._fresh > _NEW)
+        if need.fit[self._picks.rows].max(initial=0) < fit.max() / 3:
             self._add(np.sqrt(self._scores() * self._merit) * fit, need)
 
     def _add(self, scores: Floats, need: Need | None = None, *, leads: bool = False) -> None:
@@ -100,7 +97,7 @@ class Draft:
             if toll.superseded[row] and current.any() and not toll.current[shown].any():
                 row, need = self._best(np.where(current, self._scores(), -1)), toll_need(toll)
                 break
-        new_terms = self._coverage.new_terms(row)[:_TERMS_NAMED]
+        new_terms = self._coverage.new_terms(row)
         contradicts, repeats = self._contradicting[row], self._fresh[row] < _SAID
         self._lines.append(Line(row, new_terms, need, leads, contradicts, repeats))
         self._picks.add(row)

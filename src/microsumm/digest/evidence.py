@@ -14,12 +14,12 @@ from microsumm.digest.appeal import disaster_traits, general_traits
 from microsumm.digest.cues import cues_of
 from microsumm.digest.grams import Grams
 from microsumm.digest.kinds import informative, kind_probabilities, softmax
-from microsumm.digest.model import REPORTS, Model, Weights
+from microsumm.digest.model import INFORMATIVE, REPORTS, Model, Weights
 from microsumm.digest.needs import Need, needs_of
 from microsumm.digest.relevance import centrality, relevance
 from microsumm.digest.repetition import Likeness
 from microsumm.digest.tolls import Toll, tolls_of
-from microsumm.types import Floats
+from microsumm.types import Floats, Mask
 
 MOST_POSTS = 20_000
 """The most distinct posts that are examined closely."""
@@ -43,6 +43,15 @@ class Evidence:
             lambda origin: origin.kinds,
             lambda corpus: kind_probabilities(corpus, self.cues, self.model),
         )
+
+    @cached_property
+    def kind_shares(self) -> Floats:
+        """The chance of each informative kind, given that the post is of one."""
+        return self.kinds[:, INFORMATIVE] / informative(self.kinds)[:, None]
+
+    @cached_property
+    def phone(self) -> Mask:
+        return self.cues["phone"].to_numpy()
 
     @cached_property
     def informative(self) -> Floats:

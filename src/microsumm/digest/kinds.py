@@ -10,7 +10,7 @@ from microsumm.digest.model import INFORMATIVE, KINDS, Classifier, Model
 from microsumm.types import Floats
 
 _CONSEQUENCES = ("casualties", "damage", "evacuation", "shelter")
-_RESPONSES = ("warning", "closure", "needs", "giving")
+_RESPONSES = ("warning", "health", "closure", "needs", "giving")
 _OWN_WEIGHT, _NEIGHBOUR_WEIGHT = 0.7, 0.8
 
 

@@ -12,7 +12,8 @@ from microsumm.text.language import post_languages
 from microsumm.types import Floats
 
 FIT_TO_SHOW = 0.1
-_FLAWS = {"cut_off": 0.55, "reply": 0.7, "banter": 0.5}
+CUT_OFF = 0.55
+_FLAWS = {"cut_off": CUT_OFF, "reply": 0.7, "banter": 0.5}
 _SYMPATHY, _RARE_LANGUAGE = 0.6, 0.45
 # An early count that has since risen misleads less than one that was too high.
 _SUPERSEDED, _OVERSTATED = 0.8, 0.4

@@ -13,7 +13,7 @@ from microsumm.digest.tolls import Toll
 from microsumm.types import SECTIONS, Floats
 
 AFFECTED, _, ADVICE, HELP, _ = SECTIONS
-_SURE, _LIKELY = 0.7, 0.3
+_SURE, _PLAUSIBLE, _LIKELY = 0.7, 0.45, 0.3
 _PERSONAL = 0.6
 
 
@@ -31,22 +31,26 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     cue = {name: cues[name].to_numpy() for name in cues.columns}
     damage, advice, aid = (kinds[:, KINDS.index(name)] for name in ("damage", "advice", "help"))
     chance = informative(kinds)
-    sure = (chance >= _SURE) * np.where(cue["personal"], _PERSONAL, 1)
-    directs = 1 + cue["direction"]
+    personal = np.where(cue["personal"], _PERSONAL, 1)
+    sure = (chance >= _SURE) * personal
+    # Directions are seldom worded like news, so they need less of the model's confidence.
+    plausible = (chance >= _PLAUSIBLE) * personal
+    directs = np.where(cue["direction"], 2 * plausible, sure)
+    invites = np.where(cue["contact"] | cue["hotline"], plausible, sure)
+    official = 1 + cue["contact"] + 3 * cue["hotline"]
+    asks = 2 * cue["needs"] * (aid >= _LIKELY / 3) * np.sqrt(aid)
 
     def likely(kind: Floats) -> Floats:
-        return sure * kind * (kind >= _LIKELY)
+        return kind * (kind >= _LIKELY)
 
-    # A number to ring is seldom worded like news, so it needs less of the model's confidence.
-    invites = (cue["contact"] | cue["hotline"]) & (chance >= _SURE / 2)
-    official = 1 + cue["contact"] + 3 * cue["hotline"]
-    yield Need("a number to call", HELP, cue["phone"] * np.maximum(sure, invites) * official)
-    yield Need("an evacuation", ADVICE, cue["evacuation"] * sure * (1 + advice) * directs)
-    yield Need("a warning", None, cue["warning"] * likely(advice) * directs)
-    yield Need("a shelter", HELP, cue["shelter"] * sure * (0.2 + advice + aid) * directs)
-    yield Need("what is needed", None, (2 * cue["needs"] + cue["giving"]) * likely(aid))
-    yield Need("damage", None, (1 + cue["damage"]) * likely(damage))
-    yield Need("a closure", None, cue["closure"] * likely(damage + advice))
+    yield Need("a number to call", HELP, cue["phone"] * invites * official)
+    yield Need("an evacuation", ADVICE, cue["evacuation"] * directs * (1 + advice))
+    yield Need("a shelter", HELP, cue["shelter"] * directs * (0.2 + advice + aid))
+    yield Need("a health warning", ADVICE, cue["health"] * sure * likely(advice))
+    yield Need("a warning", None, cue["warning"] * directs * likely(advice))
+    yield Need("what is needed", None, sure * (asks + cue["giving"] * likely(aid)))
+    yield Need("damage", None, (1 + cue["damage"]) * sure * likely(damage))
+    yield Need("a closure", None, cue["closure"] * sure * likely(damage + advice))
 
 
 def needs_of(

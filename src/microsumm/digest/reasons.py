@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from microsumm.corpus import Corpus
 from microsumm.digest.draft import Line
 from microsumm.digest.tolls import Toll
+
+_WORDS_NAMED = 4
 
 
 def reason(line: Line, corpus: Corpus, tolls: Sequence[Toll]) -> str:
@@ -16,9 +20,7 @@ def reason(line: Line, corpus: Corpus, tolls: Sequence[Toll]) -> str:
         parts.append("May contradict another line.")
     if line.repeats:
         parts.append("Close to another line, but little else was left.")
-    if len(line.new_terms):
-        spelling = dict(zip(corpus.stems.of(row), corpus.words.of(row).tolist(), strict=True))
-        words = [corpus.words.vocabulary[spelling[term]] for term in line.new_terms]
+    if words := _telling_words(line, corpus):
         parts.append(f"Adds: {', '.join(words)}.")
     parts += [
         f"The best-supported figure is {toll.value:,} {toll.label}."
@@ -26,3 +28,14 @@ def reason(line: Line, corpus: Corpus, tolls: Sequence[Toll]) -> str:
         if toll.superseded[row]
     ]
     return " ".join(parts)
+
+
+def _telling_words(line: Line, corpus: Corpus) -> list[str]:
+    """Of the line's new terms, those that recur without being everywhere, as it spells them."""
+    terms = line.new_terms
+    weights = np.log1p(corpus.terms.distinct[terms]) * corpus.idf[terms]
+    telling = set(terms[np.argsort(-weights, kind="stable")[:_WORDS_NAMED]].tolist())
+    spellings = dict(
+        zip(corpus.stems.of(line.row).tolist(), corpus.words.of(line.row).tolist(), strict=True)
+    )
+    return [corpus.words.vocabulary[word] for term, word in spellings.items() if term in telling]

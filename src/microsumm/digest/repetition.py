@@ -47,7 +47,8 @@ class Likeness:
         left = np.clip((_ALIKE - cosine) / (_ALIKE - _DISTINCT), least, 1)
         left[self.telltales @ _dense(self.telltales, row) > 0] *= _SAME_TELLTALE
         clashes = self.denied @ _dense(self.affirmed, row)
-        clashes += self.affirmed @ _dense(self.denied, row)
+        if self.denied.indptr[row] < self.denied.indptr[row + 1]:
+            clashes += self.affirmed @ _dense(self.denied, row)
         contradicts = (cosine >= _CONTRADICTING) & (clashes > 0)
         left[contradicts] = 1
         return left, contradicts

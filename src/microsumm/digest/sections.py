@@ -10,19 +10,20 @@ from microsumm.types import SECTIONS
 _CUES = (
     ["casualties"],
     ["damage", "closure"],
-    ["warning", "evacuation"],
+    ["warning", "health", "evacuation"],
     ["needs", "giving", "shelter", "phone"],
 )
-_CUED, _UNCUED = 2.5, 0.7
-_LEAST = 0.15
+_CUED = 2.5
+# General news is the largest kind by far, so it has to win clearly. Chatter goes with it.
+_NEWS, _LEAST = 0.35, 0.1
 
 
 def sections_of(evidence: Evidence, rows: list[int]) -> dict[int, str]:
     """By the post alone, so that a line stays where it is when it is pinned."""
     cues, odds = evidence.cues[rows], evidence.kinds[rows, INFORMATIVE]
     for column, names in enumerate(_CUES):
-        odds[:, column] *= np.where(cues.select(names).to_numpy().any(axis=1), _CUED, _UNCUED)
-    odds[:, -1] = np.maximum(odds[:, -1] * _UNCUED, _LEAST)
+        odds[:, column] *= np.where(cues.select(names).to_numpy().any(axis=1), _CUED, 1)
+    odds[:, -1] = np.maximum(odds[:, -1] * _NEWS, _LEAST)
     sections = np.array(SECTIONS, dtype=object)[odds.argmax(axis=1)]
     for need in reversed(evidence.needs):
         if need.section:

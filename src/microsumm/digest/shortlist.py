@@ -7,6 +7,7 @@ from microsumm.corpus import Corpus
 from microsumm.digest.appeal import brevity, copies
 from microsumm.digest.cues import word_cues
 from microsumm.digest.kinds import informative, kind_scores, softmax
+from microsumm.digest.merit import CUT_OFF
 from microsumm.digest.model import Model
 from microsumm.digest.needs import actions
 from microsumm.types import Floats, Ints, Mask
@@ -17,7 +18,7 @@ _NEEDS_SHARE, _COPIED_SHARE = 0.3, 0.05
 
 def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
     """What one can act on, the most copied posts, and those that would add most to a digest."""
-    chosen = np.zeros(len(corpus), dtype=bool)
+    chosen, wordings = np.zeros(len(corpus), dtype=bool), _wordings(corpus)
     terms = np.diff(corpus.terms.matrix.indptr) * brevity(corpus)
     if not disaster:
         worth = _worth(corpus, terms * copies(corpus))
@@ -29,9 +30,9 @@ def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
         fits = [need.fit.astype(np.float32) for need in actions(cues, kinds)]
         fits.append((cues["casualties"] & cues["number"]).to_numpy() * worth)
         for fit in fits:
-            _add_best(chosen, fit, int(size * _NEEDS_SHARE / len(fits)))
-    _add_best(chosen, corpus.support - 1, int(size * _COPIED_SHARE))
-    _add_best(chosen, worth + 1e-12, size - int(chosen.sum()))
+            _add_best(chosen, fit, wordings, int(size * _NEEDS_SHARE / len(fits)))
+    _add_best(chosen, corpus.support - 1, wordings, int(size * _COPIED_SHARE))
+    _add_best(chosen, worth + 1e-12, wordings, size - int(chosen.sum()))
     return np.flatnonzero(chosen)
 
 
@@ -41,7 +42,7 @@ def _worth(corpus: Corpus, appeal: Floats) -> Floats:
     pairs = corpus.pairs
     # Common wording is covered by the first few lines, so it counts for less than it would then.
     rate = (pairs.matrix.T @ chance) / np.sqrt(np.maximum(pairs.distinct, 1))
-    return pairs.matrix @ -np.expm1(-rate) * 0.55 ** corpus.posts["cut_off"].to_numpy()
+    return pairs.matrix @ -np.expm1(-rate) * CUT_OFF ** corpus.posts["cut_off"].to_numpy()
 
 
 def _with_long_number(corpus: Corpus) -> Mask:
@@ -49,6 +50,24 @@ def _with_long_number(corpus: Corpus) -> Mask:
     return corpus.terms.matrix @ ends.to_numpy() > 0
 
 
-def _add_best(chosen: Mask, scores: Floats, count: int) -> None:
+def _wordings(corpus: Corpus) -> Ints:
+    """A min-hash of each post's pairs: the more two posts share, the likelier it is the same."""
+    pairs = corpus.pairs.matrix
+    wordings, worded = np.zeros(len(corpus), dtype=np.int64), np.diff(pairs.indptr) > 0
+    # The columns are in the order of their hashes, and each row's are sorted.
+    wordings[worded] = pairs.indices[pairs.indptr[:-1][worded]]
+    return wordings
+
+
+def _add_best(chosen: Mask, scores: Floats, wordings: Ints, count: int) -> None:
+    """The n-th post of one wording has 1/n of its score, so no template can fill the list."""
     rows = np.flatnonzero((scores > 0) & ~chosen)
-    chosen[rows[np.argsort(-scores[rows], kind="stable")[:count]]] = True
+    best = (
+        pl.DataFrame({"row": rows, "score": scores[rows], "wording": wordings[rows]})
+        .sort("score", descending=True, maintain_order=True)
+        .sort(
+            pl.col("score") / -pl.col("row").cum_count().over("wording").cast(pl.Int64),
+            maintain_order=True,
+        )
+    )
+    chosen[best["row"].head(count).to_numpy()] = True
