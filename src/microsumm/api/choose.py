@@ -12,7 +12,7 @@ from microsumm.api.request import Request
 from microsumm.corpus import Corpus
 from microsumm.corpus.relate import query_match, repeats
 from microsumm.errors import OptionError
-from microsumm.methods import run
+from microsumm.methods import Method, run
 from microsumm.methods.run import renumber
 from microsumm.progress import track
 from microsumm.types import Ints, Mask, Selection
@@ -55,6 +55,8 @@ def choose(corpus: Corpus, request: Request, allowed: Mask, pinned: Sequence[int
 
 def choose_new(corpus: Corpus, request: Request, rows: Ints, shown: Sequence[int]) -> Selection:
     """The best of `rows` that do not repeat what the reader has been shown."""
+    if not len(rows):
+        return Selection([])
     part = corpus.take(np.r_[shown, rows].astype(np.int64), whole=corpus)
     new = rows[~repeats(part, range(len(shown)))[len(shown) :]]
     return _choose_among(corpus, request, new, shown, request.budget.size)
@@ -86,9 +88,16 @@ def choose_timeline(
     shown: list[int] = []
     timeline = {}
     for start, rows in track(periods(corpus, allowed, period).rows(), "Summarizing periods"):
-        timeline[start] = choose_new(corpus, request, np.array(rows), shown)
+        worthy = _worth_reading(corpus, request.summarizer, np.array(rows))
+        timeline[start] = choose_new(corpus, request, worthy, shown)
         shown += timeline[start].rows
     return timeline
+
+
+def _worth_reading(corpus: Corpus, method: Method, rows: Ints) -> Ints:
+    """A quiet period gets few lines rather than poor ones. A busy one has enough that are good."""
+    busy = len(rows) > (method.limit() or len(rows))
+    return rows if busy else rows[method.worth_reading(corpus.part(rows))]
 
 
 def _choose_among(

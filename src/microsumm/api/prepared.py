@@ -39,11 +39,11 @@ class Prepared:
 
     @property
     def figures(self) -> tuple[Figure, ...]:
-        """Kept with the corpus, where a method can look them up."""
+        """Kept with the corpus, as their claims are, where a method can look them up."""
         from microsumm.figures import key_figures
 
-        texts = self.table.frame["text"]
-        return self.corpus.shared("figures", lambda: key_figures(self._claims, texts))
+        claims = self.corpus.shared("claims", lambda: self._claims)
+        return self.corpus.shared("figures", lambda: key_figures(claims, self.table.frame["text"]))
 
     @cached_property
     def _claims(self) -> pl.DataFrame:

@@ -18,11 +18,12 @@ from microsumm.distributed.cluster import connected
 from microsumm.distributed.job import Job
 from microsumm.distributed.plan import Reduced, reduce_files
 from microsumm.errors import InputError, OptionError
+from microsumm.figures import key_figures
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import input_files
 from microsumm.methods.run import shortlist_notice
 from microsumm.summary import InputCounts, Summary
-from microsumm.types import Ints, PostTable
+from microsumm.types import Figure, Ints, PostTable
 
 _ROOM_WITHOUT_LIMIT = 50_000
 _CHOICES_PER_POST = 5
@@ -78,6 +79,12 @@ class _Gathered(Prepared):
         super().__init__(PostTable(sample, reduced.skipped + outside, notices))
         self._claims = pl.concat(survey.claims for survey in surveys)
         self.volume = volume(*pl.concat(survey.minutes for survey in surveys))
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        # Condensed claims do not say what each shortlisted post claims, so they are not shared.
+        sample = self.table.frame["text"]
+        return self.corpus.shared("figures", lambda: key_figures(self._claims, sample))
 
     @property
     def counts(self) -> InputCounts:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.copies import described
 from microsumm.corpus.tally import Tally
 from microsumm.distributed import copies, counts
 from microsumm.figures import condense, find_claims
@@ -55,7 +56,7 @@ class Job:
             claims=condense(find_claims(posts if self.with_figures else posts.clear())),
             sample=posts["text"].gather_every(len(posts) // _SAMPLED_TEXTS + 1),
         )
-        return copies.merge_locally(posts, self.keep_copies), survey
+        return described(posts).with_columns(first_index="index"), survey
 
     def propose(self, corpus: Corpus) -> pl.DataFrame:
         """The partition's shortlist, without its texts."""

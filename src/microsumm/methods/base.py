@@ -13,7 +13,7 @@ from microsumm.corpus import Corpus
 from microsumm.errors import OptionError, unknown_name
 from microsumm.methods.budget import Budget, Picks
 from microsumm.methods.shortlist import varied_shortlist
-from microsumm.types import Floats, Ints, Selection
+from microsumm.types import Floats, Ints, Mask, Selection
 
 
 def option(help: str, *, local: bool = False, **limits: Any) -> msgspec.Meta:
@@ -52,6 +52,10 @@ class Method(msgspec.Struct, frozen=True):
     def shortlist(self, corpus: Corpus, size: int) -> Ints:
         """At most `size` rows that deserve a closer look, found in near-linear time."""
         return varied_shortlist(corpus, size)
+
+    def worth_reading(self, corpus: Corpus) -> Mask:
+        """The posts that are better than an empty line, where a summary need not be filled."""
+        return np.ones(len(corpus), dtype=bool)
 
     @classmethod
     def options(cls) -> dict[str, OptionInfo]:
