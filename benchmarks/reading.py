@@ -86,9 +86,9 @@ def _speeds(folder: Path) -> Iterator[list[str]]:
 
 def _memory(folder: Path) -> Iterator[list[str]]:
     files = {f"CSV, {POSTS:,} posts": folder / "posts.csv"}
-    for count in (100, 1_000):
+    for count in (100, 500):
         files[f"X v2 pages, {count * 100:,} posts"] = _write_pages(folder / f"{count}.jsonl", count)
-    files["The same as one JSON array"] = _write_pages(folder / "array.json", 1_000, as_array=True)
+    files["The same as one JSON array"] = _write_pages(folder / "array.json", 500, as_array=True)
     for label, path in files.items():
         seconds, peak, _ = command("inspect", path)
         yield [label, _mebibytes(path), f"{seconds:.1f}", f"{peak:.0f}"]

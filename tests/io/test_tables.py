@@ -57,6 +57,7 @@ SAVED = {
     "json-by-key": json.dumps({f"k{row['id']}": row for row in DICTS}),
     "pandas-columns": pd.DataFrame(DICTS).to_json(),
     "pandas-split": pd.DataFrame(DICTS).to_json(orient="split"),
+    "json-rows": json.dumps([HEADER, *ROWS]),
     "fenced": "```csv\n" + written() + "```\n",
 }
 
@@ -127,6 +128,22 @@ def test_a_table_without_a_header(read):
     table = read("".join(f"2026-03-17 18:0{n}\tRoad {n} is shut today\n" for n in range(3)))
     assert table.frame["text"][0] == "Road 0 is shut today"
     assert table.frame["time"].count() == 3
+
+
+def test_a_long_id_in_a_number_cell_is_ruined(read):
+    import xlsxwriter
+
+    book = io.BytesIO()
+    with xlsxwriter.Workbook(book) as workbook:
+        sheet = workbook.add_worksheet()
+        for at, id in enumerate(["id", 324681234567890123, "324681234567890123", 7]):
+            sheet.write_row(at, 0, [id, "text"])
+    assert read(book.getvalue()).frame["id"].to_list() == [None, "324681234567890123", "7"]
+
+
+def test_a_damaged_byte_spoils_only_its_own_post(texts):
+    content = "Brücke zu\n".encode() + b"bad \xff\n" + "Fähre\n".encode()
+    assert texts(content) == ["Brücke zu", "bad \ufffd", "Fähre"]
 
 
 def test_a_column_of_links_is_not_the_text(texts):

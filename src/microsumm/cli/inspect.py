@@ -64,7 +64,7 @@ def _examples(table: "PostTable") -> list[list[str]]:
 
     blocks = []
     for post in posts_from(table.frame.head(_POSTS_SHOWN)):
-        time = post.time and f"{post.time:%Y-%m-%d %H:%M}"
+        time = f"{post.time:%Y-%m-%d %H:%M}" if post.time else None
         about = " | ".join(filter(None, (post.id, time, post.author, post.url)))
         text = post.text[:_TEXT_SHOWN] + " […]" * (len(post.text) > _TEXT_SHOWN)
         blocks.append([f"[{post.index}] {about}".rstrip(), text])

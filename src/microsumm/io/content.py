@@ -98,7 +98,8 @@ def _text(stream: Stream, records: Records, sibling: Sibling) -> None:
     first = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
     head = head_of(first)
     if is_binary(first):
-        raise NoPostsError(f"{records.name} is not text, a table or an archive of posts.")
+        hint = " If it is UTF-16, add --encoding utf-16-le." * (first[1:8:2] == bytes(4))
+        raise NoPostsError(f"{records.name} is not text, a table or an archive of posts.{hint}")
     if _DOCUMENT.match(head):
         raise NoPostsError(
             f"{records.name} is a document or web page, not posts. Export the posts as JSON or CSV."
@@ -109,7 +110,7 @@ def _text(stream: Stream, records: Records, sibling: Sibling) -> None:
         document = JsonDocument(chain([first[archived.end() :]], blocks), records)
         records.formats["account archive"] = None
         document.read(exports.x_archive_filler(sibling))
-    elif sniff.is_json(head) and not sniff.is_json_lines(head):
+    elif sniff.is_json(head) and not sniff.is_json_lines(head, records.name):
         JsonDocument(chain([first], blocks), records).read()
     else:
         reader = LineReader(records)

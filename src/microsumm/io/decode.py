@@ -8,8 +8,12 @@ from microsumm.errors import InputError
 from microsumm.io.files import open_input
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# From the first byte that is not ASCII to a place where no character is cut in two.
-_SAMPLE = re.compile(rb"(?=[\x80-\xff])(?:(?:..){1,256}[\0-\x7f]{2}|.{1,512}[\0-\x7f]|)", re.DOTALL)
+"""By preference: what is valid UTF-8 is hardly ever anything else."""
+# From the first byte that is not ASCII to the next place where no character is cut in two.
+# Short, so that a damaged byte further on spoils only its own post.
+_SAMPLE = re.compile(
+    rb"(?=[\x80-\xff])(?:(?:..){1,256}?[\0-\x7f]{2}|.{1,512}?[\0-\x7f]|)", re.DOTALL
+)
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -27,8 +31,8 @@ class Decoder:
             from charset_normalizer import from_bytes
 
             sample = _SAMPLE.search(data + b"\n\n" if data.endswith(b"\n") else data)
-            found = from_bytes(sample[0] if sample else b"", threshold=9, cp_isolation=_ENCODINGS)
-            self.encoding = found[0].encoding if found else "utf_8"
+            found = from_bytes(sample[0] if sample else b"", threshold=99, cp_isolation=_ENCODINGS)
+            self.encoding = min((f.encoding for f in found), key=_ENCODINGS.index, default="utf_8")
             self.doubtful = not found or self.encoding == "cp1252"
         if self.encoding in (None, "utf_8"):
             return data

@@ -11,15 +11,13 @@ import polars as pl
 from microsumm.io import exports, objects
 from microsumm.io.content import read_parts
 from microsumm.io.files import expand
-from microsumm.io.found import Found, account, numbered, settled
+from microsumm.io.found import Found, settled
 from microsumm.io.options import ReadOptions
 from microsumm.io.records import Records
 from microsumm.io.store import is_store, read_store
 from microsumm.io.unpack import name_of
 from microsumm.progress import track
 from microsumm.types import PostTable
-
-__all__ = ["Found", "account", "find_records", "input_files", "numbered", "read_file", "read_posts"]
 
 Paths = Iterable[str | os.PathLike[str]]
 

@@ -36,13 +36,18 @@ def is_json(head: str) -> bool:
     return bool(_JSON.match(head))
 
 
-def is_json_lines(head: str) -> bool:
+def is_json_lines(head: str, name: str) -> bool:
     """Lines that each hold an object; the first may be the end of one that was cut off."""
     lines = [line.rstrip() for line in head.split("\n", _ROWS)[:_ROWS] if line.strip()]
-    whole = sum(line.lstrip(" ").startswith('{"') and line.endswith("}") for line in lines)
-    in_array = lines and lines[0].lstrip().startswith("[")
-    opened = sum(line.startswith('{"') for line in lines)
-    return whole > 0 and not in_array and len(lines) > 1 and opened * 2 >= len(lines)
+    declared = bool(re.search(r"\.(?:jsonl|ndjson)\b", name, re.IGNORECASE))
+    if declared and lines and all(line[0] == line[-1] == '"' for line in lines):
+        return True
+    if len(lines) < 2 or lines[0].lstrip().startswith("["):
+        return False
+    opened = [line for line in lines if line.startswith('{"')]
+    return any(line.endswith("}") for line in opened) and (
+        declared or len(opened) * 2 >= len(lines)
+    )
 
 
 def table_dialect(head: str, name: str, options: ReadOptions) -> Dialect | None:

@@ -50,7 +50,8 @@ class Table:
         records = self._records
         if known := records.columns.get("text"):
             return {"text": [known]} if known in sample else {}
-        prose = columns.prose_columns(sample)
+        unlabelled = sample.columns in (["0"], ["column 1"], ["column_0"])
+        prose = sample.columns if unlabelled else columns.prose_columns(sample)
         if len(prose) != 1:
             records.hint = (
                 f"No column is named like a post's text; it has {columns.listed(sample.columns)}. "

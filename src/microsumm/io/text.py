@@ -84,8 +84,8 @@ class LineReader:
 
     def _choose(self, head: str) -> Parser:
         records = self._records
-        if sniff.is_json(head) or sniff.is_json_lines(head):
-            if head.split(None, 1)[0] in ("[", "{") and not sniff.is_json_lines(head):
+        if sniff.is_json(head) or sniff.is_json_lines(head, records.name):
+            if head.split(None, 1)[0] in ("[", "{") and not sniff.is_json_lines(head, records.name):
                 raise InputError(f"{records.name} is one JSON document, not a record a line.")
             return JsonLines(records)
         if dialect := sniff.table_dialect(head, records.name, records.options):

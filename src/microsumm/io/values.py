@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from microsumm.io import columns, envelopes, platforms
+from microsumm.io import columns, envelopes, header, platforms
 from microsumm.io.platforms.record import Item, Record, dig
 from microsumm.io.records import Records, Skip
 from microsumm.io.table import SAMPLE_ROWS, Table, needed
@@ -22,10 +22,16 @@ class Values:
         self._records, self._strip = records, strip
         self._items: list[Any] = []
         self._checked = False
+        self._header: list[str] | None = None
 
     def add(self, value: Any) -> None:
         if isinstance(value, list | tuple) and _is_row(value):
-            value = {f"column {number}": cell for number, cell in enumerate(value, 1)}
+            if self._header is None:
+                named = header.named_header([list(map(str, value))], self._records.options)
+                self._header = columns.distinct(value if named else [None] * len(value))
+                if named:
+                    return
+            value = dict(zip(self._header, value, strict=False))
         try:
             self._items += list(envelopes.unwrap(value, self._records.options.text_column))
         except RecursionError:

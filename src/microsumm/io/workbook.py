@@ -64,8 +64,23 @@ def _sheets(path: Path, name: str) -> Iterator[tuple[str, pl.DataFrame]]:
         for title in book.sheet_names:
             sheet = book.load_sheet(title, header_row=None, dtypes="string")
             if sheet.visible == "visible" and sheet.width:
-                cells = without_empty_rows(pl.DataFrame(sheet))
+                cells = without_empty_rows(_as_shown(pl.DataFrame(sheet), book, title))
                 if len(cells):
                     yield title, cells.select(column for column in cells if column.count())
     except fastexcel.FastExcelError:
         raise NoPostsError(f"{name} is no workbook, or is damaged or locked.") from None
+
+
+def _as_shown(cells: pl.DataFrame, book: fastexcel.ExcelReader, title: str) -> pl.DataFrame:
+    """A long id in a number cell has lost its last digits, which its usual form shows: 3.2E+17."""
+    long = cells.select(pl.all().str.contains(r"^\d{16,}$"))
+    if names := [column.name for column in long if column.any()]:
+        # Read as truth values, number cells give one and text cells give null.
+        numbers = pl.DataFrame(book.load_sheet(title, header_row=None, dtypes="boolean"))
+        for name in names:
+            rows = (long[name] & numbers[name].is_not_null()).arg_true()
+            shown = [f"{float(cell):.5E}" for cell in cells[name].gather(rows)]
+            cells = cells.with_columns(
+                cells[name].clone().scatter(rows, pl.Series(shown, dtype=pl.String))
+            )
+    return cells
