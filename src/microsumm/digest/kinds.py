@@ -36,7 +36,7 @@ def own_scores(corpus: Corpus, cues: pl.DataFrame, classifier: Classifier) -> Fl
     """The logit of each kind, from the post alone. Cues that the table lacks count as zero."""
     zero = [0.0] * len(KINDS)
     cue_weights = np.array([classifier.cues.get(name, zero) for name in cues.columns], np.float32)
-    scores = cues.cast(pl.Float32).to_numpy() @ cue_weights + np.float32(classifier.bias)
+    scores = cues.cast(pl.Float32).to_numpy() @ cue_weights + np.array(classifier.bias, np.float32)
     vocabulary = corpus.stems.vocabulary
     known = vocabulary.is_in(list(classifier.terms)).arg_true().to_numpy()
     if len(known):

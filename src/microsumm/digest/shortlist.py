@@ -51,11 +51,12 @@ def _with_long_number(corpus: Corpus) -> Mask:
 
 
 def _wordings(corpus: Corpus) -> Ints:
-    """A min-hash of each post's pairs: the more two posts share, the likelier it is the same."""
-    pairs = corpus.pairs.matrix
-    wordings, worded = np.zeros(len(corpus), dtype=np.int64), np.diff(pairs.indptr) > 0
-    # The columns are in the order of their hashes, and each row's are sorted.
-    wordings[worded] = pairs.indices[pairs.indptr[:-1][worded]]
+    """A min-hash of each post's recurring pairs: posts that share many tend to have the same."""
+    pairs, recurring = corpus.pairs.matrix, corpus.pairs.distinct > 1
+    # The columns are in the order of their hashes. Pairs that are in one post only come last.
+    places = np.arange(len(recurring), dtype=np.int32) + len(recurring) * ~recurring
+    wordings, worded = np.full(len(corpus), -1), np.diff(pairs.indptr) > 0
+    wordings[worded] = np.minimum.reduceat(places[pairs.indices], pairs.indptr[:-1][worded])
     return wordings
 
 
