@@ -73,6 +73,15 @@ def test_a_figure_is_told_when_it_changes(feed):
     assert toll(7) == [7]
 
 
+def test_figures_keep_their_support_when_claims_are_thinned(feed, monkeypatch):
+    monkeypatch.setattr("microsumm.stream.counts._MOST_CLAIMS", 100)
+    tolls = [f"{who} {n} people are dead in the flood" for n in (3, 7) for who in SOURCES * 30]
+    feed(*tolls[:120])
+    (figure,) = feed(*tolls[120:]).figures
+    assert [(read.value, read.support) for read in figure.history] == [(3, 120), (7, 120)]
+    assert figure.current.value == 7
+
+
 def test_deleted_and_edited_posts_leave_the_digest_and_the_disk(feed, store):
     tolls = [f"{who} 3 people are dead in the Zyxtown flood" for who in SOURCES]
     first = feed(*(bluesky("create", str(n), text, second=0) for n, text in enumerate(tolls)))

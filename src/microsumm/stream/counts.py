@@ -12,7 +12,9 @@ from microsumm.figures import find_claims, key_figures
 from microsumm.types import POST_SCHEMA, Figure, Mask
 
 _MOST_FEATURES = 200_000
-MOST_CLAIMS = 10_000
+_MOST_CLAIMS = 40_000
+# Further copies of a wording add nothing to its weight.
+_COUNTED_COPIES = 8
 _FIRST_REPORTS = 5
 
 _NO_COUNTS = pl.DataFrame(schema={"key": pl.UInt64} | dict.fromkeys(COUNT_COLUMNS, pl.Int64))
@@ -43,7 +45,7 @@ def _commonest(counts: pl.DataFrame) -> pl.DataFrame:
 
 @dataclass
 class Claims:
-    """All claims while they are few; then the first and the latest, and an even sample."""
+    """All claims while they are few; then fewer copies; then the first, the latest and a sample."""
 
     rows: pl.DataFrame = field(default_factory=lambda: find_claims(POST_SCHEMA.to_frame()))
     thinned: Counter[str] = field(default_factory=Counter)
@@ -53,12 +55,13 @@ class Claims:
         if (found := find_claims(posts)).is_empty():
             return
         self.rows = pl.concat([self.rows, found])
-        if len(self.rows) > MOST_CLAIMS:
+        if len(self.rows) > _MOST_CLAIMS:
             index = pl.col("index")
             first = index.rank("dense").over("label", "value") <= _FIRST_REPORTS
-            latest = index.rank("dense", descending=True) <= MOST_CLAIMS // 4
-            order = self.rows.sort(~latest, ~first, index.hash())["index"]
-            kept = index.is_in(order.head(3 * MOST_CLAIMS // 4).implode())
+            latest = index.rank("dense", descending=True) <= _MOST_CLAIMS // 4
+            spare = index.rank("dense").over("label", "value", "wording") > _COUNTED_COPIES
+            order = self.rows.sort(spare, ~latest, ~first, index.hash())["index"]
+            kept = index.is_in(order.head(3 * _MOST_CLAIMS // 4).implode())
             self.thinned.update(_reports(self.rows.filter(~kept)))
             self.rows = self.rows.filter(kept)
 

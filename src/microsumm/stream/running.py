@@ -8,7 +8,6 @@ import polars as pl
 from microsumm.api.request import Request
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import described, merge_copies
-from microsumm.progress import report
 from microsumm.stream.counts import NO_POSTS, Claims, recount
 from microsumm.stream.groups import CopyGroups
 from microsumm.stream.writer import Writer
@@ -49,15 +48,12 @@ class Running:
 
     def catch_up(self) -> None:
         self.take_out_removed()
-        start, end = self.upto, self.store.next_index
         with self.store.connection:
-            self.groups.cut_back(start)
+            self.groups.cut_back(self.upto)
         while not (posts := self.store.posts_from(self.upto, STEP)).is_empty():
-            report("Reading the store", self.upto - start, end - start)
             self._work_in(posts)
             self.upto = posts["index"][-1] + 1
-        report("Reading the store", end - start, end - start)
-        self.upto = end
+        self.upto = self.store.next_index
 
     def figures(self) -> tuple[Figure, ...]:
         def settle() -> tuple[Figure, ...]:
