@@ -49,7 +49,7 @@ def chromium() -> Iterator[Any]:
 
 
 @contextmanager
-def _serving(file: Path) -> Iterator[httpx.Client]:
+def serving(file: Path) -> Iterator[httpx.Client]:
     line = [sys.executable, "-m", "microsumm", "serve", str(file), "--port", "0"]
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
@@ -105,7 +105,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "event.csv"
         event.write_csv(file)
-        with _serving(file) as client:
+        with serving(file) as client:
             client.get("/")
             _view(client, {})
             print_table(
