@@ -50,8 +50,8 @@ def test_gives_every_table_and_figure(tmp_path, monkeypatch):
     report = reproduce(tmp_path, runs=2)
     assert [len(table.rows) for table in report.tables[:6]] == [6, 6, 24, 24, 10, 10]
     saini, standard = (table.rows for table in report.tables[6:8])
-    assert saini[0]["paper rouge-2"] == 0.315 and "paper rouge-2" not in standard[0]
-    assert standard[-1]["paper rouge-2"] == 0.09848 and "paper rouge-2" not in saini[-1]
+    assert saini[0]["paper rouge-2"] == 0.315 and standard[0]["paper rouge-2"] is None
+    assert standard[-1]["paper rouge-2"] == 0.09848 and saini[-1]["paper rouge-2"] is None
     assert all(0 <= row["p, seeds"] <= 1 for row in report.table("Welch").rows)
     assert [path.name[:8] for path in report.save_plots(tmp_path / "plots")] == [
         f"figure-{number}" for number in range(2, 7)
