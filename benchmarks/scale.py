@@ -25,7 +25,7 @@ def _survivors(output: str) -> list[str]:
 
 
 def _default(size: int, parts: int, *options: str) -> list[str]:
-    files = synthetic_files(size, parts)
+    files = synthetic_files(size, parts, rivals=False)
     took, peak, output = command("summarize", *files, "--format", "json", *options)
     vectorize = 0.0
     if size <= MILLION:
@@ -51,7 +51,7 @@ def _defaults() -> Iterator[list[str]]:
 def _growth() -> Iterator[list[str]]:
     for method in BUILT_IN:
         small, large = (
-            command("summarize", *synthetic_files(size), "--method", method)
+            command("summarize", *synthetic_files(size, rivals=False), "--method", method)
             for size in (MILLION // 10, MILLION)
         )
         times = [f"{small[0]:.1f}", f"{large[0]:.1f}", f"{large[0] / small[0]:.1f}x"]

@@ -29,6 +29,7 @@ _FIGURE_REPORTS = [
     for says in ("say", "confirm", "report")
     for state in ("are missing", "still missing")
 ]
+_RIVALS = r"shelter|evacu|(hot|help) ?line|\d{3}\)?[ .-]?\d{3}"
 _NEW_SHARE = 0.6
 _START = datetime(2026, 5, 1, tzinfo=UTC)
 _SECONDS = 5 * 86_400
@@ -41,10 +42,11 @@ def _made_up_words(count: int, rng: np.random.Generator) -> pl.Series:
     return pl.select(pl.concat_str(syllables)).to_series()
 
 
-def _new_posts(count: int, rng: np.random.Generator) -> pl.Series:
+def _new_posts(count: int, rng: np.random.Generator, rivals: bool) -> pl.Series:
     files = sorted((DATA / "crisislex").glob("*/*.csv"))
     real = pl.concat(read_posts(file, ReadOptions()).frame["text"] for file in files)
-    real = real.filter(~real.str.contains("(?i)missing")).str.replace(r"^RT @\w+: ", "")
+    real = real.filter(~real.str.contains("(?i)missing" + ("" if rivals else f"|{_RIVALS}")))
+    real = real.str.replace(r"^RT @\w+: ", "")
     words = pl.lit(real).str.split(" ")
     halves = words.list.len() // 2
     starts, ends = pl.select(
@@ -57,10 +59,11 @@ def _new_posts(count: int, rng: np.random.Generator) -> pl.Series:
     return pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
 
 
-def synthetic_event(size: int, seed: int = 0) -> pl.DataFrame:
+def synthetic_event(size: int, seed: int = 0, *, rivals: bool = True) -> pl.DataFrame:
+    """Without `rivals`, no post but the planted ones has a phone number, shelter or evacuation."""
     rng = np.random.default_rng(seed)
     planted = [*PLANTED_POSTS, *_FIGURE_REPORTS]
-    new = _new_posts(int(size * _NEW_SHARE), rng)
+    new = _new_posts(int(size * _NEW_SHARE), rng, rivals)
     # Log-uniform ranks: the n-th most copied post has 1/n of the copies of the first.
     copied = (len(new) ** rng.random(max(size - len(new) - len(planted), 0))).astype(int) - 1
     reposts = "RT @user" + pl.Series(copied).cast(pl.String) + ": " + new.gather(copied)
@@ -76,13 +79,13 @@ def synthetic_event(size: int, seed: int = 0) -> pl.DataFrame:
     )
 
 
-def synthetic_files(size: int, parts: int = 1) -> list[Path]:
+def synthetic_files(size: int, parts: int = 1, *, rivals: bool = True) -> list[Path]:
     """The event as CSV files, kept in the temporary folder between runs."""
-    folder = Path(tempfile.gettempdir()) / f"microsumm-synthetic-{size}-{parts}"
+    folder = Path(tempfile.gettempdir()) / f"microsumm-synthetic-{size}-{parts}-{rivals}"
     paths = [folder / f"part-{part:04}.csv" for part in range(parts)]
     if not all(path.exists() for path in paths):
         folder.mkdir(exist_ok=True)
-        frames = synthetic_event(size).iter_slices(-(-size // parts))
+        frames = synthetic_event(size, rivals=rivals).iter_slices(-(-size // parts))
         for path, frame in zip(paths, frames, strict=True):
             frame.write_csv(path, datetime_format="%Y-%m-%dT%H:%M:%SZ")
     return paths
