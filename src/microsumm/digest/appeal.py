@@ -11,9 +11,9 @@ from microsumm.types import Floats, Mask
 
 
 def brevity(corpus: Corpus) -> Floats:
-    """Below 1 for a post with over twice the usual number of terms, so that bulk earns nothing."""
+    """Below 1 for a post with far more terms than is usual, so that bulk earns nothing."""
     lengths = corpus.content.lengths
-    usual = max(2 * np.median(lengths), 16)
+    usual = max(1.5 * np.median(lengths), 24)
     return usual / np.maximum(lengths, usual)
 
 

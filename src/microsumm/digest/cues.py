@@ -80,6 +80,8 @@ def form_cues(corpus: Corpus) -> pl.DataFrame:
             link=text.str.contains(LINK),
             reply=text.str.starts_with("@"),
             phone=body.str.contains(_PHONE),
+            # Only machines give the time to the second.
+            stamped=body.str.contains("[0-9]:[0-9]{2}:[0-9]{2}"),
             question=body.str.contains("[?¿？]"),
             exclamation=body.str.contains("[!¡！]"),
             colon=body.str.contains(": "),

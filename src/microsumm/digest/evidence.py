@@ -14,6 +14,7 @@ from microsumm.digest.appeal import disaster_traits, general_traits
 from microsumm.digest.cues import cues_of
 from microsumm.digest.grams import Grams
 from microsumm.digest.kinds import informative, kind_probabilities, softmax
+from microsumm.digest.languages import language_shares
 from microsumm.digest.model import INFORMATIVE, REPORTS, Model, Weights
 from microsumm.digest.needs import Need, needs_of
 from microsumm.digest.relevance import centrality, relevance
@@ -63,7 +64,7 @@ class Evidence:
 
     @cached_property
     def language_shares(self) -> Floats:
-        return self._inherit(lambda origin: origin.language_shares, merit.language_shares)
+        return self._inherit(lambda origin: origin.language_shares, language_shares)
 
     @cached_property
     def tolls(self) -> list[Toll]:

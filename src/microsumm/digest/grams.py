@@ -50,6 +50,6 @@ def _extras(corpus: Corpus) -> Floats:
     text = pl.col("text")
     links = text.str.count_matches(LINK).clip(upper_bound=_MOST_OF_A_KIND)
     sources = text.str.count_matches(MENTION).clip(upper_bound=_MOST_OF_A_KIND)
-    number_parts = text.str.count_matches("[0-9][-.,:/][0-9]").clip(upper_bound=2 * _MOST_OF_A_KIND)
+    number_parts = text.str.count_matches("[0-9][-,][0-9]").clip(upper_bound=2 * _MOST_OF_A_KIND)
     extras = 2 * links + sources + number_parts + pl.col("repost")
     return corpus.posts.select(extras.cast(pl.Float64)).to_series().to_numpy()
