@@ -35,7 +35,7 @@ class Settings(Method, frozen=True):
     reference: Annotated[str, option("file of the summary that sbest sees", local=True)] = ""
     distance: Annotated[
         Literal["wmd", "bm25", "sentence"],
-        option("between posts; sentence downloads a sentence transformer", local=True),
+        option("between posts; sentence downloads a sentence transformer", local=("sentence",)),
     ] = "wmd"
     vectors: Annotated[
         str, option("for wmd: input, word2vec, hub, hub:OWNER/MODEL or a path", local=True)

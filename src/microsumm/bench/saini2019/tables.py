@@ -76,7 +76,8 @@ def _on_both(results: Results, title: str, lines: list[_Line], note: str) -> Ite
     note = f"Recall unless it says f1; mean of {runs} seeds; copies {copies}. {note}".strip()
     for yardstick, signed in _SIGNATURES.items():
         rows = [_row(results, yardstick, *line) for line in lines]
-        rows = [dict.fromkeys(max(rows, key=len)) | row for row in rows]
+        widest = max(rows, key=len)
+        rows = [dict.fromkeys(widest) | row for row in rows]
         yield Table(f"{title} ({yardstick} yardstick)", rows, note, signed)
 
 
