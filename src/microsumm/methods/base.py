@@ -16,10 +16,11 @@ from microsumm.methods.shortlist import varied_shortlist
 from microsumm.types import Floats, Ints, Mask, Selection
 
 
-def option(help: str, *, local: bool = False, **limits: Any) -> msgspec.Meta:
+def option(help: str, *, local: bool | tuple[str, ...] = False, **limits: Any) -> msgspec.Meta:
     """Describe an option: `damping: Annotated[float, option("...", gt=0, lt=1)] = 0.85`.
 
-    Mark it `local` if its value can name a file or start a download; the page refuses those.
+    Mark it `local` if its value can name a file or start a download, or list the choices that
+    do. The page refuses those.
     """
     return msgspec.Meta(description=help, extra={"local": local}, **limits)
 
@@ -30,7 +31,7 @@ class OptionInfo:
     default: Any
     help: str
     choices: tuple[Any, ...]
-    local: bool
+    local: bool | tuple[str, ...]
     type: schema.Type
 
 
