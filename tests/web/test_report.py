@@ -144,3 +144,11 @@ def test_the_volume_chart_fits_its_frame_at_any_scale(minutes):
     assert all((a.x, a.y) != (b.x, b.y) for a, b in combinations(chart.dots, 2))
     assert 2 <= len(chart.ticks) <= 6
     assert all(0 <= mark.x < 100 for mark in chart.ticks + chart.bars)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_section_of_a_methods_own_keeps_its_posts(format):
+    sections = {"Gale due": "weather in NSW", "Ferry stopped": None, "Roof gone": "damage"}
+    posts = (Post(n, text, section=name) for n, (text, name) in enumerate(sections.items()))
+    in_order = "Damage.*Roof gone.*Weather in NSW.*Gale due.*Other.*Ferry stopped"
+    assert re.search(in_order, summary_of(*posts).render(format), re.DOTALL)

@@ -4,7 +4,8 @@ import re
 
 # Control characters, and the overrides that would turn the rest of a line around.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_BREAKS = re.compile(r"\s*[\n\r\x85\u2028\u2029]\s*")
+# Tried only where a run of spaces starts, or a long run would take quadratic time.
+_BREAKS = re.compile(r"(?<!\s)\s*[\n\r\x85\u2028\u2029]\s*")
 _WEB_LINK = re.compile(r"https?://[^\s<>\"`\x00-\x1f\x7f-\x9f]+", re.IGNORECASE)
 
 

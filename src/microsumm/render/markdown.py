@@ -30,7 +30,7 @@ def render(summary: "Summary") -> str:
                 lines.append(f"  - {outline.reading_line(reading)}. {_quote(reading)}")
         lines.append("")
     for heading, posts in outline.groups(summary.posts):
-        lines += [f"## {heading}", ""] if heading else []
+        lines += [f"## {escape(heading)}", ""] if heading else []
         lines += [*(line for post in posts for line in _post(post)), ""]
     return "\n".join(lines)
 
@@ -49,4 +49,6 @@ def _post(post: Post) -> Iterator[str]:
     yield f"- {escape(post.text)}" + (f"  \n  {details}" if details else "")
     if explanation := outline.explanation(post):
         yield f"  - {escape(explanation)}"
-    yield from (f"  - “{escape(similar.text)}”" for similar in post.similar[:3])
+    yield from (
+        f"  - “{escape(similar.text)}”" for similar in post.similar[: outline.SIMILAR_QUOTED]
+    )

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from microsumm.summary import Summary
 
 FIGURES_HEADING = "Key figures, as reported in posts and not verified"
+SIMILAR_QUOTED = 3
+"""How many of the posts behind a line are quoted where they cannot be folded away."""
 
 
 def when(time: datetime | None) -> str:
@@ -31,8 +33,12 @@ def groups(posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
         return [(f"From {when(start)}", list(p)) for start, p in groupby(posts, lambda p: p.period)]
     if not any(post.section for post in posts):
         return [("", list(posts))]
-    sections = {name: [p for p in posts if (p.section or "other") == name] for name in SECTIONS}
-    return [(name.capitalize(), members) for name, members in sections.items() if members]
+    # A method from another package may have sections of its own.
+    sections: dict[str, list[Post]] = {name: [] for name in SECTIONS}
+    for post in posts:
+        sections.setdefault(post.section or "other", []).append(post)
+    sections["other"] = sections.pop("other")
+    return [(name[0].upper() + name[1:], members) for name, members in sections.items() if members]
 
 
 def byline(post: Post) -> list[str]:
@@ -47,15 +53,19 @@ def explanation(post: Post) -> str:
     return " ".join(part for part in (post.reason, stands_for) if part)
 
 
-def figure_line(figure: Figure) -> str:
-    """The current value, with those that conflict with it."""
-    conflicts = [
-        f"{status}: {' or '.join(values)}"
+def conflicts(figure: Figure) -> list[tuple[str, list[str]]]:
+    """The values that conflict with the current one, by their status."""
+    return [
+        (status, values)
         for status in ("disputed", "unconfirmed")
         if (values := [f"{other.value:,}" for other in figure.history if other.status == status])
     ]
+
+
+def figure_line(figure: Figure) -> str:
     line = f"{figure.label.capitalize()}: {figure.current.value:,}"
-    return f"{line} ({'; '.join(conflicts)})" if conflicts else line
+    doubts = "; ".join(f"{status}: {' or '.join(values)}" for status, values in conflicts(figure))
+    return f"{line} ({doubts})" if doubts else line
 
 
 def other_readings(figure: Figure) -> list[Reading]:

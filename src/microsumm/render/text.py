@@ -10,7 +10,7 @@ from microsumm.types import Figure, Post, Reading
 if TYPE_CHECKING:
     from microsumm.summary import Summary
 
-DETAIL_INDENT = "    "
+_INDENT = "    "
 
 
 def render(summary: "Summary") -> str:
@@ -28,11 +28,11 @@ def _heading(title: str) -> str:
 def _figures(figures: tuple[Figure, ...]) -> Iterator[str]:
     yield _heading(outline.FIGURES_HEADING)
     for figure in figures:
-        yield f"{DETAIL_INDENT}{outline.figure_line(figure)} · {outline.backing(figure.current)}"
-        yield DETAIL_INDENT * 2 + _quote(figure.current)
+        yield f"{_INDENT}{outline.figure_line(figure)} · {outline.backing(figure.current)}"
+        yield _INDENT * 2 + _quote(figure.current)
         for reading in outline.other_readings(figure):
-            yield DETAIL_INDENT * 2 + outline.reading_line(reading)
-            yield DETAIL_INDENT * 3 + _quote(reading)
+            yield _INDENT * 2 + outline.reading_line(reading)
+            yield _INDENT * 3 + _quote(reading)
 
 
 def _quote(reading: Reading) -> str:
@@ -45,6 +45,6 @@ def _post(post: Post) -> Iterator[str]:
     details = [
         " · ".join(filter(None, [*outline.byline(post), post.url])),
         outline.explanation(post),
-        *(f"  ~ {similar.text}" for similar in post.similar[:3]),
+        *(f"  ~ {similar.text}" for similar in post.similar[: outline.SIMILAR_QUOTED]),
     ]
-    yield from (DETAIL_INDENT + line for line in details if line)
+    yield from (_INDENT + line for line in details if line)
