@@ -3,13 +3,14 @@ import time
 from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from types import SimpleNamespace
+from typing import Annotated, Literal
 
 import httpx
 import pytest
 
 from benchmarks.page import CHROMIUM, chromium
 from microsumm import registry
-from microsumm.methods import Method
+from microsumm.methods import Method, option
 from microsumm.progress import report
 from microsumm.types import Selection
 from microsumm.web import address, methods
@@ -61,6 +62,9 @@ def plugin(monkeypatch):
         rounds: int = 1
         notes: str = ""
         extras: tuple[str, ...] | None = None
+        atlas: Annotated[
+            Literal["bundled", "fetched", "none"], option("maps", local=("fetched",))
+        ] = "none"
 
         def select(self, corpus, budget, rng):
             try:

@@ -103,7 +103,8 @@ def test_the_commands_other_options_are_unknown(client, field):
 
 def test_options_that_reach_files_or_downloads_are_refused_and_not_offered(client, tmp_path):
     offered = {m["name"]: m["options"] for m in client.get("/api/methods").json()}
-    local = [(m, o.name) for m in BUILT_IN for o in method_class(m).options().values() if o.local]
+    options = [(m, o) for m in BUILT_IN for o in method_class(m).options().values()]
+    local = [(method, option.name) for method, option in options if option.local is True]
     assert {("learn2summ", "model"), ("mootweetsumm", "vectors")} <= set(local)
     for method, name in local:
         assert name not in [option["name"] for option in offered[method]]
@@ -111,6 +112,20 @@ def test_options_that_reach_files_or_downloads_are_refused_and_not_offered(clien
         for path, posts in (("/api/summarize", BODY), ("/view/sample", {})):
             detail = client.post(path, json=posts | settings).json()["detail"]
             assert "only the command and Python accept it" in detail
+
+
+def test_of_a_list_of_choices_only_the_local_ones_are_refused(client, plugin):
+    plugin.release.set()
+
+    def answers(atlas):
+        alone = {"method": "patient", "options": {"atlas": atlas}}
+        voting = {"method": "voting", "options": {"base": f"patient:atlas={atlas}"}}
+        return [client.post("/api/summarize", json=BODY | settings) for settings in (alone, voting)]
+
+    assert all(answer.is_success for answer in answers("bundled"))
+    assert all("unless it is bundled or none" in answer.text for answer in answers("fetched"))
+    offered = {o["name"]: o["choices"] for o in client.get("/api/methods").json()[-1]["options"]}
+    assert set(offered["atlas"]) == {"none", "bundled"}
 
 
 def test_no_method_downloads_by_default_alone_or_in_an_ensemble(client, monkeypatch):
@@ -128,6 +143,7 @@ def test_no_method_downloads_by_default_alone_or_in_an_ensemble(client, monkeypa
     [
         ("lsa, learn2summ:model=model.json", "only the command and Python accept it"),
         (["MooTweetSumm:vectors=hub"], "only the command and Python accept it"),
+        (["mootweetsumm:distance=sentence"], "only the command and Python accept it"),
         (["voting:base=lsa,patient:notes=a"], "Unknown option 'notes'"),
         (["patient:notes=a"], "only the command and Python accept it"),
         (["mootweetsumm:generations=10000"], "at most 250"),

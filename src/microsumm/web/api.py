@@ -32,7 +32,7 @@ _A_SUMMARY: dict[int | str, dict[str, Any]] = {
 
 
 def _written(summary: Summary, body: Output, title: str = html.TITLE) -> Response:
-    summary = summary if body.pick is None else summary.pick(body.pick)
+    summary = body.picked(summary)
     text = html.render(summary, title) if body.format == "html" else summary.render(body.format)
     return Response(text, media_type=_MEDIA_TYPES[body.format])
 

@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, create_model,
 from microsumm.api.request import Request
 from microsumm.io.options import ReadOptions
 from microsumm.registry import DEFAULT_METHOD
+from microsumm.summary import Summary
 from microsumm.web import limits
-from microsumm.web.methods import checked
+from microsumm.web.methods import check_options
 
 Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH)]
 Index = Annotated[int, Field(ge=0, lt=2**63)]
@@ -52,7 +53,7 @@ class Settings(_Strict):
 
     def request(self, **changes: Any) -> Request:
         values = self.model_dump(include=set(Settings.model_fields)) | changes
-        checked(values["method"], values["options"])
+        check_options(values["method"], values["options"])
         return Request(**values)
 
 
@@ -63,6 +64,9 @@ class Output(Settings):
     @property
     def explained(self) -> bool:
         return self.explain or self.format == "html"
+
+    def picked(self, summary: Summary) -> Summary:
+        return summary if self.pick is None else summary.pick(self.pick)
 
 
 class OfSource(Output):

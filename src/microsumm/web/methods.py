@@ -9,9 +9,8 @@ from typing import Any
 import msgspec.inspect as schema
 
 from microsumm.ensembles.ballot import Ensemble
-from microsumm.ensembles.voters import name_and_options
+from microsumm.ensembles.voters import given_options, harmless_choices, name_and_options
 from microsumm.errors import OptionError
-from microsumm.methods import Method
 from microsumm.methods.base import OptionInfo
 from microsumm.registry import BUILT_IN, method_class, method_names
 from microsumm.web import limits
@@ -46,7 +45,11 @@ def offered() -> list[OfferedMethod]:
         except (ImportError, AttributeError):
             # One broken plug-in should not take the page with it.
             continue
-        options = [_offer(o) for o in method.options().values() if not _is_local(name, o)]
+        options = [
+            _offer(option)
+            for option in method.options().values()
+            if harmless_choices(option) or not _is_local(name, option)
+        ]
         description = inspect.cleandoc(method.__doc__ or "").partition("\n")[0]
         methods.append(OfferedMethod(name, description, method.source, options))
     return methods
@@ -54,29 +57,29 @@ def offered() -> list[OfferedMethod]:
 
 def _offer(option: OptionInfo) -> OfferedOption:
     default = None if option.default is schema.NODEFAULT else option.default
-    choices = (True, False) if isinstance(option.type, schema.BoolType) else option.choices
+    is_switch = isinstance(option.type, schema.BoolType)
+    choices = (True, False) if is_switch else harmless_choices(option)
     many = isinstance(option.type, schema.CollectionType)
     return OfferedOption(option.name, default, option.help, choices, many)
 
 
-def checked(name: str, options: Mapping[str, Any]) -> Method:
-    """The configured method. Local options are refused before any of its code sees them."""
-    kind = method_class(name)
-    known = kind.options()
-    given = [known[key] for key in (key.replace("-", "_") for key in options) if key in known]
-    for option in given:
-        if _is_local(name, option):
+def check_options(name: str, options: Mapping[str, Any]) -> None:
+    """Refuse costly options, and local ones before any of the method's code sees them."""
+    kind, given = method_class(name), given_options(name, options)
+    for option, value in given:
+        harmless = harmless_choices(option)
+        if _is_local(name, option) and value not in harmless:
+            exception = f", unless it is {' or '.join(map(str, harmless))}" if harmless else ""
             raise OptionError(
                 f"The option {option.name} of {name} can name a file or start a download, "
-                "so only the command and Python accept it."
+                f"so only the command and Python accept it{exception}."
             )
     if issubclass(kind, Ensemble):
         for entry in _listed(options.get("base")):
-            checked(*name_and_options(entry))
+            check_options(*name_and_options(entry))
     method = kind.configure(options)
-    for option in given:
+    for option, _ in given:
         _check_cost(option, getattr(method, option.name))
-    return method
 
 
 def _listed(value: Any) -> list[str]:
@@ -87,7 +90,7 @@ def _listed(value: Any) -> list[str]:
 
 def _is_local(method: str, option: OptionInfo) -> bool:
     """A plug-in may not have marked its options, and any free text could be a path."""
-    return option.local or not (method.lower() in BUILT_IN or _is_closed(option.type))
+    return bool(option.local) or not (method.lower() in BUILT_IN or _is_closed(option.type))
 
 
 def _is_closed(kind: schema.Type) -> bool:

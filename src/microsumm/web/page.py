@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any, Literal, get_args, get_origin
 
 import jinja2
 from fastapi import APIRouter, HTTPException, Response
@@ -48,28 +47,16 @@ class _Column:
 
 @router.get("/")
 def page(library: Sources) -> HTMLResponse:
-    reading = {
-        name: (option.description, _choices(option.annotation))
-        for name, option in Reading.model_fields.items()
-    }
     return HTMLResponse(
         _templates.get_template("page.html").render(
             served=SERVED if SERVED in library.permanent else "",
             methods=offered(),
             default_method=DEFAULT_METHOD,
             default_posts=DEFAULT_POSTS,
-            reading=reading,
+            reading=Reading.model_fields,
             limits=limits,
         )
     )
-
-
-def _choices(kind: Any) -> tuple[Any, ...]:
-    if kind is bool:
-        return (True, False)
-    if get_origin(kind) is Literal:
-        return get_args(kind)
-    return tuple(choice for part in get_args(kind) for choice in _choices(part))
 
 
 @router.get("/static/{name}")
@@ -85,8 +72,7 @@ async def view(body: View, source: NamedSource, run: Run) -> HTMLResponse:
 
 
 def _view(body: View, name: str, snapshot: Snapshot) -> str:
-    summary = snapshot.answer(body.request(explain=True))
-    summary = summary if body.pick is None else summary.pick(body.pick)
+    summary = body.picked(snapshot.answer(body.request(explain=True)))
     first = _column(summary)
     columns = [first]
     for method in dict.fromkeys(body.compare):
