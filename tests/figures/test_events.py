@@ -200,13 +200,14 @@ def test_the_missing_are_found(figures):
 
 def test_support_counts_as_copies(table):
     posts = table(plain(5, 1)).with_columns(support=pl.lit(6))
-    assert key_figures(find_claims(posts))[0].current.support == 6
+    assert key_figures(find_claims(posts), posts["text"])[0].current.support == 6
 
 
 def test_rows_may_come_in_any_order(table):
     posts = table(TOLLS["revised down"][0])
     claims = find_claims(posts)
-    assert key_figures(claims.sample(fraction=1, shuffle=True, seed=1)) == key_figures(claims)
+    shuffled = claims.sample(fraction=1, shuffle=True, seed=1)
+    assert key_figures(shuffled, posts["text"]) == key_figures(claims, posts["text"]) != ()
 
 
 @pytest.mark.parametrize("timed", [True, False])

@@ -1,5 +1,6 @@
 """Settle claims into figures: a current value, and the values it followed or conflicts with."""
 
+from datetime import datetime
 from typing import Literal
 
 import polars as pl
@@ -23,11 +24,10 @@ _HISTORY, _QUOTES = 6, 3
 _SUPPORTED_IN_PASSING = 5 * SUPPORTED
 
 
-def key_figures(claims: pl.DataFrame, texts: pl.Series | None = None) -> tuple[Figure, ...]:
+def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
     """The figures that the claims support.
 
     `texts`, all of the input's or a fair sample, tell which event the figures should be about.
-    Without them it is the one that most claims are about.
     """
     if claims.is_empty():
         return ()
@@ -100,7 +100,7 @@ def _status(
 
 def _sources(
     claims: pl.DataFrame, histories: dict[str, list[Tally]]
-) -> dict[tuple[str, int], tuple]:
+) -> dict[tuple[str, int], tuple[datetime | None, int, tuple[Post, ...]]]:
     """For each value shown: when it was first reported, by how many posts, and the clearest."""
     key = ["label", "value"]
     shown = [(label, tally.value) for label, history in histories.items() for tally in history]

@@ -25,9 +25,8 @@ _VALUE = ["label", "value"]
 class Subject:
     """What a sample of the posts is about, and which condensed claims are about the same."""
 
-    def __init__(self, claims: pl.DataFrame, texts: pl.Series | None) -> None:
+    def __init__(self, claims: pl.DataFrame, texts: pl.Series) -> None:
         self._claims = claims
-        texts = claims["text"].unique(maintain_order=True) if texts is None else texts
         sample = texts.gather_every(len(texts) // (_SAMPLE + 1) + 1)
         step = pl.len() // (_REPORTS + 1) + 1
         reports = claims.filter((pl.int_range(pl.len()) % step == 0).over(_VALUE))
