@@ -157,3 +157,8 @@ def test_every_format_carries_the_scores_and_their_signature(dataset, tmp_path):
 def test_refusals(dataset, keywords, message):
     with pytest.raises(OptionError, match=message):
         microsumm.compare(dataset, **keywords)
+
+
+def test_an_empty_list_of_references_is_refused():
+    with pytest.raises(microsumm.InputError, match="at least one reference"):
+        microsumm.compare(["Ferry stopped"], "lsa", references=[])

@@ -72,3 +72,11 @@ def test_the_command_tells_the_summary_from_its_references(cli, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     result = cli("evaluate", *line.split(), "--format", "json", stdin=texts["b"])
     assert json.loads(result.stdout) == microsumm.evaluate(texts["b"], list(texts.values()))
+
+
+def test_notes_and_backups_in_a_folder_are_no_references(tmp_path):
+    (tmp_path / "ann.txt").write_text("\n".join(SUMMARY))
+    for name in ("ann.txt~", "README.md"):
+        (tmp_path / name).write_text("Ferry stopped")
+    assert microsumm.evaluate(SUMMARY, tmp_path) == microsumm.evaluate(SUMMARY, [SUMMARY])
+    assert microsumm.evaluate("Ferry stopped", tmp_path / "README.md")["rouge-2"]["f1"] == 1

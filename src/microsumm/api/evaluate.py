@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from microsumm.errors import InputError
 from microsumm.io.files import expand
-from microsumm.io.written import parse_written, read_written
+from microsumm.io.written import is_litter, parse_written, read_written
 from microsumm.metrics.rouge import Scorer
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ def reference_lines(references: "Written | Iterable[Written]") -> list[list[str]
 
 
 def _files_or_itself(reference: Written) -> Iterable[Written]:
-    return expand([reference]) if _names_a_file(reference) else [reference]
+    if not _names_a_file(reference):
+        return [reference]
+    return [path for path in expand([reference]) if path == Path(reference) or not is_litter(path)]
 
 
 def _names_a_file(source: Written) -> TypeGuard[str | os.PathLike[str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from microsumm.api.request import Request
 from microsumm.ensembles.voters import name_and_options
 from microsumm.errors import OptionError
 from microsumm.methods import Method
@@ -38,7 +39,7 @@ def _label(methods: str | Method | Iterable[str | Method] | None) -> dict[str, s
     labelled: dict[str, str | Method] = {}
     for entry in [methods] if isinstance(methods, str | Method) else methods:
         if isinstance(entry, Method):
-            name = getattr(entry, "name", type(entry).__name__).lower()
+            name = Request(method=entry).method_name.lower()
             labelled[f"{name} {len(labelled) + 1}" if name in labelled else name] = entry
         elif isinstance(entry, str):
             labelled |= {name: name for name in _split(entry)}

@@ -15,7 +15,7 @@ from microsumm.io.decode import read_text
 from microsumm.io.files import is_hidden
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
-from microsumm.io.written import read_written, split_lines
+from microsumm.io.written import is_litter, read_written, split_lines
 from microsumm.types import PostTable
 
 _FAIRSUMM_SEPARATOR = "<||>"
@@ -38,7 +38,7 @@ class Event:
     @property
     def length(self) -> int:
         """How many posts its longest reference has."""
-        return max(len(reference) for reference in self.references)
+        return max(map(len, self.references), default=0)
 
 
 def is_dataset(folder: Path) -> bool:
@@ -76,12 +76,10 @@ def _event(name: str, posts: Path, reference_files: Iterable[Path], options: Rea
 
 
 def _entries(folder: Path, pattern: str = "*") -> list[Path]:
-    """Without the hidden and backup files that editors and file managers leave behind."""
     return sorted(
         path
         for path in folder.glob(pattern)
-        if not is_hidden(path.relative_to(folder))
-        and not path.name.lower().endswith(("~", ".bak", "thumbs.db", "desktop.ini"))
+        if not is_hidden(path.relative_to(folder)) and not is_litter(path)
     )
 
 
@@ -104,11 +102,7 @@ def _is_reference(path: Path) -> bool:
 def _references(event: Path) -> list[Path]:
     places = filter(_is_reference, _entries(event))
     found = (_entries(place, "**/*") if place.is_dir() else [place] for place in places)
-    return [path for paths in found for path in paths if path.is_file() and not _is_note(path)]
-
-
-def _is_note(path: Path) -> bool:
-    return path.name.lower().startswith(("readme", "license", "licence"))
+    return [path for paths in found for path in paths if path.is_file()]
 
 
 def _named_posts(event: Path) -> list[Path]:
@@ -116,7 +110,7 @@ def _named_posts(event: Path) -> list[Path]:
 
 
 def _posts_of(event: Path) -> Path:
-    others = [path for path in _entries(event) if not _is_reference(path) and not _is_note(path)]
+    others = [path for path in _entries(event) if not _is_reference(path)]
     found = _named_posts(event) or others
     if len(found) != 1:
         has = ", ".join(path.name for path in found[:5]) or "none"
@@ -129,7 +123,7 @@ def _posts_of(event: Path) -> Path:
 def _two_folder_layout(folder: Path) -> _Found:
     """posts/ has a file for each event, and each reference has its event's name in its path."""
     files = (file for place in _named_posts(folder) for file in _entries(place))
-    events = {file.name.partition(".")[0]: file for file in files if not _is_note(file)}
+    events = {file.name.partition(".")[0]: file for file in files}
 
     def event_of(reference: Path) -> str:
         words = re.sub(r"[\W_]+", " ", f" {reference.relative_to(folder)} ".lower())

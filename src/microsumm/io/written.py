@@ -39,6 +39,13 @@ def split_lines(text: str) -> list[str]:
     return [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
 
 
+def is_litter(path: Path) -> bool:
+    """A note about a folder's files, or what an editor or file manager left beside them."""
+    name = path.name.lower()
+    is_note = name.startswith(("readme", "license", "licence")) and not path.is_dir()
+    return is_note or name.endswith(("~", ".bak", "thumbs.db", "desktop.ini"))
+
+
 def read_written(path: Path, text_column: str | None = None) -> list[str]:
     ending = path.suffix.lower()
     if ending in _TYPESET:
