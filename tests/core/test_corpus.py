@@ -4,9 +4,10 @@ import numpy as np
 import polars as pl
 import pytest
 
-from microsumm.corpus import Corpus, tokens
+from microsumm.corpus import Corpus
 from microsumm.corpus.relate import repeats
 from microsumm.corpus.tally import Tally
+from microsumm.text import chunks
 from microsumm.text.tagger import tag_words
 
 LONG = "Engineers say the north embankment will hold through the night if the rain"
@@ -107,7 +108,7 @@ def test_merging_loses_no_post_and_keeps_the_counts(seed):
 def test_chunks_do_not_change_the_tokens(monkeypatch):
     texts = pl.Series([f"post {i} of {i % 7}" if i % 5 else "!" for i in range(40)])
     whole = tokens.tokenize(texts).to_lists()
-    monkeypatch.setattr(tokens, "_CHUNK", 3)
+    monkeypatch.setattr(chunks, "CHUNK", 3)
     assert tokens.tokenize(texts).to_lists() == whole
 
 

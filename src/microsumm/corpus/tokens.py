@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 from propcache import cached_property
 
-from microsumm.progress import track
+from microsumm.text.chunks import in_chunks
 from microsumm.text.clean import fold
 from microsumm.text.language import terms_of
 from microsumm.text.words import split_words
 from microsumm.types import Ints
 
 STOP = -1
-_CHUNK = 50_000
 
 
 @dataclass(frozen=True)
@@ -72,16 +71,15 @@ def _join(parts: list[pl.Series]) -> tuple[pl.Series, list[Ints]]:
     return vocabulary, np.split(places, np.cumsum([len(part) for part in parts[:-1]], dtype=int))
 
 
+def _split(texts: pl.Series) -> tuple[pl.Series, Ints, Ints]:
+    lists = split_words(fold(texts))
+    return *_number(lists.explode().drop_nulls()), lists.list.len().to_numpy()
+
+
 def tokenize(texts: pl.Series) -> Tokens:
     """Chunk by chunk, so that only a chunk's words are ever held as strings."""
-    vocabularies, ids, lengths = [], [], []
-    for start in track(range(0, max(len(texts), 1), _CHUNK), "Splitting words"):
-        lists = split_words(fold(texts.slice(start, _CHUNK)))
-        vocabulary, chunk_ids = _number(lists.explode().drop_nulls())
-        vocabularies.append(vocabulary)
-        ids.append(chunk_ids)
-        lengths.append(lists.list.len().to_numpy())
-    vocabulary, places = _join(vocabularies)
+    vocabularies, ids, lengths = zip(*in_chunks(_split, texts, "Splitting words"), strict=True)
+    vocabulary, places = _join(list(vocabularies))
     flat = np.concatenate([place[chunk] for place, chunk in zip(places, ids, strict=True)])
     return Tokens(vocabulary, flat, _offsets(np.concatenate(lengths)))
 

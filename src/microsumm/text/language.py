@@ -7,6 +7,7 @@ import polars as pl
 import pycld2
 import Stemmer
 
+from microsumm.text.chunks import in_chunks
 from microsumm.text.clean import HASHTAG, LINK, MENTION
 
 UNKNOWN = "un"
@@ -63,7 +64,8 @@ def post_languages(posts: pl.DataFrame, *, each: bool = False) -> pl.Series:
     sample = sample or Counter(languages.drop_nulls()) or Counter(["en"])
     commonest, count = sample.most_common(1)[0]
     if each or count < _ONE_LANGUAGE_SHARE * sample.total():
-        languages = languages.scatter(undeclared, _detect(texts))
+        detected = pl.concat(in_chunks(_detect, texts, "Telling languages"))
+        languages = languages.scatter(undeclared, detected)
     return languages.fill_null(commonest)
 
 
