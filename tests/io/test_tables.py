@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 from microsumm.errors import InputError, OptionError
+from microsumm.io.decode import read_text
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
 
@@ -160,6 +161,12 @@ def test_options_name_columns_and_nested_fields(read, texts):
         read(two, "two.csv")
     with pytest.raises(InputError, match=r"no column 'when'.*id, time, author, text"):
         read(written(), time_column="when")
+
+
+@pytest.mark.parametrize("saved_as", ["cp1251", "utf-8", "utf-16"])
+def test_a_whole_text_takes_a_named_encoding_only_if_it_is_no_unicode(tmp_path, saved_as):
+    (tmp_path / "text").write_text("Мост закрыт\n", encoding=saved_as, newline="")
+    assert read_text(tmp_path / "text", "cp1251") == "Мост закрыт\n"
 
 
 def test_another_encoding_can_be_named(read, texts):

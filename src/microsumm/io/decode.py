@@ -60,9 +60,13 @@ def is_binary(decoded: bytes) -> bool:
     return len(_CONTROL.findall(head)) > 1 + len(head) // 25
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """`encoding` is for a file that is no Unicode, so that one option suits a mix of files."""
     with open_input(Path(path)) as file:
-        decoded = Decoder().feed(file.read())
+        data, decoder = file.read(), Decoder()
+    decoded = decoder.feed(data)
+    if encoding and decoder.doubtful:
+        decoded = Decoder(encoding).feed(data)
     if is_binary(decoded):
         raise InputError(f"{path} is not a text file.")
     return decoded.decode("utf-8-sig", "replace")

@@ -58,7 +58,7 @@ class Delimited:
             short = rows["text"].str.len_bytes().fill_null(0) <= len(f"\ufeff{table.text}".encode())
             odd = rows["text"].filter(short).fill_null("").str.strip_chars("\ufeff")
             if not odd.is_in(["", table.text]).any():
-                self._records.add(rows)
+                self._records.add(rows, all_filled=True)
                 return True
         if frame is not None and frame.width < len(names):
             frame = quick_csv.read(data, self._separator, names, names)

@@ -26,12 +26,13 @@ def x_milliseconds(id: str) -> int | None:
 
 def _sound(ids: pl.Series) -> pl.Series:
     """Null where a spreadsheet, or any program that holds numbers as floats, has rounded one."""
-    if ids.str.contains(r"[.,+'\x22 \t\xa0]").any():
+    joined = ids.str.join("").item()
+    if any(sign in joined for sign in ".,+'\" \t\xa0"):
         # Quotes, or ="...", keep a spreadsheet from rounding an id.
         ids = ids.str.strip_chars(" \t\xa0'\"=").str.replace(r"^(\d+)\.0$", "$1")
         ids = _without(ids, ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$"))
     sizes = ids.str.len_bytes()
-    if (sizes == 0).any():
+    if sizes.min() == 0:
         ids = _without(ids, sizes == 0)
     long = sizes.is_between(17, 20)
     count = int(long.sum())
@@ -49,11 +50,12 @@ def _without(ids: pl.Series, unwanted: pl.Series) -> pl.Series:
 
 def checked(rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool) -> pl.DataFrame:
     """A table's rows without ruined ids, and with the times and links that X's ids give."""
-    sound, id = _sound(rows["id"]), pl.col("id")
-    lost = rows["id"].filter(sound.is_null())
-    if len(lost := lost.filter(lost.str.contains(r"\d"))):
-        say(f"ignored {len(lost):,} ids that were rounded, as a spreadsheet does ({lost[0]}).")
-    rows = rows.with_columns(sound)
+    given, id = rows["id"], pl.col("id")
+    if (sound := _sound(given)) is not given:
+        lost = given.filter(sound.is_null() & given.str.contains(r"\d"))
+        if len(lost):
+            say(f"ignored {len(lost):,} ids that were rounded, as a spreadsheet does ({lost[0]}).")
+        rows = rows.with_columns(sound)
     if not from_x:
         return rows
     handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")

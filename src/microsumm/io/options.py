@@ -27,6 +27,12 @@ class ReadOptions:
         except (LookupError, ValueError):
             raise OptionError(f"Unknown encoding {self.encoding!r}.") from None
 
+    @classmethod
+    def popped_from(cls, keywords: dict[str, Any]) -> "ReadOptions":
+        """Takes the reading options out of `keywords`."""
+        names = cls.__dataclass_fields__.keys() & keywords.keys()
+        return cls(**{name: keywords.pop(name) for name in names})
+
     @property
     def columns(self) -> dict[str, str]:
         """The names that were given, by role."""

@@ -78,7 +78,7 @@ class Records:
         if line and len(lines) <= _PLACES_SHOWN:
             lines.append(line)
 
-    def add(self, rows: pl.DataFrame) -> None:
+    def add(self, rows: pl.DataFrame, *, all_filled: bool = False) -> None:
         """`rows` may have `written` (a time as text), `skip` (a reason) and `edits` (X's ids)."""
         if "edits" in rows:
             edits = rows.select("id", "edits").explode("edits")
@@ -89,7 +89,7 @@ class Records:
         index = pl.int_range(self._rows, self._rows + count, eager=True).alias("index")
         self._rows += count
         self.read += count
-        skip = _reasons(rows)
+        skip = _reasons(rows, all_filled=all_filled)
         rows = pl.DataFrame([index, *(c for c in rows if c.name not in ("skip", "edits"))])
         if skip is not None:
             deleted = skip.eq_missing(Skip.DELETED.value) & (
@@ -131,12 +131,11 @@ class Records:
         return pl.concat([rows, replaced], how="diagonal")
 
 
-def _reasons(rows: pl.DataFrame) -> pl.Series | None:
+def _reasons(rows: pl.DataFrame, *, all_filled: bool) -> pl.Series | None:
     """Why each row gives no post; None if all rows give one."""
     texts = rows["text"]
-    filled = texts.str.contains(r"\S")
     reasons: list[Any] = [rows["skip"]] if "skip" in rows and rows["skip"].count() else []
-    if not filled.all(ignore_nulls=False):
+    if not (all_filled or (filled := texts.str.contains(r"\S")).all(ignore_nulls=False)):
         reasons.append(pl.when(~filled.fill_null(False)).then(pl.lit(Skip.NO_TEXT.value)))
     if (texts.str.len_bytes() > limits.POST_CHARACTERS).any():
         too_long = texts.str.len_chars() > limits.POST_CHARACTERS

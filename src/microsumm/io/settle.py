@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import numpy as np
 import polars as pl
 
 from microsumm.io.records import Skip
@@ -18,7 +19,7 @@ def verdicts(records: pl.DataFrame) -> pl.DataFrame:
     """
     verdict = records.select(gone="deleted", repeated=pl.repeat(False, pl.len()))
     ids = records["id"]
-    if ids.count() == 0 or ids.drop_nulls().hash().n_unique() == ids.count():
+    if ids.count() == 0 or np.diff(np.sort(ids.drop_nulls().hash().to_numpy())).all():
         return verdict
     rows = (ids.is_duplicated() & ids.is_not_null()).arg_true()
     rank = pl.coalesce("version", pl.when("deleted").then(_FINAL).otherwise(-1))

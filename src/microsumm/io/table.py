@@ -126,7 +126,7 @@ def _value(role: str, sample: pl.Series) -> pl.Expr:
         return pl.when(value.str.contains("^(?:https?:/)?/")).then(value)
     if role == "language":
         return value.str.extract(r"^\W*([\w-]+)").str.to_lowercase()
-    return pl.when(value.str.len_bytes() > 0).then(value)
+    return value.replace("", None)
 
 
 def _suits(role: str, sample: pl.Series) -> bool:

@@ -56,10 +56,12 @@ class LineReader:
         """What was fed but not yet parsed."""
 
     def feed(self, data: bytes, *, final: bool = False) -> None:
-        data = self.held + data
-        # A last "\r" may be the first half of a line end.
-        end = len(data) if final else (data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1)
-        lines = _plain_line_ends(data[:end])
+        if final or not (end := data.rfind(b"\n") + 1):
+            data, self.held = self.held + data, b""
+            # A last "\r" may be the first half of a line end.
+            end = len(data) if final else max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
+        whole, self.held = self.held + memoryview(data)[:end], data[end:]
+        lines = _plain_line_ends(whole)
         if self._parser is None and lines.strip():
             self._parser = self._choose(head_of(lines))
         if self._parser and lines:
@@ -67,10 +69,9 @@ class LineReader:
             unfinished = self._parser.parse(lines, self.line, final=final)
             self.line += count_lines(lines) - unfinished
             if unfinished:
-                end -= sum(map(len, data[:end].splitlines(keepends=True)[-unfinished:]))
+                self.held = b"".join(whole.splitlines(keepends=True)[-unfinished:]) + self.held
         else:
             self.line += count_lines(lines)
-        self.held = data[end:]
         if len(self.held) > limits.RECORD_BYTES:
             raise InputError(
                 f"{self._records.name}: line {self.line:,} is longer than the limit of "
