@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from microsumm.corpus import Corpus
+from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.relate import repeats
 from microsumm.corpus.tally import Tally
 from microsumm.text import chunks
