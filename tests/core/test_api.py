@@ -8,6 +8,7 @@ import pytest
 
 import microsumm
 from microsumm import OptionError
+from microsumm.api.request import duration
 from microsumm.registry import method_names
 
 START = datetime(2026, 3, 10, tzinfo=UTC)
@@ -109,3 +110,25 @@ def test_json_has_the_documented_shape():
             "section": None,
         }
     ]
+
+
+@pytest.mark.parametrize(
+    ("written", "seconds"),
+    [("90s", 90), ("30 minutes", 1_800), ("1hr", 3_600), ("1.5H", 5_400), ("2 days", 172_800)],
+)
+def test_periods_as_people_write_them(written, seconds):
+    assert duration(written).total_seconds() == seconds
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [{"every": "500ms"}, {"every": "1month"}, {"language": ["en"]}, {"pin": 3}, {"method": int}],
+    ids=str,
+)
+def test_a_value_of_the_wrong_kind_is_refused_by_name(keywords):
+    with pytest.raises(microsumm.OptionError, match=f"{next(iter(keywords))}|period"):
+        microsumm.summarize(["Ferry stopped"], **keywords)
+
+
+def test_pinning_a_post_that_is_not_there_gives_a_notice():
+    assert "index 9" in microsumm.summarize(["Ferry stopped"], k=1, pin=[9]).notices[0]

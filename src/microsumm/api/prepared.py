@@ -98,6 +98,7 @@ class Prepared:
             for post in present(corpus, selection, explain=request.explain)
         ]
         notices = [notice for selection in selections.values() for notice in selection.notices]
+        notices += self._unknown([*request.pin, *request.drop])
         front: tuple[FrontSummary, ...] = ()
         if not request.period:
             notices += _shortfall(posts, request.budget, int(allowed.sum()), request.query)
@@ -118,6 +119,13 @@ class Prepared:
             FrontSummary(a.objectives, present(self.corpus, Selection([*a.rows]), explain=explain))
             for a in selection.front
         )
+
+    def _unknown(self, indexes: list[int]) -> list[str]:
+        if not indexes:
+            return []
+        known = self.table.frame["index"]
+        unknown = set(indexes).difference(known.filter(known.is_in(indexes)))
+        return [f"No post in use has the index {i}, to pin or drop." for i in sorted(unknown)]
 
     def _rows_of(self, indexes: Sequence[int]) -> list[int]:
         """The rows that stand for input posts. Posts that were narrowed away have none."""

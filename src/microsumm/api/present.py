@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import nearest
+from microsumm.corpus.relate import nearest, telling_words
 from microsumm.types import Post, Selection, posts_from
 
 _SIMILAR_COSINE = 0.35
@@ -39,11 +39,7 @@ def present(corpus: Corpus, selection: Selection, *, explain: bool) -> list[Post
 
 
 def _reason(corpus: Corpus, row: int, place: int) -> str:
-    terms = corpus.stems.of(row)
-    spelling = dict(zip(terms.tolist(), corpus.words.of(row).tolist(), strict=True))
-    features = corpus.terms.features_of(row)
-    weight = np.log1p(corpus.terms.posts[features]) * corpus.idf[features]
-    main = [corpus.words.vocabulary[spelling[t]] for t in features[np.argsort(-weight)[:4]]]
+    main = telling_words(corpus, row, corpus.terms.features_of(row))
     return f"The method's pick number {place}" + (
         f"; main words: {', '.join(main)}." if main else "."
     )

@@ -1,7 +1,7 @@
 """What a user asks of a summary. The command, Python and the page all use these names."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from numbers import Integral
@@ -15,6 +15,7 @@ from microsumm.registry import DEFAULT_METHOD, create_method
 
 DEFAULT_POSTS = 20
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_DURATION = r"(\d{1,5}(?:\.\d+)?) ?([smhdw]|(?:sec|second|min|minute|hr|hour|day|week)s?)"
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ class Request:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise OptionError(f"{name} must be a whole number from {least} up, not {value!r}.")
+        for name in ("query", "language"):
+            if not isinstance(value := getattr(self, name), str | None):
+                raise OptionError(f"{name} must be one string, not {value!r}.")
+        for name in ("pin", "drop"):
+            value = getattr(self, name)
+            if not (isinstance(value, Collection) and all(isinstance(i, Integral) for i in value)):
+                raise OptionError(f"{name} must be a list of posts' indexes, not {value!r}.")
+            object.__setattr__(self, name, tuple(value))
         if self.every and self.pin:
             raise OptionError("Posts cannot be pinned in a timeline.")
         # A mistake shows now, not after a long read.
@@ -54,8 +63,10 @@ class Request:
 
     @cached_property
     def summarizer(self) -> Method:
-        if not isinstance(self.method, Method):
+        if isinstance(self.method, str):
             return create_method(self.method, self.options)
+        if not isinstance(self.method, Method):
+            raise OptionError(f"method is a name or a Method object, not {self.method!r}.")
         if self.options:
             raise OptionError("Give options to the method object itself, or name the method.")
         return self.method
@@ -83,12 +94,8 @@ class Request:
 
 
 def duration(value: str | timedelta) -> timedelta:
-    if isinstance(value, str) and (
-        found := re.fullmatch(
-            r"(\d{1,5}(?:\.\d+)?) ?([smhdw])(?:ec|in|our|ay|eek)?s?", value.lower()
-        )
-    ):
-        value = timedelta(**{_UNITS[found[2]]: float(found[1])})
+    if isinstance(value, str) and (found := re.fullmatch(_DURATION, value.strip().lower())):
+        value = timedelta(**{_UNITS[found[2][0]]: float(found[1])})
     if not isinstance(value, timedelta) or value <= timedelta(0):
         raise OptionError(f"Cannot read {value!r} as a period. Write it like 30m, 6h or 1d.")
     return value

@@ -5,7 +5,7 @@ from typing import Any
 
 from microsumm.api.prepared import Prepared
 from microsumm.api.request import Request
-from microsumm.errors import OptionError, require
+from microsumm.errors import OptionError, require, unknown_name
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
 from microsumm.methods import Method
@@ -17,11 +17,14 @@ def prepare(
     posts: Any, *, keep_copies: bool = False, documents: bool = False, **read_options: Any
 ) -> Prepared:
     """Read posts once, to call `.summarize()` on them many times."""
+    reading = ReadOptions.popped_from(read_options)
+    if read_options:
+        raise unknown_name("reading option", min(read_options), vars(reading))
     if documents:
         from microsumm.io.documents import read_documents
 
-        return Prepared(read_documents(posts), keep_copies=keep_copies)
-    return Prepared(read_posts(posts, ReadOptions(**read_options)), keep_copies=keep_copies)
+        return Prepared(read_documents(posts, reading), keep_copies=keep_copies)
+    return Prepared(read_posts(posts, reading), keep_copies=keep_copies)
 
 
 def summarize(
@@ -62,9 +65,7 @@ def summarize(
         options: the method's options; `pin` and `drop`, which list posts by `index`; and
             reading options such as `text_column`.
     """
-    reading = {
-        name: options.pop(name) for name in ReadOptions.__dataclass_fields__ & options.keys()
-    }
+    reading = ReadOptions.popped_from(options)
     request = Request.from_keywords(
         k=k,
         words=words,
@@ -79,13 +80,11 @@ def summarize(
         **options,
     )
     if scheduler is None:
-        prepared = prepare(posts, keep_copies=keep_copies, documents=documents, **reading)
+        prepared = prepare(posts, keep_copies=keep_copies, documents=documents, **vars(reading))
         return prepared.answer(request)
     if documents:
         raise OptionError("Documents cannot be summarized on a cluster.")
     require("distributed", "cluster")
     from microsumm.api.scattered import summarize_on_cluster
 
-    return summarize_on_cluster(
-        posts, scheduler, request, ReadOptions(**reading), keep_copies=keep_copies
-    )
+    return summarize_on_cluster(posts, scheduler, request, reading, keep_copies=keep_copies)

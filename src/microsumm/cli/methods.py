@@ -1,4 +1,3 @@
-import inspect
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -28,7 +27,8 @@ def command(
 def _describe(name: str) -> Iterator[str]:
     method = method_class(name)
     yield name + (" (default)" if name == DEFAULT_METHOD else "")
-    yield from (f"  {line}" for line in inspect.cleandoc(method.__doc__ or "").splitlines()[:1])
+    if description := method.description():
+        yield f"  {description}"
     if method.source:
         yield f"  Source: {method.source}"
     for option in method.options().values():

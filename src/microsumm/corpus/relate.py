@@ -36,6 +36,14 @@ def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:
     return np.concatenate(found), np.concatenate(products)
 
 
+def telling_words(corpus: Corpus, row: int, terms: Ints, count: int = 4) -> list[str]:
+    """Of these terms of a post, those that recur without being everywhere, as it spells them."""
+    weights = np.log1p(corpus.terms.distinct[terms]) * corpus.idf[terms]
+    telling = set(terms[np.argsort(-weights, kind="stable")[:count]].tolist())
+    spellings = dict(zip(corpus.stems.of(row).tolist(), corpus.words.of(row).tolist(), strict=True))
+    return [corpus.words.vocabulary[word] for term, word in spellings.items() if term in telling]
+
+
 def negated(corpus: Corpus) -> Mask:
     words = corpus.words
     negation = words.vocabulary.str.contains(NEGATION).to_numpy()

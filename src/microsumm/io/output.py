@@ -38,5 +38,7 @@ def write_whole(output: Path, content: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(output)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(output)) from None
     finally:
         draft.unlink(missing_ok=True)

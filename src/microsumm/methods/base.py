@@ -1,5 +1,6 @@
 """What a summarization method is."""
 
+import inspect
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -57,6 +58,10 @@ class Method(msgspec.Struct, frozen=True):
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""
         return np.ones(len(corpus), dtype=bool)
+
+    @classmethod
+    def description(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
 
     @classmethod
     def options(cls) -> dict[str, OptionInfo]:
