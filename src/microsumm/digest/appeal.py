@@ -4,16 +4,14 @@ import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
-from microsumm.corpus.tokens import STOP
 from microsumm.digest.grams import Grams
-from microsumm.metrics.yardsticks import smart_stop_words
-from microsumm.types import Floats, Mask
+from microsumm.types import Floats
 
 
 def brevity(corpus: Corpus) -> Floats:
-    """Below 1 for a post with far more terms than is usual, so that bulk earns nothing."""
-    lengths = corpus.content.lengths
-    usual = max(1.5 * np.median(lengths), 24)
+    """Below 1 for a post with far more words than is usual, so that bulk earns nothing."""
+    lengths = corpus.words.lengths
+    usual = max(1.5 * np.median(lengths), 30)
     return usual / np.maximum(lengths, usual)
 
 
@@ -28,23 +26,13 @@ def general_traits(corpus: Corpus) -> dict[str, Floats]:
 
 
 def disaster_traits(corpus: Corpus, grams: Grams, informative: Floats) -> dict[str, Floats]:
-    details = corpus.terms.presence @ ~_weak_terms(corpus) + grams.extras
+    details = grams.presence @ (grams.is_term & ~grams.weak) + grams.extras
     return {
         "details": np.log1p(details * brevity(corpus)),
         "echoes": np.log(_echoes(corpus)),
         "informative": np.log(informative + 1e-9),
         "copies": np.log(copies(corpus)),
     }
-
-
-def _weak_terms(corpus: Corpus) -> Mask:
-    """Those that say little, though they are no stop words: "get", "really", "various"."""
-    words, stems = corpus.words, corpus.stems
-    listed = words.vocabulary.is_in(list(smart_stop_words())).to_numpy()[words.ids]
-    english = np.repeat((corpus.languages == "en").to_numpy(), words.lengths)
-    weak = np.zeros(len(stems.vocabulary), dtype=bool)
-    weak[stems.ids[listed & english & (stems.ids != STOP)]] = True
-    return weak
 
 
 def _echoes(corpus: Corpus) -> Floats:

@@ -11,7 +11,7 @@ from microsumm.digest.model import Weights
 from microsumm.types import Floats, Ints
 
 # A post that missed the shortlist is taken to be this much as likely a pick as one that made it.
-_LEFT_OUT_APPEAL = 0.5
+_LEFT_OUT_APPEAL = 0.25
 
 
 class Coverage:
@@ -24,7 +24,7 @@ class Coverage:
         spread = held + _LEFT_OUT_APPEAL * grams.elsewhere
         self._rate = grams.presence.T @ chance / held * spread ** (1 - weights.rarity)
         self._own = grams.extras * -np.expm1(-chance)
-        worth = np.where(grams.is_term, weights.term, 1)
+        worth = np.where(grams.is_term, weights.term, 1) * np.where(grams.weak, weights.weak, 1)
         self._uses = np.zeros(len(worth))
         # Both are scaled by `worth`: the chance of exactly as many uses as so far, and of more.
         self._exactly = worth * np.exp(-self._rate)

@@ -15,7 +15,7 @@ from microsumm.types import Floats, Ints
 # Under a budget in words, dividing by the whole cost would fill the digest with fragments.
 _COST_POWER = 0.8
 _SAID, _NEW = 0.01, 0.3
-_SAME_FIGURE = 0.25
+_SAME_FIGURE, _ANOTHER_STALE = 0.25, 0.5
 _MOST_NUMBERS = 3
 # A long timeline would take quadratic time. Older lines still count as covered.
 _KNOWN_COMPARED = 200
@@ -108,6 +108,10 @@ class Draft:
         left, contradicts = self._evidence.likeness.to(row)
         self._fresh *= left
         self._contradicting = (self._contradicting & (left == 1)) | contradicts
+        stale = np.zeros(len(left), dtype=bool)
         for toll in self._evidence.tolls:
             if toll.current[row]:
                 self._fresh[toll.current] *= _SAME_FIGURE
+            elif toll.superseded[row] and self._for_reader:
+                stale |= toll.superseded
+        self._fresh[stale] *= _ANOTHER_STALE

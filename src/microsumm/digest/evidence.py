@@ -100,7 +100,7 @@ class Evidence:
         form = merit.form_merit(self.corpus, self.cues, self.language_shares)
         if self.disaster:
             return form * merit.disaster_merit(self.cues, self.informative, self.tolls)
-        return form * merit.general_merit(self.centrality)
+        return form * np.minimum(self.centrality, 1)
 
     @cached_property
     def traits(self) -> dict[str, Floats]:

@@ -7,6 +7,9 @@ import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.bag import pair_matrix
+from microsumm.corpus.tokens import STOP, Tokens
+from microsumm.metrics.yardsticks import smart_stop_words
 from microsumm.text.clean import LINK, MENTION
 from microsumm.types import Floats, Ints, Mask
 
@@ -19,6 +22,8 @@ class Grams:
 
     presence: csr_array
     is_term: Mask
+    weak: Mask
+    """Has a word that says little, though it is no stop word: "get", "really", "various"."""
     held: Floats
     """How many of the corpus's own posts have it."""
     elsewhere: Floats
@@ -32,10 +37,11 @@ class Grams:
     def of(cls, corpus: Corpus) -> "Grams":
         terms, pairs = corpus.terms, corpus.pairs
         presence = hstack([terms.presence, pairs.presence], format="csr")
-        held = presence.sum(axis=0)
+        weak_terms, held = _weak_terms(corpus), presence.sum(axis=0)
         return cls(
             presence,
             is_term=np.arange(presence.shape[1]) < terms.matrix.shape[1],
+            weak=np.r_[weak_terms, _weak_pairs(corpus, weak_terms)],
             held=held,
             elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
             left_out=corpus.total_distinct - len(corpus),
@@ -53,3 +59,20 @@ def _extras(corpus: Corpus) -> Floats:
     number_parts = text.str.count_matches("[0-9][-,][0-9]").clip(upper_bound=2 * _MOST_OF_A_KIND)
     extras = 2 * links + sources + number_parts + pl.col("repost")
     return corpus.posts.select(extras.cast(pl.Float64)).to_series().to_numpy()
+
+
+def _weak_terms(corpus: Corpus) -> Mask:
+    words, stems = corpus.words, corpus.stems
+    listed = words.vocabulary.is_in(list(smart_stop_words())).to_numpy()[words.ids]
+    english = np.repeat((corpus.languages == "en").to_numpy(), words.lengths)
+    weak = np.zeros(len(stems.vocabulary), dtype=bool)
+    weak[stems.ids[listed & english & (stems.ids != STOP)]] = True
+    return weak
+
+
+def _weak_pairs(corpus: Corpus, weak_terms: Mask) -> Mask:
+    """The pairs that are gone once the weak terms are blanked out."""
+    content = corpus.content
+    blanked = content.vocabulary.clone().scatter(np.flatnonzero(weak_terms), "")
+    _, strong = pair_matrix(Tokens(blanked, content.ids, content.offsets))
+    return ~corpus.pairs.counts["key"].is_in(strong.implode()).to_numpy()

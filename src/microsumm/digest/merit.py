@@ -17,8 +17,8 @@ _SYMPATHY, _RARE_LANGUAGE = 0.6, 0.25
 # An early count that has since risen misleads less than one that was too high.
 _SUPERSEDED, _OVERSTATED = 0.8, 0.4
 _MOST_TAGS = 4
-# Above these, a post loses nothing.
-_ON_TOPIC, _INFORMATIVE = 0.6, 0.9
+# Merit by the chance of informing, with straight lines between.
+_CHANCES, _MERITS = (0, 0.4, 0.6, 0.8), (0, 0.1, 0.2, 1)
 
 
 def form_merit(corpus: Corpus, cues: pl.DataFrame, shares: Floats) -> Floats:
@@ -31,12 +31,8 @@ def form_merit(corpus: Corpus, cues: pl.DataFrame, shares: Floats) -> Floats:
     )
 
 
-def general_merit(centrality: Floats) -> Floats:
-    return np.minimum(centrality / _ON_TOPIC, 1)
-
-
 def disaster_merit(cues: pl.DataFrame, informative: Floats, tolls: Sequence[Toll]) -> Floats:
-    merit = np.minimum(informative / _INFORMATIVE, 1) ** 2
+    merit = np.interp(informative, _CHANCES, _MERITS)
     merit *= _SYMPATHY ** cues["sympathy"].to_numpy()
     for toll in tolls:
         merit *= np.where(toll.overstated, _OVERSTATED, _SUPERSEDED**toll.superseded)

@@ -9,7 +9,7 @@ from microsumm.digest.draft import Draft
 from microsumm.digest.evidence import MOST_POSTS, evidence_for
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.merit import FIT_TO_SHOW
-from microsumm.digest.model import Model, Weights, bundled_model
+from microsumm.digest.model import GENERAL, Model, bundled_model
 from microsumm.digest.reasons import reason
 from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
@@ -35,7 +35,7 @@ class Digest(Method, frozen=True):
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         model = self.model()
         evidence = evidence_for(corpus, model, self._is_disaster(corpus))
-        weights = model.weights if evidence.disaster else Weights()
+        weights = model.weights if evidence.disaster else GENERAL
         lines = Draft(evidence, weights, budget, for_reader=self.goal == "reader").write()
         rows = [line.row for line in lines]
         sections = sections_of(evidence, [*budget.known, *rows]) if evidence.disaster else {}

@@ -31,6 +31,12 @@ class Weights(msgspec.Struct, frozen=True):
     """From 0 to 1, how far common wording is brought down toward rare wording."""
     term: float = 0.2
     """The worth of a single term, where a pair is worth 1."""
+    weak: float = 1.0
+    """The worth of wording with a word such as "get" or "really"."""
+
+
+GENERAL = Weights(weak=0.3)
+"""For other topics than disasters. Opinions are full of weak words, as reports are not."""
 
 
 class Model(msgspec.Struct, frozen=True, eq=False):
