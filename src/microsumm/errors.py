@@ -31,6 +31,6 @@ def require(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f"This needs {error.name}, from the '{extra}' extra: "
+            f"This needs the '{extra}' extra (no module named {error.name}): "
             f'run pip install ".[{extra}]" in the microsumm checkout.'
         ) from error

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from microsumm.errors import unknown_name
+from microsumm.errors import MicrosummError, unknown_name
 
 if TYPE_CHECKING:
     from microsumm.methods import Method
@@ -41,7 +41,7 @@ BUILT_IN = {
 def _plugins() -> dict[str, str]:
     from importlib.metadata import entry_points
 
-    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}
+    return {entry.name.lower(): entry.value for entry in entry_points(group=ENTRY_POINT_GROUP)}
 
 
 def method_names() -> list[str]:
@@ -49,10 +49,15 @@ def method_names() -> list[str]:
 
 
 def method_class(name: str) -> type["Method"]:
-    target = BUILT_IN.get(name.lower()) or _plugins().get(name)
+    target = BUILT_IN.get(name.lower()) or _plugins().get(name.lower())
     if target is None:
         raise unknown_name("method", name, method_names())
-    return pkgutil.resolve_name(target)
+    try:
+        return pkgutil.resolve_name(target)
+    except MicrosummError:
+        raise
+    except (ImportError, AttributeError, SyntaxError) as error:
+        raise MicrosummError(f"Cannot load the method {name}: {error}") from error
 
 
 def create_method(name: str, options: Mapping[str, Any] | None = None) -> "Method":

@@ -8,7 +8,7 @@ import pytest
 
 import microsumm
 from microsumm import OptionError
-from microsumm.api.request import duration
+from microsumm.api.request import Request, duration
 from microsumm.registry import method_names
 
 START = datetime(2026, 3, 10, tzinfo=UTC)
@@ -132,3 +132,26 @@ def test_a_value_of_the_wrong_kind_is_refused_by_name(keywords):
 
 def test_pinning_a_post_that_is_not_there_gives_a_notice():
     assert "index 9" in microsumm.summarize(["Ferry stopped"], k=1, pin=[9]).notices[0]
+
+
+@pytest.mark.parametrize("query", ["cafe", "CAFÉS", "@Roads", "🌊"])
+def test_a_query_finds_what_a_person_would(query):
+    posts = ["The café is under water 🌊 says @roads", "Ferry stopped", "Clinic reopens"]
+    assert microsumm.summarize(posts, query=query).texts == posts[:1]
+
+
+@pytest.mark.parametrize("day", ["2025-08-15", "15 Aug 2025", "15/08/2025", "August 15, 2025"])
+def test_a_day_may_be_spelled_as_in_a_file(day):
+    since, until = Request(since=day, until=day).time_range
+    assert (since.isoformat(), (until - since).days) == ("2025-08-15T00:00:00+00:00", 1)
+
+
+@pytest.mark.parametrize("time", ["01/02/2025", "2025", "April 2025", "18:30", "yesterday"])
+def test_a_time_that_could_mean_several_things_is_refused(time):
+    with pytest.raises(microsumm.OptionError, match="which time"):
+        Request(since=time)
+
+
+def test_option_names_and_choices_ignore_case_and_hyphens():
+    method = Request(method="DSDR", options={"Form": "Non-Negative"}).summarizer
+    assert method.form == "nonnegative"

@@ -4,6 +4,7 @@ import polars as pl
 
 from microsumm.api.request import Request
 from microsumm.errors import OptionError
+from microsumm.render.outline import count_of
 from microsumm.text.language import language_code, post_languages
 
 
@@ -34,7 +35,8 @@ def left_out(outside: int, *, kept: int) -> tuple[str, ...]:
     """The notice about posts that narrowing took away."""
     if not kept:
         raise OptionError("No post is in that time range or language.")
-    return (f"Left out {outside:,} posts outside the time range or language.",) if outside else ()
+    notice = f"Left out {count_of(outside)} outside the time range or language."
+    return (notice,) if outside else ()
 
 
 def require_times(frame: pl.DataFrame, purpose: str) -> None:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from numbers import Integral
 from typing import Any
 
+import polars as pl
 from propcache import cached_property
 
-from microsumm.errors import OptionError
+from microsumm.errors import InputError, OptionError
+from microsumm.io.times import Clock
 from microsumm.methods import Budget, Method
 from microsumm.registry import DEFAULT_METHOD, create_method
 
@@ -49,6 +51,8 @@ class Request:
             if not (isinstance(value, Collection) and all(isinstance(i, Integral) for i in value)):
                 raise OptionError(f"{name} must be a list of posts' indexes, not {value!r}.")
             object.__setattr__(self, name, tuple(value))
+        if both := set(self.pin) & set(self.drop):
+            raise OptionError(f"Post {min(both)} cannot be both pinned and dropped.")
         if self.every and self.pin:
             raise OptionError("Posts cannot be pinned in a timeline.")
         # A mistake shows now, not after a long read.
@@ -94,23 +98,30 @@ class Request:
 
 
 def duration(value: str | timedelta) -> timedelta:
-    if isinstance(value, str) and (found := re.fullmatch(_DURATION, value.strip().lower())):
-        value = timedelta(**{_UNITS[found[2][0]]: float(found[1])})
-    if not isinstance(value, timedelta) or value <= timedelta(0):
+    period = value
+    # A capital M alone could be a month.
+    if isinstance(value, str) and not value.endswith("M"):
+        found = re.fullmatch(_DURATION, value.strip().lower())
+        period = timedelta(**{_UNITS[found[2][0]]: float(found[1])}) if found else value
+    if not isinstance(period, timedelta) or period <= timedelta(0):
         raise OptionError(f"Cannot read {value!r} as a period. Write it like 30m, 6h or 1d.")
-    return value
+    return period
 
 
 def _moment(name: str, value: str | date | None, *, end: bool = False) -> datetime | None:
     if value is None:
         return None
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
+    # Spelled as in a file, but a year or a month alone would be taken for its first day.
+    names_a_day = len(re.findall(r"\d+|[^\W\d]+", text)) >= 3
     try:
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
-        if end and len(text) <= len("2013-04-18"):
-            moment += timedelta(days=1)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        moment = Clock(None).read(pl.Series([text]), name)[0] if names_a_day else None
+    except InputError:
+        moment = None
+    if moment is None:
         raise OptionError(
-            f"Cannot read {name}={value!r}. Write it like 2013-04-18 or 2013-04-18T06:30 (UTC)."
-        ) from None
+            f"Cannot tell which time {name}={value!r} is. "
+            "Write it like 2013-04-18 or 2013-04-18T06:30 (UTC)."
+        )
+    whole_day = moment.time() == time() and not re.search(r":|\dT\d|\d ?[ap]m", text, re.IGNORECASE)
+    return moment + timedelta(days=1) if end and whole_day and moment.date() < date.max else moment

@@ -24,7 +24,7 @@ def notify(message: str) -> None:
 
 def emit(result: str, output: Path | None = None) -> None:
     """Always UTF-8, whatever the locale."""
-    if output is None:
+    if output is None or output == Path("-"):
         sys.stdout.buffer.write(result.encode())
         sys.stdout.buffer.flush()
     else:
@@ -39,15 +39,20 @@ class _Display:
             _QUIET_SECONDS if sys.stderr.isatty() else _LOG_EVERY_SECONDS
         )
         self._bars: Progress | None = None
+        self._logged: set[str] = set()
         self._tasks: dict[str, TaskID] = {}
 
     def __call__(self, label: str, done: int, total: int | None) -> None:
+        if done == total and label in self._logged:
+            self._logged.remove(label)
+            notify(f"{label}: done")
         if time.monotonic() < self._next:
             return
         if sys.stderr.isatty():
             self._draw(one_line(label), done, total)
         elif done != total:
             notify(f"{label}: {done / total:.0%}" if total else f"{label}...")
+            self._logged.add(label)
             self._next = time.monotonic() + _LOG_EVERY_SECONDS
 
     def _draw(self, label: str, done: int, total: int | None) -> None:

@@ -16,11 +16,11 @@ def command(
     for listed in [name] if name else method_names():
         try:
             entries.append("\n".join(_describe(listed)) + "\n")
-        except (ImportError, AttributeError) as error:
+        except MicrosummError as error:
+            if name:
+                raise
             # One broken plug-in should not hide the other methods.
-            if isinstance(error, MicrosummError) or name:
-                raise MicrosummError(f"Cannot load {listed}: {error}") from error
-            notify(f"Cannot load {listed}: {error}")
+            notify(str(error))
     emit("\n".join(entries))
 
 

@@ -31,10 +31,14 @@ SummaryFormat = Annotated[
 ]
 
 _ENDINGS = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html"}
+_NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".pdf", ".docx", ".doc", ".parquet", ".tsv", ".jsonl"}
 
 
 def format_for(format: str | None, output: Path | None) -> str:
-    return format or (output and _ENDINGS.get(output.suffix.lower())) or "text"
+    ending = output.suffix.lower() if output else ""
+    if not format and ending in _NOT_WRITTEN:
+        raise OptionError(f"Cannot write {ending} files. Use .csv, .html, .md, .json or .txt.")
+    return format or _ENDINGS.get(ending, "text")
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from microsumm.corpus.corpus import Corpus
 from microsumm.corpus.tokens import STOP, stem, tokenize
+from microsumm.text.clean import fold
 from microsumm.types import Floats, Ints, Mask
 
 _REPEATED_SHARE = 0.7
@@ -20,8 +21,22 @@ def query_match(corpus: Corpus, query: str) -> Floats:
     languages = corpus.languages.unique().sort()
     terms = stem(tokenize(pl.Series([query] * len(languages))), languages)
     asked = terms.vocabulary.gather(terms.ids[terms.ids != STOP])
-    weights = corpus.idf * corpus.stems.vocabulary.is_in(asked.implode()).to_numpy()
-    return corpus.terms.presence @ weights / (weights.sum() or 1)
+    if asked.is_empty():
+        # A mention, a link, an emoji or a stop word is no term, and is looked for as written.
+        wanted = fold(pl.Series([query.strip()]))[0]
+        return fold(corpus.texts).str.contains(wanted, literal=True).to_numpy().astype(float)
+    vocabulary = _without_accents(corpus.stems.vocabulary)
+    has, weights = [], []
+    for term in _without_accents(asked).unique().sort():
+        spellings = (vocabulary == term).to_numpy()
+        if spellings.any():
+            has.append(corpus.terms.matrix @ spellings > 0)
+            weights.append(corpus.idf[spellings].min())
+    return np.average(has, axis=0, weights=weights) if has else np.zeros(len(corpus))
+
+
+def _without_accents(terms: pl.Series) -> pl.Series:
+    return terms.str.normalize("NFD").str.replace_all(r"(\p{Latin})\p{Mn}+", "$1")
 
 
 def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:

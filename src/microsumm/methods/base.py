@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -74,7 +74,7 @@ class Method(msgspec.Struct, frozen=True):
         """Check options and convert those that were typed as strings."""
         values = {}
         for name, value in options.items():
-            info = cls.options().get(name.replace("-", "_"))
+            info = cls.options().get(_as_listed(name, cls.options()))
             if info is None:
                 raise unknown_name("option", name, cls.options())
             if isinstance(value, os.PathLike):
@@ -82,7 +82,10 @@ class Method(msgspec.Struct, frozen=True):
             elif isinstance(value, np.generic):
                 value = value.item()
             elif isinstance(value, str) and isinstance(info.type, schema.VarTupleType):
-                value = [item.strip() for item in value.split(",") if item.strip()]
+                items = filter(None, map(str.strip, value.split(",")))
+                value = [_as_listed(item, info.choices) for item in items]
+            elif isinstance(value, str):
+                value = _as_listed(value, info.choices)
             values[info.name] = value
         try:
             method = msgspec.convert(values, cls, strict=False)
@@ -108,7 +111,19 @@ class Ranker(Method, frozen=True):
         raise NotImplementedError
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
-        return Selection(Picks(corpus, budget).fill(self.scores(corpus)))
+        scores = np.asarray(self.scores(corpus), dtype=float)
+        if scores.shape != (len(corpus),):
+            raise ValueError(f"scores() must give {len(corpus):,} numbers, not {scores.shape}.")
+        return Selection(Picks(corpus, budget).fill(scores))
+
+
+def _as_listed(written: str, listed: Iterable[Any]) -> str:
+    """Letter case, hyphens and underscores make no difference to a name."""
+
+    def plain(name: str) -> str:
+        return name.lower().replace("-", "").replace("_", "")
+
+    return next((n for n in listed if isinstance(n, str) and plain(n) == plain(written)), written)
 
 
 def _describe(field: schema.Field) -> OptionInfo:
