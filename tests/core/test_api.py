@@ -152,6 +152,6 @@ def test_a_time_that_could_mean_several_things_is_refused(time):
         Request(since=time)
 
 
-def test_option_names_and_choices_ignore_case_and_hyphens():
-    method = Request(method="DSDR", options={"Form": "Non-Negative"}).summarizer
+def test_choices_ignore_case_and_hyphens():
+    method = Request(method="DSDR", options={"form": "Non-Negative"}).summarizer
     assert method.form == "nonnegative"

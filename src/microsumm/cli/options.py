@@ -46,7 +46,7 @@ def parse_settings(settings: list[str] | None) -> dict[str, str]:
     for name, equals, _ in pairs:
         if not equals:
             raise OptionError(f"--set needs NAME=VALUE, not {name!r}.")
-    return {name.strip(): value.strip() for name, _, value in pairs}
+    return {name.strip().lower(): value.strip() for name, _, value in pairs}
 
 
 def with_read_options(command: Callable[..., None]) -> Callable[..., None]:

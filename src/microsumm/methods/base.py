@@ -74,7 +74,7 @@ class Method(msgspec.Struct, frozen=True):
         """Check options and convert those that were typed as strings."""
         values = {}
         for name, value in options.items():
-            info = cls.options().get(_as_listed(name, cls.options()))
+            info = cls.options().get(name.replace("-", "_"))
             if info is None:
                 raise unknown_name("option", name, cls.options())
             if isinstance(value, os.PathLike):
@@ -118,7 +118,7 @@ class Ranker(Method, frozen=True):
 
 
 def _as_listed(written: str, listed: Iterable[Any]) -> str:
-    """Letter case, hyphens and underscores make no difference to a name."""
+    """Letter case, hyphens and underscores make no difference to a choice."""
 
     def plain(name: str) -> str:
         return name.lower().replace("-", "").replace("_", "")
