@@ -5,6 +5,7 @@ import pytest
 
 import microsumm
 from microsumm.io.documents import read_documents
+from microsumm.io.options import ReadOptions
 from microsumm.registry import BUILT_IN
 
 SENTENCES = [
@@ -88,3 +89,9 @@ def test_the_command_reads_a_folder_and_names_what_it_leaves_out(cli, tmp_path):
 def test_refuses_what_holds_no_prose(source, message):
     with pytest.raises(microsumm.InputError, match=message):
         read_documents(source)
+
+
+def test_a_document_is_read_in_the_encoding_that_is_given(tmp_path):
+    (tmp_path / "report.txt").write_text("Мост закрыт до вечера.", "cp1251")
+    table = read_documents(tmp_path, ReadOptions(encoding="cp1251"))
+    assert table.frame["text"].to_list() == ["Мост закрыт до вечера."]

@@ -80,3 +80,18 @@ def test_notes_and_backups_in_a_folder_are_no_references(tmp_path):
         (tmp_path / name).write_text("Ferry stopped")
     assert microsumm.evaluate(SUMMARY, tmp_path) == microsumm.evaluate(SUMMARY, [SUMMARY])
     assert microsumm.evaluate("Ferry stopped", tmp_path / "README.md")["rouge-2"]["f1"] == 1
+
+
+def test_the_encoding_and_column_apply_to_the_files_that_need_them(cli, tmp_path):
+    posts = ["Мост закрыт до вечера", "Река поднялась на метр"]
+    summary, reference = tmp_path / "summary.csv", tmp_path / "reference.csv"
+    summary.write_text("\n".join(["text", *posts]), "utf-8")
+    reference.write_text("\n".join(["why,what", *(f"ясно,{post}" for post in posts)]), "cp1251")
+    flags = "--encoding", "cp1251", "--text-column", "what", "--format", "json"
+    result = cli("evaluate", summary, "--reference", reference, *flags)
+    assert json.loads(result.stdout)["rouge-2"]["f1"] == 1
+    reading = {"encoding": "cp1251", "text_column": "what"}
+    report = microsumm.compare(reference, "lsa", references=reference, **reading)
+    assert report.table("Scores").rows[0]["rouge-2 f1"] == 1
+    with pytest.raises(InputError, match="no column 'which'"):
+        microsumm.evaluate(posts, reference, text_column="which")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from microsumm.errors import InputError
 from microsumm.io.files import expand
+from microsumm.io.options import ReadOptions
 from microsumm.io.written import is_litter, parse_written, read_written
 from microsumm.metrics.rouge import Scorer
 
@@ -22,7 +23,12 @@ _FILE_NAME = re.compile(r"(?:[A-Z]:)?[^\s:]+\.(?:txt|jsonl?|[ct]sv|md|html|xlsx)
 
 
 def evaluate(
-    summary: Written, references: "Written | Iterable[Written]", *, yardstick: str = "standard"
+    summary: Written,
+    references: "Written | Iterable[Written]",
+    *,
+    yardstick: str = "standard",
+    text_column: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, Any]:
     """ROUGE-1, -2, -L and -SU4, as `{"rouge-2": {"recall", "precision", "f1"}, ..., "signature"}`.
 
@@ -31,18 +37,23 @@ def evaluate(
         references: a list with one such item for each reference, or one file, folder or text.
         yardstick: "standard" for ROUGE-1.5.5 with stemming and without stop words, "wordnet" to
             add its irregular forms, or "saini" for the measure of Saini et al. 2019.
+        text_column: the column that holds the text, in those files that have it.
+        encoding: of those files that are not Unicode, as in "cp1251".
     """
-    return Scorer(reference_lines(references), yardstick).score(_lines(summary))
+    reading = ReadOptions(text_column=text_column, encoding=encoding)
+    return Scorer(reference_lines(references, reading), yardstick).score(_lines(summary, reading))
 
 
-def reference_lines(references: "Written | Iterable[Written]") -> list[list[str]]:
+def reference_lines(
+    references: "Written | Iterable[Written]", reading: ReadOptions
+) -> list[list[str]]:
     alone = (
         isinstance(references, str) or _is_table(references) or not isinstance(references, Iterable)
     )
     several: Any = [references] if alone else references
     found = []
     for number, reference in enumerate(chain.from_iterable(map(_files_or_itself, several)), 1):
-        found.append(_lines(reference))
+        found.append(_lines(reference, reading))
         if not found[-1]:
             name = reference if isinstance(reference, os.PathLike) else number
             raise InputError(f"Reference {name} is empty.")
@@ -68,14 +79,14 @@ def _is_table(source: Any) -> bool:
     return isinstance(source, dict) or hasattr(source, "columns")
 
 
-def _lines(summary: Written) -> list[str]:
+def _lines(summary: Written, reading: ReadOptions) -> list[str]:
     if hasattr(summary, "texts") and not _is_table(summary):
         return summary.texts
     if _names_a_file(summary):
         path, *others = expand([summary])
         if others:
             raise InputError(f"{summary} is several files, and a summary is one.")
-        return read_written(path)
+        return read_written(path, reading)
     if isinstance(summary, str):
         return parse_written(summary)
     items: list[Any] = (

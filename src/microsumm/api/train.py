@@ -41,7 +41,7 @@ def train(
         keep_copies: do not merge reposts and other copies.
         options: the method's options, and reading options such as `text_column`.
     """
-    reading = pop_read_options(options)
+    reading = ReadOptions.popped_from(options)
     options = options.pop("options", {}) | options
     request = Request(k=k, words=words, method=method, options=options, seed=seed)
     learner = request.summarizer
@@ -59,11 +59,6 @@ def train(
     if output is not None:
         trained.save(output)
     return trained
-
-
-def pop_read_options(keywords: dict[str, Any]) -> ReadOptions:
-    names = ReadOptions.__dataclass_fields__.keys() & keywords.keys()
-    return ReadOptions(**{name: keywords.pop(name) for name in names})
 
 
 def examples(

@@ -10,7 +10,7 @@ import numpy as np
 
 from microsumm.api.evaluate import Written, reference_lines
 from microsumm.api.request import Request
-from microsumm.api.train import examples, pop_read_options
+from microsumm.api.train import examples
 from microsumm.bench import findings
 from microsumm.bench.entrants import Entrants, entrants
 from microsumm.bench.held_out import without_leaks
@@ -19,6 +19,7 @@ from microsumm.bench.trials import Trial, try_method
 from microsumm.corpus import Corpus
 from microsumm.errors import OptionError
 from microsumm.io.dataset import Event, is_dataset, read_dataset
+from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import signature
@@ -51,7 +52,7 @@ def compare(
         yardstick: as for `evaluate`.
         options: options for every method that has them, and reading options.
     """
-    reading = pop_read_options(options)
+    reading = ReadOptions.popped_from(options)
     chosen = entrants(methods, options.pop("options", {}) | options)
     request = Request(k=k, words=words, seed=seed, method=next(iter(chosen.values())))
     if folder := _dataset_folder(posts):
@@ -59,7 +60,7 @@ def compare(
             raise OptionError(f"{folder} is a data set, which brings its own references.")
         events = read_dataset(folder, reading)
     else:
-        lines = () if references is None else tuple(reference_lines(references))
+        lines = () if references is None else tuple(reference_lines(references, reading))
         events = [Event("input", read_posts(posts, reading), lines)]
     notices = [notice for event in events for notice in event.posts.notices]
     if references is None and not folder:

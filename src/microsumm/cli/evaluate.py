@@ -21,6 +21,12 @@ def command(
         list[Path], typer.Option(metavar="FILE...", help="Reference summaries, or their folder.")
     ],
     yardstick: reports.Yardstick = "standard",
+    text_column: Annotated[
+        str | None, typer.Option(help="Column that holds the text, in tables that have it.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Of files that are not Unicode, as in cp1251.")
+    ] = None,
     format: reports.Format = None,
     output: options.Output = None,
 ) -> None:
@@ -31,7 +37,9 @@ def command(
     if extra:
         raise microsumm.OptionError("Give one summary, and its references after --reference.")
     chosen_format = reports.check_destinations(format, output, None, [summary, *references])
-    scores = microsumm.evaluate(summary, references, yardstick=yardstick)
+    scores = microsumm.evaluate(
+        summary, references, yardstick=yardstick, text_column=text_column, encoding=encoding
+    )
     if chosen_format == "json":
         emit(json.dumps(scores, indent=2) + "\n", output)
         return

@@ -61,17 +61,18 @@ def read_dataset(folder: str | PathLike[str], options: ReadOptions | None = None
 
 
 def _event(name: str, posts: Path, reference_files: Iterable[Path], options: ReadOptions) -> Event:
-    references = {path: read_written(path, options.text_column) for path in reference_files}
+    references = {path: read_written(path, options) for path in reference_files}
     if not references:
         raise InputError(f"The event {name} has no reference summary.")
-    for path, lines in references.items():
-        if not lines:
+    for path, reference in references.items():
+        if not reference:
             raise InputError(f"The reference summary {path} is empty.")
     source: list[str] | list[Path] = [posts]
     if posts.name == "input.txt":
-        source = [line.split(_FAIRSUMM_SEPARATOR, 2)[-1] for line in split_lines(read_text(posts))]
+        lines = split_lines(read_text(posts, options.encoding))
+        source = [line.split(_FAIRSUMM_SEPARATOR, 2)[-1] for line in lines]
     elif posts.name.endswith(("_input_data.txt", ".txt.data")):
-        source = split_lines(read_text(posts))
+        source = split_lines(read_text(posts, options.encoding))
     return Event(name, read_posts(source, options), tuple(references.values()))
 
 

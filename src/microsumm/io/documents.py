@@ -12,6 +12,7 @@ import sentencex
 from microsumm.errors import InputError
 from microsumm.io.decode import read_text
 from microsumm.io.files import expand
+from microsumm.io.options import ReadOptions
 from microsumm.io.prose import paragraphs
 from microsumm.progress import track
 from microsumm.text.language import post_languages
@@ -23,12 +24,12 @@ _NOT_PROSE = re.compile(
 )
 
 
-def read_documents(source: Any) -> PostTable:
+def read_documents(source: Any, options: ReadOptions | None = None) -> PostTable:
     """From a path, a list of `Path`s, a list of texts, or a dict from names to texts.
 
     A sentence's `source` names its document, and its `id` adds its number there, from 1.
     """
-    documents, notices = _documents(source)
+    documents, notices = _documents(source, options.encoding if options else None)
     parsed = [paragraphs(text) for text in track(documents.values(), "Reading documents")]
     starts = pl.Series("text", [" ".join(blocks[:50])[:2_000] for blocks, _ in parsed], pl.String)
     sample = starts.to_frame().with_columns(language=pl.lit(None, pl.String))
@@ -48,27 +49,27 @@ def read_documents(source: Any) -> PostTable:
     return PostTable(frame, notices=tuple(notices))
 
 
-def _documents(source: Any) -> tuple[dict[str, str], list[str]]:
+def _documents(source: Any, encoding: str | None) -> tuple[dict[str, str], list[str]]:
     if isinstance(source, str | os.PathLike):
-        return _from_files(expand([source]))
+        return _from_files(expand([source]), encoding)
     if not isinstance(source, Mapping):
         items = list(source) if isinstance(source, Iterable) else [source]
         if items and all(isinstance(item, os.PathLike) for item in items):
-            return _from_files(expand(items))
+            return _from_files(expand(items), encoding)
         source = {f"document {number}": item for number, item in enumerate(items, 1)}
     if not all(isinstance(text, str) for text in source.values()):
         raise InputError("Documents are a path, a list of Paths, or a list or dict of texts.")
     return {str(name): text for name, text in source.items()}, []
 
 
-def _from_files(paths: list[Path]) -> tuple[dict[str, str], list[str]]:
+def _from_files(paths: list[Path], encoding: str | None) -> tuple[dict[str, str], list[str]]:
     documents, notices = {}, []
     for path in paths:
         if _NOT_PROSE.fullmatch(path.suffix):
             notices.append(f"Left out {path}: save it as text, Markdown or HTML.")
             continue
         try:
-            documents[str(path)] = read_text(path)
+            documents[str(path)] = read_text(path, encoding)
         except InputError as error:
             notices.append(f"Left out: {error}")
     return documents, notices

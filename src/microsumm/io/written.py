@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import IO
 
 import msgspec
 
@@ -46,20 +47,19 @@ def is_litter(path: Path) -> bool:
     return is_note or name.endswith(("~", ".bak", "thumbs.db", "desktop.ini"))
 
 
-def read_written(path: Path, text_column: str | None = None) -> list[str]:
+def read_written(path: Path, options: ReadOptions | None = None) -> list[str]:
+    """Of `options`, the text column and the encoding apply, to the files that have use for them."""
+    column, encoding = (options.text_column, options.encoding) if options else (None, None)
     ending = path.suffix.lower()
     if ending in _TYPESET:
         raise InputError(f"Save {path} as plain text, with a post or sentence on each line.")
     if ending in _BINARY_TABLES:
-        return _from_table(path, text_column)
-    text = read_text(path)
+        return _from_table(lambda: path, ReadOptions(text_column=column, encoding=encoding))
+    text = read_text(path, encoding)
     if (posts := _from_output(text)) is not None:
         return posts
     if text.strip() and (ending in _TEXT_TABLES or _TABLE_START.match(text)):
-        # Standard input and pipes cannot be read again.
-        file = io.BytesIO(text.encode())
-        file.name = str(path)
-        return _from_table(file, text_column)
+        return _from_table(lambda: _in_memory(text, path), ReadOptions(text_column=column))
     return _from_lines(split_lines(text))
 
 
@@ -68,10 +68,27 @@ def parse_written(text: str) -> list[str]:
     return _from_lines(split_lines(text)) if posts is None else posts
 
 
-def _from_table(source: Path | IO[bytes], text_column: str | None) -> list[str]:
-    from microsumm.io.read import read_posts
+def _from_table(open_source: Callable[[], Path | io.BytesIO], options: ReadOptions) -> list[str]:
+    from microsumm.io.columns import ROLES, plain
+    from microsumm.io.found import settled
+    from microsumm.io.read import find_records
 
-    return read_posts(source, ReadOptions(text_column=text_column)).frame["text"].to_list()
+    try:
+        table = settled(find_records(open_source(), options))
+    except InputError:
+        # The column may be meant for another table, if this one names its own plainly.
+        parts = find_records(open_source(), replace(options, text_column=None))
+        if not all(plain(part.columns.get("text", "")) in ROLES["text"] for part in parts):
+            raise
+        table = settled(parts)
+    return table.frame["text"].to_list()
+
+
+def _in_memory(text: str, path: Path) -> io.BytesIO:
+    """Standard input and pipes cannot be read again."""
+    file = io.BytesIO(text.encode())
+    file.name = str(path)
+    return file
 
 
 def _from_output(text: str) -> list[str] | None:

@@ -73,8 +73,7 @@ def watch(
         on_notice: gets word of reconnections, rate limits and gaps as they happen.
         options: the method's options, and reading options such as `text_column`.
     """
-    names = ReadOptions.__dataclass_fields__.keys() & options.keys()
-    reading = ReadOptions(**{name: options.pop(name) for name in names})
+    reading = ReadOptions.popped_from(options)
     options = options.pop("options", {}) | options
     request = Request(k=k, words=words, method=method, seed=seed, options=options)
     seconds, idle = _seconds(interval), _seconds(idle_timeout)
