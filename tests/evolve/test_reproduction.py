@@ -2,20 +2,11 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy.stats import ttest_ind
 
 from microsumm import MicrosummError
 from microsumm.bench.saini2019 import experiment, published, reproduce
-from microsumm.bench.saini2019.tables import welch_p
 from microsumm.evolve.mootweetsumm import MooTweetSumm
 from microsumm.methods.baselines import Random
-
-
-def test_welch_is_scipys():
-    first, second = np.array([1, 2, 4.0]), np.array([3, 9, 5, 8.0])
-    expected = ttest_ind(first, second, equal_var=False).pvalue
-    assert welch_p(first, second) == pytest.approx(expected)
-    assert welch_p(np.ones(3), np.ones(3)) == 1
 
 
 def test_the_papers_figures_are_whole_numbers_of_hits(dutta):

@@ -158,7 +158,7 @@ def test_the_token_goes_through_no_proxy_in_the_clear(mastodon, following, token
 
 
 def test_a_token_needs_encryption_beyond_this_machine(mastodon, monkeypatch):
-    monkeypatch.setattr("microsumm.stream.network.is_loopback", lambda url: False)
+    monkeypatch.setattr("microsumm.stream.mastodon_api.is_loopback", lambda host: False)
     with pytest.raises(OptionError, match="unencrypted"):
         Server(mastodon.url, "secret", 1)
 

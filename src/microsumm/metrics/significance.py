@@ -1,4 +1,4 @@
-"""Confidence intervals and paired tests over units, which are events or reference posts."""
+"""Confidence intervals and tests over units, such as events or reference posts."""
 
 from collections.abc import Sequence
 
@@ -32,6 +32,16 @@ def paired_p(differences: Floats) -> float:
     if error < 1e-12:
         return float(mean < 1e-12)
     return float(2 * stdtr(len(differences) - 1, -mean / error))
+
+
+def welch_p(first: Floats, second: Floats) -> float:
+    """Welch's two-sided test of unpaired samples, whose variances may differ."""
+    from scipy.stats import ttest_ind_from_stats
+
+    ours, theirs = ((side.mean(), side.std(ddof=1), len(side)) for side in (first, second))
+    if max(ours[1], theirs[1]) < 1e-12:
+        return float(abs(ours[0] - theirs[0]) < 1e-12)
+    return float(ttest_ind_from_stats(*ours, *theirs, equal_var=False).pvalue)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -27,9 +27,8 @@ class CopyGroups:
         """Described posts, each with its `group`."""
         # The least flawed copy stands for its group, as in `merge_copies`.
         brevity = _LONGEST_KEY - pl.col("key").str.len_bytes().clip(upper_bound=_LONGEST_KEY)
-        flaws = (pl.col("cut_off").cast(pl.Int64) * (_LONGEST_KEY + 1) + brevity) * 2 + pl.col(
-            "repost"
-        )
+        cut_off = pl.col("cut_off").cast(pl.Int64) * (_LONGEST_KEY + 1)
+        flaws = (cut_off + brevity) * 2 + pl.col("repost")
         rows = posts.select("index", "group", flaws, pl.col("time").dt.epoch("us")).iter_rows()
         self._store.connection.executemany("INSERT INTO cache_copies VALUES (?, ?, ?, ?)", rows)
 

@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, urlencode
 import msgspec
 
 from microsumm.errors import InputError, require
+from microsumm.io.hosts import is_loopback
 from microsumm.render.outline import when
 from microsumm.stream import network
 from microsumm.stream.jetstream_events import FEED, Cursor, Event, batch_of, cursor_at, decoded
@@ -24,9 +25,8 @@ V1_PATH = "/subscribe"
 V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
 DEFAULT_URL = f"wss://jetstream.us-east.bsky.network{V2_PATH}"
 
-_BATCH_SECONDS = 0.3
-
 _POSTS = "app.bsky.feed.post"
+_BATCH_SECONDS = 0.3
 _BATCH_EVENTS = 2_000
 _LARGEST_FRAME = 2**24
 # Clocks differ between hosts, so a cursor that is a time starts a little early.
@@ -99,7 +99,7 @@ class Jetstream:
         url, by_time = self._subscription()
         with connect(
             url,
-            proxy=None if network.is_loopback(self._url) else True,
+            proxy=None if is_loopback(self._url.hostname) else True,
             open_timeout=self._idle_seconds,
             close_timeout=1,
             subprotocols=[Subprotocol("xrpc.v1.json")] if self._is_version_2 else None,

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from microsumm.errors import InputError, OptionError, require
+from microsumm.io.hosts import is_loopback
 from microsumm.stream import network
 from microsumm.stream.network import Interrupted
 from microsumm.stream.outlet import Outlet
@@ -45,7 +46,7 @@ class Server:
         require("httpx_sse", "watch")
         parts = network.address(url, "http")
         self.host = network.host_of(parts)
-        local = network.is_loopback(parts)
+        local = is_loopback(parts.hostname)
         if token and parts.scheme == "http" and not local:
             raise OptionError(f"A token would travel to {self.host} unencrypted. Use https://.")
         self._token = token
@@ -58,7 +59,8 @@ class Server:
             # A proxy would see the token of an unencrypted request.
             trust_env=not local,
         )
-        self._allowance_returns = 0.0
+        self._seconds_owed = 0.0
+        """How long the next request must wait for the allowance to be renewed."""
         self.pace = 0.0
         """The seconds between requests at which the allowance lasts until it is renewed."""
 
@@ -66,7 +68,7 @@ class Server:
         self._client.close()
 
     def get(self, outlet: Outlet, path: str, kind: type, **query: Any) -> Any:
-        wait, self._allowance_returns = self._allowance_returns, 0
+        wait, self._seconds_owed = self._seconds_owed, 0
         if wait:
             outlet.say(f"{self.host}: the rate limit is reached; waiting {wait:.0f} s.")
         outlet.sleep(wait)
@@ -76,7 +78,7 @@ class Server:
         if left.isdecimal() and response.status_code != 429:
             reset = network.seconds_asked(response.headers, _RESET)
             self.pace = reset / int(left) if int(left) else 0
-            self._allowance_returns = 0 if int(left) else reset
+            self._seconds_owed = 0 if int(left) else reset
         self._check(response)
         try:
             return msgspec.json.decode(response.content, type=kind)

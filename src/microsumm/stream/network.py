@@ -1,6 +1,5 @@
 """What the live services share: addresses, back-off and rate limits."""
 
-import ipaddress
 import random
 import re
 from collections.abc import Mapping
@@ -37,13 +36,6 @@ def address(url: str, plain: str) -> SplitResult:
 def host_of(url: SplitResult) -> str:
     """All that messages and the store ever get of a URL."""
     return str(url.hostname) + ("" if url.port in _DEFAULT_PORTS else f":{url.port}")
-
-
-def is_loopback(url: SplitResult) -> bool:
-    try:
-        return ipaddress.ip_address(str(url.hostname)).is_loopback
-    except ValueError:
-        return url.hostname == "localhost"
 
 
 def is_passing(status: int) -> bool:

@@ -6,15 +6,9 @@ import re
 import socket
 
 from microsumm.errors import OptionError
+from microsumm.io.hosts import is_loopback
 
 _TOKEN = re.compile(r"[A-Za-z0-9._~-]{16,}")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def check_token(host: str, token: str | None) -> None:

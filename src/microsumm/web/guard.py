@@ -10,8 +10,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from microsumm.io.hosts import is_loopback
 from microsumm.web import limits
-from microsumm.web.address import is_loopback
 
 UPLOAD_PATH = "/api/sources"
 
@@ -93,7 +93,7 @@ def _names_loopback(host: str) -> bool:
         _ = parts.port
     except ValueError:
         return False
-    return parts.netloc == host and "@" not in host and is_loopback(parts.hostname or "")
+    return parts.netloc == host and "@" not in host and is_loopback(parts.hostname)
 
 
 def _limited(request: Request, receive: Receive) -> Receive:

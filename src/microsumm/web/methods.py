@@ -1,6 +1,5 @@
 """The methods and options that a request may use: none that reaches a file or the network."""
 
-import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -50,8 +49,7 @@ def offered() -> list[OfferedMethod]:
             for option in method.options().values()
             if harmless_choices(option) or not _is_local(name, option)
         ]
-        description = inspect.cleandoc(method.__doc__ or "").partition("\n")[0]
-        methods.append(OfferedMethod(name, description, method.source, options))
+        methods.append(OfferedMethod(name, method.description(), method.source, options))
     return methods
 
 

@@ -19,6 +19,7 @@ from microsumm.bench.saini2019.experiment import (
 )
 from microsumm.bench.saini2019.published import BEST, RIVALS, SIZES, VARIANTS, Scores
 from microsumm.metrics.rouge import signature
+from microsumm.metrics.significance import welch_p
 from microsumm.types import Floats
 
 _SIGNATURES = {"saini": signature("saini", [1]), "standard": signature("standard", [3])}
@@ -98,16 +99,6 @@ def _row(
         "posts": round(fmean(run.posts for run in runs)),
         "words": round(fmean(run.words for run in runs)),
     }
-
-
-def welch_p(first: Floats, second: Floats) -> float:
-    """Two-sided, without assuming equal variances."""
-    from scipy.stats import ttest_ind_from_stats
-
-    ours, theirs = ((side.mean(), side.std(ddof=1), len(side)) for side in (first, second))
-    if max(ours[1], theirs[1]) < 1e-12:
-        return float(abs(ours[0] - theirs[0]) < 1e-12)
-    return float(ttest_ind_from_stats(*ours, *theirs, equal_var=False).pvalue)
 
 
 def _welch(results: Results, yardstick: str) -> Table:
