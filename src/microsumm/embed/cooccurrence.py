@@ -10,6 +10,7 @@ from scipy.sparse import coo_array, csr_array
 from microsumm.corpus.tokens import Tokens
 from microsumm.types import Floats
 
+_DIMENSIONS = 48
 _WINDOW = 5
 _CONTEXT_SMOOTHING = 0.75
 _MOST_TERMS = 20_000
@@ -17,14 +18,14 @@ _SPARE_DIMENSIONS = 8
 _POWER_STEPS = 2
 
 
-def cooccurrence_vectors(tokens: Tokens, dimensions: int = 48) -> Floats:
+def cooccurrence_vectors(tokens: Tokens) -> Floats:
     """A vector for each term; zero for one that is written once, which says too little of it."""
     frequency = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
     common = np.argsort(-frequency, kind="stable")[: min(_MOST_TERMS, (frequency > 1).sum())]
-    vectors = np.zeros((len(frequency), dimensions))
+    vectors = np.zeros((len(frequency), _DIMENSIONS))
     association = _positive_pmi(_neighbours(tokens)[common][:, common].tocoo())
     if association.nnz:
-        reduced = _truncated_svd(association, dimensions)
+        reduced = _truncated_svd(association, _DIMENSIONS)
         # Rounding leaves specks where a term lies outside the kept dimensions.
         reduced[np.linalg.norm(reduced, axis=1) < 1e-6] = 0
         vectors[common, : reduced.shape[1]] = reduced

@@ -8,11 +8,12 @@ from microsumm.corpus import Corpus
 from microsumm.ensembles import groups, similarity
 from microsumm.ensembles.ballot import Ensemble, draw_seed, poll
 from microsumm.ensembles.features import log_tfidf_sums
-from microsumm.errors import OptionError
+from microsumm.errors import OptionError, require
 from microsumm.methods import Budget, Picks, option
 from microsumm.types import Floats, Ints, Mask, Selection
 
 MOST_CANDIDATES = 10_000
+_LIBRARIES = {"embedding": "gensim", "community": "networkx"}
 
 
 class EnGraphSumm(Ensemble, frozen=True):
@@ -35,6 +36,9 @@ class EnGraphSumm(Ensemble, frozen=True):
         return 10_000 if self.similarity == "embedding" else super().limit()
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
+        # A missing extra shows now, not after the base methods have run.
+        for choice in _LIBRARIES.keys() & {self.similarity, self.grouping}:
+            require(_LIBRARIES[choice], "ensembles")
         ballot = poll(self.base, corpus, budget, rng)
         rows, picks = ballot.rows, Picks(corpus, budget)
         if len(rows) > MOST_CANDIDATES:

@@ -29,9 +29,7 @@ def embedding_cosine(corpus: Corpus, ballot: Ballot, seed: int) -> tuple[Floats,
 
     words = corpus.shared(
         ("EmbedSim", seed),
-        lambda: train_word2vec(
-            corpus, dimensions=100, window=5, alpha=0.05, epochs=500, seed=seed, extra="ensembles"
-        ),
+        lambda: train_word2vec(corpus, epochs=500, seed=seed, extra="ensembles"),
     )
     posts = (corpus.terms.matrix[ballot.rows] @ words).astype(np.float32)
     posts /= np.maximum(np.linalg.norm(posts, axis=1, keepdims=True), 1e-12)
