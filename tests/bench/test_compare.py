@@ -149,6 +149,7 @@ def test_every_format_carries_the_scores_and_their_signature(dataset, tmp_path):
     [
         ({"methods": "lsa,nope"}, "Unknown method"),
         ({"methods": "lsa", "damping": 0.5}, "None of the methods"),
+        ({"methods": "lsa:topics=2,voting:base=luhn"}, "^lsa:topics.*--method of its own"),
         ({"methods": []}, "no method"),
         ({"references": ["a reference"]}, "its own references"),
         ({"k": 0}, "from 1 up"),

@@ -25,7 +25,11 @@ def entrants(methods: Entrants | None, options: Mapping[str, Any]) -> dict[str, 
         if isinstance(method, str):
             name, own = name_and_options(method)
             shared = options.keys() & method_class(name).options().keys()
-            method = create_method(name, {key: options[key] for key in shared} | own)
+            try:
+                method = create_method(name, {key: options[key] for key in shared} | own)
+            except OptionError as error:
+                hint = " Give the next method a --method of its own." if "," in str(method) else ""
+                raise OptionError(f"{label}: {error}{hint}") from None
             unused -= shared
         found[label] = method
     if unused:
