@@ -14,6 +14,7 @@ import pytest
 from fastapi import UploadFile
 
 import microsumm
+from microsumm import registry
 from microsumm.io.unpack import BLOCK_BYTES
 from microsumm.progress import listening
 from microsumm.web import limits
@@ -154,6 +155,12 @@ def test_the_page_answers_while_programs_keep_every_worker_busy(client, plugin):
         finally:
             plugin.release.set()
     assert all(request.result().is_success for request in waiting)
+
+
+def test_a_plugin_that_cannot_load_leaves_the_page_working(client, plugin, monkeypatch):
+    monkeypatch.setattr(registry, "_plugins", lambda: {"broken": "microsumm.registry:Gone"})
+    assert client.get("/").is_success
+    assert "Cannot load" in summary(client, "sample", method="broken").json()["detail"]
 
 
 def test_work_stops_at_the_time_limit(client, plugin, monkeypatch):

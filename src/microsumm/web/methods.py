@@ -9,7 +9,7 @@ import msgspec.inspect as schema
 
 from microsumm.ensembles.ballot import Ensemble
 from microsumm.ensembles.voters import given_options, harmless_choices, name_and_options
-from microsumm.errors import OptionError
+from microsumm.errors import MicrosummError, OptionError
 from microsumm.methods.base import OptionInfo
 from microsumm.registry import BUILT_IN, method_class, method_names
 from microsumm.web import limits
@@ -41,7 +41,7 @@ def offered() -> list[OfferedMethod]:
     for name in method_names():
         try:
             method = method_class(name)
-        except (ImportError, AttributeError):
+        except MicrosummError:
             # One broken plug-in should not take the page with it.
             continue
         options = [
