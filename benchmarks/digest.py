@@ -8,7 +8,6 @@ from benchmarks.harness import command, dutta_file, dutta_posts, print_table, se
 from benchmarks.peers import sumy_summary
 from benchmarks.synthetic import PLANTED_POSTS, synthetic_files
 from microsumm.api.prepared import Prepared
-from microsumm.digest.method import Digest
 from microsumm.io.options import ReadOptions
 from microsumm.io.read import read_posts
 
@@ -38,22 +37,19 @@ def against_sumy() -> None:
 def beyond_the_corpus(size: int) -> Iterator[str]:
     """The words and the key figures are the corpus's, and every method or format shares them."""
     prepared = Prepared(read_posts(synthetic_files(size)[0], ReadOptions()))
-    corpus, method, sizes = prepared.corpus, Digest(), count(LINES)
+    corpus, sizes = prepared.corpus, count(LINES)
     yield f"{size:,}"
     yield f"{seconds(lambda: (corpus.terms, prepared.figures), repeats=1):.2f}"
     yield f"{seconds(lambda: prepared.summarize(next(sizes)), repeats=1):.2f}"
     yield f"{1000 * seconds(lambda: prepared.summarize(next(sizes))):.0f}"
-    if len(corpus) > method.limit():
-        kept = corpus.texts.gather(method.shortlist(corpus, method.limit()))
-        yield f"{kept.is_in(PLANTED_POSTS).sum()} of {len(PLANTED_POSTS)}"
-    else:
-        yield "no shortlist"
+    shown = set(prepared.summarize(LINES).texts) & set(PLANTED_POSTS)
+    yield f"{len(shown)} of {len(PLANTED_POSTS)}"
 
 
 def main() -> None:
     against_sumy()
     print_table(
-        ["posts", "words and figures, s", "digest, s", "another k, ms", "rare posts shortlisted"],
+        ["posts", "words and figures, s", "digest, s", "another k, ms", "rare posts shown"],
         (list(beyond_the_corpus(size)) for size in (10_000, 100_000, 1_000_000)),
     )
 

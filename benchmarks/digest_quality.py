@@ -117,7 +117,7 @@ def west_texas(event: LabelledEvent, method: Digest) -> Iterator[list[Any]]:
     for name, pattern in {
         "hotline": "202-1100",
         "evacuation": "evacuat",
-        "toll": r"\b14\b",
+        "toll": "to 14|14 (dead|killed|bodies)",
     }.items():
         yield [name, next((t for t in summary.texts if re.search(pattern, t, re.I)), "missing")]
     terms = [set(words) for words in Corpus.from_texts(summary.texts).content.to_lists()]

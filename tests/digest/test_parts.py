@@ -102,6 +102,11 @@ def test_tells_a_disaster_from_talk_that_borrows_its_words(posts, disaster):
     assert is_disaster(Corpus.from_texts(posts)) == disaster
 
 
+def test_a_terse_report_counts_as_informative():
+    corpus = Corpus.from_texts([*random_posts(50, 0), "The dam has failed", "omg I failed my test"])
+    assert Digest().worth_reading(corpus)[-2:].tolist() == [True, False]
+
+
 class Narrow(Digest, frozen=True):
     def limit(self):
         return 200

@@ -53,6 +53,12 @@ def cue_tokens(corpus: Corpus, names: Sequence[str]) -> Mask:
     return _token_marks(corpus) & bits > 0
 
 
+def _counts(corpus: Corpus, name: str) -> Ints:
+    """How many words of a cue each post has, up to three."""
+    places = np.flatnonzero(cue_tokens(corpus, [name]))
+    return np.minimum(np.diff(np.searchsorted(places, corpus.words.offsets)), 3)
+
+
 def word_cues(corpus: Corpus) -> pl.DataFrame:
     """For each cue, whether each post has one of its words; and how many words it has."""
     words, content = corpus.words, corpus.content.lengths
@@ -60,6 +66,7 @@ def word_cues(corpus: Corpus) -> pl.DataFrame:
     marks[worded] = np.bitwise_or.reduceat(_token_marks(corpus), words.offsets[:-1][worded])
     cues = {name: marks & (1 << bit) > 0 for bit, name in enumerate(_word_patterns())}
     sizes = {
+        **{f"{name} words": _counts(corpus, name) for name in ("direction", "hotline")},
         "words": np.log1p(np.minimum(content, 25)) / 2,
         "density": content / np.maximum(words.lengths, 1),
     }

@@ -12,8 +12,9 @@ from microsumm.methods.budget import Budget, Picks
 from microsumm.progress import report
 from microsumm.types import Floats, Ints
 
-# Under a budget in words, dividing by the whole cost would fill the digest with fragments.
-_COST_POWER = 0.8
+# Under a budget in words, a line costs this much more, or headings and fragments would win.
+_WORDS_FOR_A_LINE = 12
+_MET = 0.6
 _SAID, _NEW = 0.01, 0.3
 _SAME_FIGURE, _ANOTHER_STALE = 0.25, 0.5
 _MOST_NUMBERS = 3
@@ -45,7 +46,7 @@ class Draft:
         self._coverage = Coverage(evidence.grams, evidence.appeal(weights), picks, weights)
         self._first_gains = self._coverage.gains()
         self._merit = evidence.merit if for_reader else np.ones(len(corpus))
-        self._per_cost = np.maximum(budget.costs(corpus), 1) ** -_COST_POWER
+        self._per_cost = 1 / (budget.costs(corpus) + _WORDS_FOR_A_LINE)
         self._fresh = np.ones(len(corpus))
         self._contradicting = np.zeros(len(corpus), dtype=bool)
         self._picks = Picks(corpus, budget)
@@ -86,8 +87,8 @@ class Draft:
 
     def _meet(self, need: Need) -> None:
         fit = need.fit * self._picks.available * (self._fresh > _NEW)
-        if need.fit[self._picks.rows].max(initial=0) < fit.max() / 3:
-            self._add(np.sqrt(self._scores() * self._merit) * fit, need)
+        if need.fit[self._picks.rows].max(initial=0) < _MET * fit.max():
+            self._add(fit * self._evidence.form * self._scores() ** need.popularity, need)
 
     def _add(self, scores: Floats, need: Need | None = None, *, leads: bool = False) -> None:
         """The best post, or else the current figure that it would leave the reader without."""

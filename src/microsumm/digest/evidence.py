@@ -59,7 +59,7 @@ class Evidence:
         """Each post's chance of telling a reader something about this event."""
         return self._inherit(
             lambda origin: origin.informative,
-            lambda corpus: relevance(corpus, informative(self.kinds), self.model),
+            lambda corpus: relevance(corpus, self.cues, informative(self.kinds), self.model),
         )
 
     @cached_property
@@ -96,11 +96,14 @@ class Evidence:
         return (self.centrality * reports) ** 2
 
     @cached_property
+    def form(self) -> Floats:
+        return merit.form_merit(self.corpus, self.cues, self.language_shares)
+
+    @cached_property
     def merit(self) -> Floats:
-        form = merit.form_merit(self.corpus, self.cues, self.language_shares)
         if self.disaster:
-            return form * merit.disaster_merit(self.cues, self.informative, self.tolls)
-        return form * np.minimum(self.centrality, 1)
+            return self.form * merit.disaster_merit(self.cues, self.informative, self.tolls)
+        return self.form * np.minimum(self.centrality, 1)
 
     @cached_property
     def traits(self) -> dict[str, Floats]:

@@ -13,7 +13,7 @@ from microsumm.types import Floats
 FIT_TO_SHOW = 0.1
 CUT_OFF = 0.55
 _FLAWS = {"cut_off": CUT_OFF, "reply": 0.7, "banter": 0.5, "stamped": 0.5}
-_SYMPATHY, _RARE_LANGUAGE = 0.6, 0.25
+_SYMPATHY, _RARE_LANGUAGE = 0.4, 0.25
 # An early count that has since risen misleads less than one that was too high.
 _SUPERSEDED, _OVERSTATED = 0.8, 0.4
 _MOST_TAGS = 4

@@ -14,7 +14,7 @@ from microsumm.types import SECTIONS, Floats
 
 AFFECTED, _, ADVICE, HELP, _ = SECTIONS
 _SURE, _PLAUSIBLE, _LIKELY = 0.7, 0.45, 0.3
-_PERSONAL = 0.6
+_PERSONAL, _CONFIRMED = 0.6, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,8 @@ class Need:
     """Where every post that meets it goes; None where that depends on what else it says."""
     fit: Floats
     """How well each post meets it; 0 for those that do not."""
+    popularity: float = 0.15
+    """The power of coverage in the choice. A post that is sent once never has much of it."""
 
 
 def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
@@ -35,22 +37,24 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     sure = (chance >= _SURE) * personal
     # Directions are seldom worded like news, so they need less of the model's confidence.
     plausible = (chance >= _PLAUSIBLE) * personal
-    directs = np.where(cue["direction"], 2 * plausible, sure)
-    invites = np.where(cue["contact"] | cue["hotline"], plausible, sure)
-    official = 1 + cue["contact"] + 3 * cue["hotline"]
+    directs = np.where(cue["direction"], 2.0 ** cue["direction words"] * plausible, sure)
+    invites = np.where(cue["hotline"], personal, np.where(cue["contact"], plausible, sure))
+    official = 1 + cue["contact"] + 2 * cue["hotline words"]
     asks = 2 * cue["needs"] * (aid >= _LIKELY / 3) * np.sqrt(aid)
 
     def likely(kind: Floats) -> Floats:
         return kind * (kind >= _LIKELY)
 
     yield Need("a number to call", HELP, cue["phone"] * invites * official)
-    yield Need("an evacuation", ADVICE, cue["evacuation"] * directs * (1 + advice))
-    yield Need("a shelter", HELP, cue["shelter"] * directs * (0.2 + advice + aid))
-    yield Need("a health warning", ADVICE, cue["health"] * sure * likely(advice))
+    yield Need("an evacuation", ADVICE, cue["evacuation"] * directs * (0.5 + advice))
+    yield Need("a shelter", HELP, cue["shelter"] * directs * (0.5 + advice + aid))
+    yield Need(
+        "a health warning", ADVICE, cue["health"] * directs * advice * (advice >= _LIKELY / 3)
+    )
     yield Need("a warning", None, cue["warning"] * directs * likely(advice))
     yield Need("what is needed", None, sure * (asks + cue["giving"] * likely(aid)))
-    yield Need("damage", None, (1 + cue["damage"]) * sure * likely(damage))
-    yield Need("a closure", None, cue["closure"] * sure * likely(damage + advice))
+    yield Need("damage", None, (1 + cue["damage"]) * sure * likely(damage), popularity=1)
+    yield Need("a closure", None, cue["closure"] * directs * likely(damage + advice))
 
 
 def needs_of(
@@ -60,9 +64,14 @@ def needs_of(
     number, *others = actions(cues, kinds)
     # A number that several posts give is likelier to be right, and to be for everyone.
     givers = telltales.multiply(telltales.sum(axis=0)).max(axis=1).toarray()
-    number = replace(number, fit=number.fit * np.minimum(np.sqrt(np.maximum(givers, 1)), 2))
+    number = replace(number, fit=number.fit * np.where(givers > 1, _CONFIRMED, 1))
     return [need for need in (*deaths, number, *others) if need.fit.any()]
 
 
 def toll_need(toll: Toll) -> Need:
-    return Need(f"the figure of {toll.value:,} {toll.label}", AFFECTED, toll.current.astype(float))
+    return Need(
+        f"the figure of {toll.value:,} {toll.label}",
+        AFFECTED,
+        toll.current.astype(float),
+        popularity=1,
+    )

@@ -1,12 +1,15 @@
 """Whether a post informs about this event: a report of another earthquake reads just as well."""
 
 import numpy as np
+import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
 from microsumm.digest.kinds import among_neighbours
 from microsumm.digest.model import Model
 from microsumm.types import Floats
+
+_TERSE_REPORT = 0.65
 
 
 def centrality(corpus: Corpus, weights: Floats) -> Floats:
@@ -34,7 +37,11 @@ def signs(corpus: Corpus, alone: Floats, model: Model) -> dict[str, Floats]:
     }
 
 
-def relevance(corpus: Corpus, alone: Floats, model: Model) -> Floats:
+def relevance(corpus: Corpus, cues: pl.DataFrame, alone: Floats, model: Model) -> Floats:
     """Each post's chance of being informative about this event."""
     scores = [model.relevance[name] * sign for name, sign in signs(corpus, alone, model).items()]
-    return 1 / (1 + np.exp(-np.sum(scores, axis=0)))
+    # "The dam has failed" is too short for the classifier, which has learned that short is chatty.
+    grave = pl.any_horizontal("damage", "evacuation", "closure", "health")
+    chatty = pl.any_horizontal("personal", "sympathy", "banter", "question")
+    terse = cues.select(grave & ~chatty).to_series().to_numpy() & (corpus.words.lengths <= 8)
+    return np.maximum(1 / (1 + np.exp(-np.sum(scores, axis=0))), _TERSE_REPORT * terse)

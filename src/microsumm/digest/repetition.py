@@ -34,7 +34,8 @@ class Likeness:
     @classmethod
     def of(cls, corpus: Corpus) -> "Likeness":
         presence, denied = corpus.terms.presence, _denied(corpus)
-        numbers = presence[:, corpus.stems.vocabulary.str.contains(r"^\d").arg_true().to_numpy()]
+        # Without their units, which may or may not be joined on.
+        numbers = _having(corpus, pl.col("term").str.extract(r"^(\d+(?:[.,:/-]\d+)*)"))
         return cls(corpus.tfidf, numbers, _telltales(corpus), denied, presence - denied)
 
     def to(self, row: int) -> tuple[Floats, Mask]:
@@ -45,7 +46,7 @@ class Likeness:
         other_numbers = (shared < counts) & (shared < counts[row])
         least = np.where(other_numbers, _OTHER_NUMBERS, _PARAPHRASE)
         left = np.clip((_ALIKE - cosine) / (_ALIKE - _DISTINCT), least, 1)
-        left[self.telltales @ _dense(self.telltales, row) > 0] *= _SAME_TELLTALE
+        left[(self.telltales @ _dense(self.telltales, row) > 0) | (shared >= 2)] *= _SAME_TELLTALE
         clashes = self.denied @ _dense(self.affirmed, row)
         if self.denied.indptr[row] < self.denied.indptr[row + 1]:
             clashes += self.affirmed @ _dense(self.denied, row)
@@ -61,18 +62,21 @@ def _telltales(corpus: Corpus) -> csr_array:
     """
     term, digits = pl.col("term"), pl.col("term").str.replace_all("[^0-9]", "")
     long = digits.str.len_bytes() >= 7
-    keys = (
-        corpus.stems.vocabulary.to_frame("term")
-        .with_row_index("column")
-        .filter(corpus.terms.distinct <= max(_NAME_SHARE * corpus.total_distinct, 10))
-        .filter(term.str.contains("^[0-9][0-9./-]{2,}$"))
-        .filter(~term.str.contains("(?:^|[./-])(?:19|20)[0-9]{2}(?:$|[./-])"))
-        .filter(long | ~term.str.contains("[./-]"))
-        .select("column", key=pl.when(long).then(digits.str.tail(5)).otherwise(term).rank("dense"))
+    telling = (
+        pl.lit(pl.Series(corpus.terms.distinct <= max(_NAME_SHARE * corpus.total_distinct, 10)))
+        & term.str.contains("^[0-9][0-9./-]{2,}$")
+        & ~term.str.contains("(?:^|[./-])(?:19|20)[0-9]{2}(?:$|[./-])")
     )
-    cells = np.ones(len(keys)), (keys["column"].to_numpy(), keys["key"].to_numpy())
-    merge = csr_array(cells, shape=(len(corpus.stems.vocabulary), len(keys) + 1))
-    return (corpus.terms.presence @ merge).sign()
+    key = pl.when(long).then(digits.str.tail(5)).when(~term.str.contains("[./-]")).then(term)
+    return _having(corpus, pl.when(telling).then(key))
+
+
+def _having(corpus: Corpus, key: pl.Expr) -> csr_array:
+    """A column for each value that `key` gives a `term`, marking the posts with such a term."""
+    terms = corpus.stems.vocabulary.to_frame("term").with_row_index("place")
+    keys = terms.select("place", key=key.rank("dense")).drop_nulls()
+    cells = np.ones(len(keys)), (keys["place"].to_numpy(), keys["key"].to_numpy())
+    return (corpus.terms.presence @ csr_array(cells, shape=(len(terms), len(keys) + 1))).sign()
 
 
 def _dense(matrix: csr_array, row: int) -> Floats:
