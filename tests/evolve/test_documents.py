@@ -95,3 +95,9 @@ def test_a_document_is_read_in_the_encoding_that_is_given(tmp_path):
     (tmp_path / "report.txt").write_text("Мост закрыт до вечера.", "cp1251")
     table = read_documents(tmp_path, ReadOptions(encoding="cp1251"))
     assert table.frame["text"].to_list() == ["Мост закрыт до вечера."]
+
+
+def test_a_table_is_no_document(tmp_path):
+    (tmp_path / "posts.csv").write_text("id,text\n1,The ferry has stopped.\n")
+    with pytest.raises(microsumm.InputError, match="without --documents"):
+        read_documents(tmp_path)

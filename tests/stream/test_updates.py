@@ -129,6 +129,8 @@ def test_posts_stay_text_in_either_format(feed):
         ("flood", "see https://example.org/flood @flood", False),
         ("洪水", "大洪水警報", True),
         ("c++", "c+", False),
+        ("shelter, water", "Water is off", True),
+        ("1,000", "Route 1 is shut", False),
     ],
 )
 def test_keywords(phrase, text, found):

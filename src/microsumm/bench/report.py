@@ -50,6 +50,7 @@ class Report:
         raise unknown_name("table", title, (table.title for table in self.tables))
 
     def render(self, format: str = "text") -> str:
+        format = format.lower()
         if format == "json":
             from microsumm.render import json
 

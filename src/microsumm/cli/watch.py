@@ -25,7 +25,7 @@ def command(
         Path, typer.Option(help="The SQLite file for the posts; resumed if it exists.")
     ],
     match: Annotated[
-        list[str] | None, typer.Option(help="Keep posts with this word or phrase. Repeatable.")
+        list[str] | None, typer.Option(help="Keep posts with any of these, as in flood,dam.")
     ] = None,
     tag: Annotated[list[str] | None, typer.Option(help="A Mastodon hashtag. Repeatable.")] = None,
     url: Annotated[str | None, typer.Option(help="The Jetstream or Mastodon server.")] = None,

@@ -22,6 +22,7 @@ _NOT_PROSE = re.compile(
     r"\.(?:pdf|docx?|odt|rtf|pages|epub|pptx?|xlsx?|ods|parquet|db|zip|gz|png|jpe?g|gif|webp|svg)",
     re.IGNORECASE,
 )
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson")
 
 
 def read_documents(source: Any, options: ReadOptions | None = None) -> PostTable:
@@ -67,6 +68,9 @@ def _from_files(paths: list[Path], encoding: str | None) -> tuple[dict[str, str]
     for path in paths:
         if _NOT_PROSE.fullmatch(path.suffix):
             notices.append(f"Left out {path}: save it as text, Markdown or HTML.")
+            continue
+        if path.suffix.lower() in _TABLES:
+            notices.append(f"Left out {path}: a table is summarized without --documents.")
             continue
         try:
             documents[str(path)] = read_text(path, encoding)

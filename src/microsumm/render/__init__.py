@@ -12,6 +12,6 @@ FORMATS = ("text", "json", "csv", "markdown", "html")
 
 
 def render(summary: "Summary", format: str) -> str:
-    if format not in FORMATS:
+    if (format := format.lower()) not in FORMATS:
         raise unknown_name("format", format, FORMATS)
     return pkgutil.resolve_name(f"microsumm.render.{format}:render")(summary)

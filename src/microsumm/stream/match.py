@@ -1,5 +1,6 @@
 """The keyword filter."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -13,6 +14,8 @@ _START = rf"(?:^|[^\p{{L}}\p{{N}}]|[{UNSPACED}]|#\w+)"
 
 class Keywords:
     def __init__(self, phrases: Sequence[str]) -> None:
+        # Commas part phrases, but not the digits of 1,000.
+        phrases = [part for phrase in phrases for part in re.split(r"(?<!\d),|,(?!\d)", phrase)]
         patterns = []
         for phrase in fold(pl.Series(phrases, dtype=pl.String)):
             if not phrase.strip():

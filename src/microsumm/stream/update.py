@@ -35,7 +35,7 @@ class Update:
         return any((self.posts, self.figures, self.withdrawn, self.withdrawn_figures, self.gaps))
 
     def render(self, format: str = "text") -> str:
-        if format not in FORMATS:
+        if (format := format.lower()) not in FORMATS:
             raise unknown_name("format", format, FORMATS)
         return self._json() if format == "json" else self._text()
 
