@@ -59,6 +59,10 @@ SAVED = {
     "pandas-columns": pd.DataFrame(DICTS).to_json(),
     "pandas-split": pd.DataFrame(DICTS).to_json(orient="split"),
     "json-rows": json.dumps([HEADER, *ROWS]),
+    "content-as-kind": written(
+        [[*HEADER[:3], "Message", "Content"], *([*r, "text"] for r in ROWS)]
+    ),
+    "mongodb": "\n".join(json.dumps(row | {"time": {"$date": row["time"]}}) for row in DICTS),
     "fenced": "```csv\n" + written() + "```\n",
 }
 
@@ -67,6 +71,10 @@ SAVED = {
 def test_a_table_reads_the_same_however_it_was_saved(read, kind):
     table = read(SAVED[kind])
     assert (fields(table), table.skipped) == (EXPECTED, 0)
+
+
+def test_the_rule_of_a_markdown_table_is_no_post(texts):
+    assert texts("| id | text |\n|--:|:---|\n| 1 | Ferry stopped |\n") == ["Ferry stopped"]
 
 
 def test_parquet_and_workbooks(read):
@@ -199,6 +207,8 @@ def test_another_encoding_can_be_named(read, texts):
         "1773770700000",
         "20260317180500",
         "46098.7534722222",
+        "2026-03-17 18.05.00",
+        "17.3.2026 18.05",
     ],
 )
 def test_time_spellings(read, spelling):

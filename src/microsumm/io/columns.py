@@ -20,7 +20,8 @@ _NAMES = {
     "time": """timestamputc createdutc createdat datetime timestamp time date created postedat
         publishedat published posted tweetcreatedat tweetcreated tweetdate tweettime postdate
         posttime dateposted datecreated createdtime creationdate createtime pubdate timeutc dateutc
-        datetimeutc createdatutc datum zeit zeitpunkt fecha data hora дата время 时间 日時""",
+        datetimeutc createdatutc postcreated datum zeit zeitpunkt fecha data hora дата время
+        时间 日時""",
     "author": """authorusername authorhandle userscreenname userhandle userusername accountacct
         screenname username handle author user authorname account from sender autor auteur usuario
         benutzer nutzer автор 作者""",

@@ -13,6 +13,7 @@ ONE_COLUMN = "\x1f"
 
 _SEPARATORS = ("\t", ",", ";", "|")
 _ROWS = 60
+_MARKDOWN_RULE = re.compile(r"[|: ]*-[-|: ]*")
 _JSON = re.compile(
     r"""(?:\s|```\w*\n|//.*\n)*+
     (?: \{\s* (?: "[^"\n]*"\s*: | \} )
@@ -127,7 +128,9 @@ def _dialect(
     separator: str, rows: list[list[str]], ends: list[int], at: int, *, has_header: bool
 ) -> Dialect:
     if has_header:
-        names, start, sample = rows[at], ends[at], rows[at + 1 :]
+        below = separator.join(rows[at + 1]) if rows[at + 1 :] else ""
+        last = at + (separator == "|" and bool(_MARKDOWN_RULE.fullmatch(below)))
+        names, start, sample = rows[at], ends[last], rows[last + 1 :]
     else:
         sample, start = rows[at:], ends[at - 1] if at else 0
         width = Counter(len(row) for row in sample if row).most_common(1)

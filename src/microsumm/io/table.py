@@ -132,7 +132,10 @@ def _value(role: str, sample: pl.Series) -> pl.Expr:
 def _suits(role: str, sample: pl.Series) -> bool:
     values = sample.drop_nulls().cast(pl.String)
     if role == "text":
-        return values.is_empty() or not values.str.contains(r"^(?:\d+|https?://\S+)$").all()
+        numbers_or_links = values.str.contains(r"^(?:\d+|https?://\S+)$").all()
+        # A "Content" column may only say "text" or "photo".
+        kinds = values.str.contains(r"^[A-Za-z_-]+$").all() and values.n_unique() < len(values)
+        return values.is_empty() or not (numbers_or_links or kinds)
     return bool(values.str.contains(r"\d" if role == "time" else r"\S").any())
 
 

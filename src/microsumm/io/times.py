@@ -25,6 +25,7 @@ _FORMATS = (
     "%B %d, %Y %I:%M %p",
 )
 _CLOCK_FIRST = r"^(\d\d?:[\d:]+(?: ?[AaPp][Mm])?)[ ,·-]+(.+)$"
+_DOTTED_CLOCK = r"^(\d+[-/.]\d+[-/.]\d+[ T]\d\d?)\.(\d\d)"
 _YEAR_FIRST = r"^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
 _YEAR_LAST = r"^(?:\p{L}+[.,]* )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)$"
 _BLANK = r"(?i)^(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)$"
@@ -66,6 +67,9 @@ class Clock:
         written = written.str.strip_chars(" '\"").str.replace(r" UTC$", "")
         if written.str.contains(_CLOCK_FIRST).any():
             written = written.str.replace(_CLOCK_FIRST, "$2 $1")
+        if written.str.contains(_DOTTED_CLOCK).any():
+            written = written.str.replace(rf"{_DOTTED_CLOCK}\.(\d\d)", "$1:$2:$3")
+            written = written.str.replace(_DOTTED_CLOCK, "$1:$2")
         if written.str.contains(r"^\d{4}[/.年]").any():
             written = written.str.replace(_YEAR_FIRST, "$1-$2-$3")
         if not written.str.contains(_YEAR_LAST).any():

@@ -116,7 +116,15 @@ def strings(values: Sequence[Any]) -> pl.Series:
         return pl.Series(list(map(_string, values)), dtype=pl.String)
 
 
+def _unwrapped(value: Any) -> Any:
+    """MongoDB exports a time as {"$date": ...}, and a long number as {"$numberLong": ...}."""
+    while isinstance(value, dict) and len(value) == 1 and value.keys() <= {"$date", "$numberLong"}:
+        (value,) = value.values()
+    return value
+
+
 def _string(value: Any) -> str | None:
+    value = _unwrapped(value)
     if isinstance(value, list) and value and isinstance(value[0], str):
         value = " ".join(part for part in value if isinstance(part, str))
     if isinstance(value, str):
@@ -145,7 +153,7 @@ def _is_row(cells: Sequence[Any]) -> bool:
 
 def _paths(item: Item, depth: int = _NESTING) -> Iterator[str]:
     for key, value in item.items():
-        if isinstance(value, dict):
+        if isinstance(_unwrapped(value), dict):
             yield from (f"{key}.{path}" for path in _paths(value, depth - 1)) if depth else ()
         elif value is not None:
             yield str(key)
