@@ -55,6 +55,11 @@ def test_stop_words_and_stems_follow_each_posts_language():
     "pair",
     [
         ("Level is 6.2 m", "Level is 62 m"),
+        ("A+ blood needed", "A- blood needed"),
+        ("Need type O-", "Need type O"),
+        ("Depth 1/2 m", "Depth 1-2 m"),
+        ("Depth 1.5 m", "Depth 1-5 m"),
+        ("100+ hurt", "100 hurt"),
         ("It is -5 outside", "It is 5 outside"),
         ("Bridge closed?", "Bridge closed"),
         ("Water ✅", "Water ❌"),

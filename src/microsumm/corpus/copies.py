@@ -15,8 +15,9 @@ _ELLIPSIS = r"\s?\.\.\.+"
 # Feeds cut a headline and append a link and tags; a platform cuts a repost at its very end.
 _CUT = rf"(?:{_LINK_STUB})?{_ELLIPSIS}(?:\s*{LINK})*[\s.\x22”]*$"
 _CREDIT = r"\bvia @[a-z0-9_]+[\s.]*$"
-# Signs that change a statement stay: ? < > % currencies, emoji, and a minus or a decimal point.
-_IGNORED = r"[^\p{L}\p{N}\p{M}\p{So}\p{Sc}?<>%≠·−]+"
+_NEGATIVE_BLOOD = r"((?-u:\b)(?:a|b|ab|o) ?)-([^a-z]|ve|$)"
+# Signs that change a statement stay: ? < > % +, currencies, emoji, and those that are marked below.
+_IGNORED = r"[^\p{L}\p{N}\p{M}\p{So}\p{Sc}?<>%+≠·−⁄]+"
 # A trailing "..." after fewer characters than this is a manner of speaking, not a cut.
 _SHORTEST_CUT = 50
 _SHORTEST_CUT_REPOST = 20
@@ -32,8 +33,10 @@ def describe(texts: pl.Series) -> pl.DataFrame:
         .str.replace(_CUT, "")
         .str.replace_all(LINK, " ")
         .str.replace(_CREDIT, "")
-        .str.replace_all(r"([0-9])[.,:/-]([0-9])", "$1·$2")
-        .str.replace_all(r"(?:^| )-([0-9])", " −$1")
+        .str.replace_all(r"([0-9])[.,:]([0-9])", "$1·$2")
+        .str.replace_all(r"([0-9])/([0-9])", "$1⁄$2")
+        .str.replace_all(r"(^|[ 0-9])-([0-9])", "$1−$2")
+        .str.replace_all(_NEGATIVE_BLOOD, "$1−$2")
         .str.replace_all(_IGNORED, " ")
         .str.strip_chars()
     )

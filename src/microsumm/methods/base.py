@@ -84,6 +84,10 @@ class Method(msgspec.Struct, frozen=True):
             elif isinstance(value, str) and isinstance(info.type, schema.VarTupleType):
                 items = filter(None, map(str.strip, value.split(",")))
                 value = [_as_listed(item, info.choices) for item in items]
+            elif isinstance(value, str) and isinstance(info.type, schema.BoolType):
+                value = {"yes": True, "on": True, "no": False, "off": False}.get(
+                    value.lower(), value
+                )
             elif isinstance(value, str):
                 value = _as_listed(value, info.choices)
             values[info.name] = value
