@@ -31,8 +31,8 @@ class JsonDocument:
         self._given_up = False
 
     def read(self, change: Callable[[Any], Any] = lambda value: value) -> None:
-        def sink(value: Any) -> None:
-            self._values.add(change(value))
+        def sink(*values: Any) -> None:
+            self._values.extend(list(map(change, values)))
             if window.decoded > _BATCH_CHARACTERS:
                 self._values.flush()
                 window.decoded = 0
@@ -42,6 +42,9 @@ class JsonDocument:
             if first == "]" or (first == "[" and not in_array):
                 window.at += 1
                 in_array, seen_array = first == "[", True
+            elif in_array and (objects := window.objects()):
+                sink(*objects)
+                last = objects[-1]
             elif (first in "[{" or in_array) and (value := window.value()) is not FAILED:
                 sink(last := value)
             elif not (first == "{" and self._envelope(sink, 0)):

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
+
 from microsumm.errors import InputError
 from microsumm.io import limits
 
@@ -14,6 +16,8 @@ FAILED = object()
 _DECODE = json.JSONDecoder(strict=False).raw_decode
 _GAP = re.compile(r"(?:[\s,;\ufeff\x1e]+|//.*|```\w*)*+")
 _KEY = re.compile(r'"([^"\\]*)"\s*:\s*')
+_OPENING = re.compile(r'\{\s*"[^"\\]*"')
+_RUN_CHARACTERS = 2**20
 
 
 class Window:
@@ -25,6 +29,7 @@ class Window:
         self.decoded = 0
         """Characters that `value` has consumed."""
         self._line, self._counted = 1, 0
+        self._slow_until = 0
 
     def peek(self, *, move: bool = True) -> str:
         """The next character that matters. `move` lets the window move, so that it reaches a
@@ -39,6 +44,7 @@ class Window:
 
     def _move(self) -> None:
         self.line()
+        self._slow_until -= self.at
         parts, size = [self.text[self.at :]], len(self.text) - self.at
         self.text = ""
         while size < limits.RECORD_BYTES * 1.25 and not self.ended:
@@ -68,6 +74,24 @@ class Window:
         self.decoded += end - self.at
         self.at = end
         return value
+
+    def objects(self) -> list[Any]:
+        """A long run of an array's objects in one quick step, or none where that fails."""
+        if self.at < self._slow_until or not (opening := _OPENING.match(self.text, self.at)):
+            return []
+        end = self.text.rfind(opening[0], self.at + 1, self.at + _RUN_CHARACTERS)
+        try:
+            # If the end is not really between two of the array's objects, this is no JSON.
+            run = self.text[self.at : max(end, self.at)].rstrip().removesuffix(",")
+            objects = msgspec.json.decode(f"[{run}]")
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            objects = []
+        if objects:
+            self.decoded += end - self.at
+            self.at = end
+        else:
+            self._slow_until = self.at + _RUN_CHARACTERS
+        return objects
 
     def refusal(self, problem: str) -> InputError:
         return InputError(f"{self._name} {problem} (line {self.line():,}).")

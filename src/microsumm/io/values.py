@@ -113,6 +113,8 @@ def strings(values: Sequence[Any]) -> pl.Series:
     try:
         return pl.Series(values, dtype=pl.String)
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        if set(map(type, values)) == {int}:
+            return pl.Series(list(map(str, values)), dtype=pl.String)
         return pl.Series(list(map(_string, values)), dtype=pl.String)
 
 
