@@ -252,3 +252,28 @@ def test_agrees_with_the_csv_module_across_blocks(texts, small_blocks, seed):
     posts = ["x" + "".join(rng.choices(pieces, k=rng.randrange(30))) + "y" for _ in range(400)]
     rows = [["id", "text", "label"], *([n, post, "on"] for n, post in enumerate(posts))]
     assert texts(written(rows, delimiter=",;\t"[seed % 3])) == posts
+
+
+def test_printed_python_dicts_read_like_json_lines(tmp_path):
+    (path := tmp_path / "posts.txt").write_text("".join(f"{row}\n" for row in DICTS), "utf-8")
+    assert fields(read_posts(path, ReadOptions())) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "read"), [("Tweet Text", "Salt & grit"), ("Text", "Salt &amp; grit")]
+)
+def test_only_a_table_of_tweets_loses_the_entities_that_x_adds(tmp_path, name, read):
+    (path := tmp_path / "posts.csv").write_text(f"id,{name}\n1,Salt &amp; grit\n")
+    assert read_posts(path, ReadOptions()).frame["text"].to_list() == [read]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_array_reads_the_same_wherever_its_runs_of_objects_end(tmp_path, monkeypatch, indent):
+    tricky = '}, {"id": "9", "text": "no post"}'
+    posts = [
+        {"id": str(n), "text": f"{n} {tricky}", "by": [{"id": 1}, {"id": 2}]} for n in range(9)
+    ]
+    (path := tmp_path / "posts.json").write_text(json.dumps(posts, indent=indent))
+    for characters in range(1, 600, 23):
+        monkeypatch.setattr("microsumm.io.json_window._RUN_CHARACTERS", characters)
+        assert read_posts(path, ReadOptions()).frame["text"].to_list() == [p["text"] for p in posts]

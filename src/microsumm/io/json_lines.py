@@ -1,5 +1,6 @@
 """JSON Lines."""
 
+import ast
 import json
 import re
 from typing import Any
@@ -39,10 +40,13 @@ class JsonLines:
     def _odd_line(self, line: str, number: int) -> list[Any]:
         line, at, values = re.sub(r",\s*\}\s*$", "}", line), 0, []
         try:
+            if line.startswith("{'"):
+                # Scripts that collect posts often print Python's dicts in place of JSON.
+                return [ast.literal_eval(line)]
             while (gap := _GAP.match(line, at)) and gap.end() < len(line):
                 value, at = _LENIENT.raw_decode(line, gap.end())
                 values.append(value)
-        except (ValueError, RecursionError) as error:
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError) as error:
             too_deep = isinstance(error, RecursionError)
             self._values.reject(Skip.TOO_DEEP if too_deep else Skip.BROKEN, number)
             return []

@@ -45,7 +45,7 @@ def is_json_lines(head: str, name: str) -> bool:
         return True
     if len(lines) < 2 or lines[0].lstrip().startswith("["):
         return False
-    opened = [line for line in lines if line.startswith('{"')]
+    opened = [line for line in lines if line.startswith(('{"', "{'"))]
     return any(line.endswith("}") for line in opened) and (
         declared or len(opened) * 2 >= len(lines)
     )

@@ -47,4 +47,6 @@ def adjust(names: list[str], fields: dict[str, pl.Expr], records: Records) -> di
     elif {"visibility", "content", "uri"} <= have.keys():
         records.formats[mastodon.NAME] = None
         text = text.map_elements(mastodon.shown_text, pl.String)
+    elif any(plain(name).startswith("tweet") for name in records.columns.values()):
+        text = text.str.replace_many(x.ENTITIES)
     return changed | {"text": text} | ({"skip": pl.coalesce(skips)} if skips else {})
