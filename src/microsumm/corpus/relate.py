@@ -24,7 +24,8 @@ def query_match(corpus: Corpus, query: str) -> Floats:
     if asked.is_empty():
         # A mention, a link, an emoji or a stop word is no term, and is looked for as written.
         wanted = fold(pl.Series([query.strip()]))[0]
-        return fold(corpus.texts).str.contains(wanted, literal=True).to_numpy().astype(float)
+        by_them = corpus.posts["author"].str.to_lowercase().eq_missing(wanted.removeprefix("@"))
+        return (fold(corpus.texts).str.contains(wanted, literal=True) | by_them).to_numpy() * 1.0
     vocabulary = _without_accents(corpus.stems.vocabulary)
     has, weights = [], []
     for term in _without_accents(asked).unique().sort():

@@ -2,6 +2,8 @@
 
 import logging
 import os
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -56,6 +58,18 @@ def connected(scheduler: str | Client) -> Iterator[Steps]:
             ) from error
 
 
+@contextmanager
+def _ignoring_interrupts() -> Iterator[None]:
+    """Workers that start meanwhile keep ignoring Ctrl-C; this process closes them in order."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
+
+
+@_ignoring_interrupts()
 def local_cluster() -> LocalCluster:
     report("Starting workers")
     cluster = LocalCluster(
