@@ -8,12 +8,12 @@ from pathlib import Path
 from microsumm.cli import main
 
 
-def _print_peak() -> None:
+def peak_mebibytes() -> float:
     # Unlike getrusage, this does not count what the parent held before it forked.
     peak = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-    print(int(peak) / 1024, file=sys.stderr)
+    return int(peak) / 1024
 
 
 if __name__ == "__main__":
-    atexit.register(_print_peak)
+    atexit.register(lambda: print(peak_mebibytes(), file=sys.stderr))
     main()

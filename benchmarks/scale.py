@@ -5,16 +5,23 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
+from distributed import Client
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import microsumm
 from benchmarks.harness import command, print_table, seconds
+from benchmarks.measured import peak_mebibytes
 from benchmarks.synthetic import PLANTED_FIGURE, PLANTED_POSTS, synthetic_files
+from microsumm.distributed.cluster import local_cluster
 from microsumm.registry import BUILT_IN
 
 MILLION = 1_000_000
+_PARTS = 10
 
 
 def _survivors(output: str) -> list[str]:
@@ -43,9 +50,26 @@ def _default(size: int, parts: int, *options: str) -> list[str]:
 def _defaults() -> Iterator[list[str]]:
     yield _default(MILLION // 10, 1)
     yield _default(MILLION, 1)
-    yield _default(MILLION, 10, "--scheduler", "local")
+    yield _default(MILLION, _PARTS, "--scheduler", "local")
     if "--ten-million" in sys.argv:
         yield _default(10 * MILLION, 20)
+
+
+def _worker_use(dask_worker: Any) -> tuple[float, float, float]:
+    """CPU seconds, MiB sent, and peak MiB."""
+    return time.process_time(), dask_worker.transfer_outgoing_bytes_total / 2**20, peak_mebibytes()
+
+
+def _partition_costs() -> list[str]:
+    files = synthetic_files(MILLION, _PARTS, rivals=False)
+    with local_cluster() as cluster, Client(cluster) as client:
+        took = seconds(lambda: microsumm.summarize(files, scheduler=client), 1)
+        workers = client.run(_worker_use).values()
+    totals = [
+        sum(file.stat().st_size for file in files) / 2**20,
+        *map(sum, zip(*workers, strict=True)),
+    ]
+    return [str(len(workers)), f"{took:.0f}", *(f"{total / _PARTS:.1f}" for total in totals)]
 
 
 def _growth() -> Iterator[list[str]]:
@@ -61,6 +85,8 @@ def _growth() -> Iterator[list[str]]:
 def main() -> None:
     planted = ["planted posts", "planted figure"]
     print_table(["posts", "s", "of TfidfVectorizer's time", "peak MiB", *planted], _defaults())
+    costs = ["file, MiB", "CPU, s", "sent, MiB", "memory, MiB"]
+    print_table(["workers", "s", *(f"a partition: {cost}" for cost in costs)], [_partition_costs()])
     print_table(["method", "100,000, s", "1,000,000, s", "growth", "peak MiB"], _growth())
 
 
