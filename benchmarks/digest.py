@@ -36,7 +36,7 @@ def against_sumy() -> None:
 
 def beyond_the_corpus(size: int) -> Iterator[str]:
     """The words and the key figures are the corpus's, and every method or format shares them."""
-    prepared = Prepared(read_posts(synthetic_files(size)[0], ReadOptions()))
+    prepared = Prepared(read_posts(synthetic_files(size, rivals=False)[0], ReadOptions()))
     corpus, sizes = prepared.corpus, count(LINES)
     yield f"{size:,}"
     yield f"{seconds(lambda: (corpus.terms, prepared.figures), repeats=1):.2f}"

@@ -45,14 +45,14 @@ class Grams:
             held=held,
             elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
             left_out=corpus.total_distinct - len(corpus),
-            extras=_extras(corpus),
+            extras=extras(corpus),
         )
 
     def of_post(self, row: int) -> Ints:
         return self.presence.indices[self.presence.indptr[row] : self.presence.indptr[row + 1]]
 
 
-def _extras(corpus: Corpus) -> Floats:
+def extras(corpus: Corpus) -> Floats:
     text = pl.col("text")
     links = text.str.count_matches(LINK).clip(upper_bound=_MOST_OF_A_KIND)
     sources = text.str.count_matches(MENTION).clip(upper_bound=_MOST_OF_A_KIND)

@@ -1,4 +1,4 @@
-"""The posts of a very large input that deserve a closer look, found without reading any text."""
+"""The posts of a very large input that deserve a closer look."""
 
 import numpy as np
 import polars as pl
@@ -6,6 +6,7 @@ import polars as pl
 from microsumm.corpus import Corpus
 from microsumm.digest.appeal import brevity, copies
 from microsumm.digest.cues import word_cues
+from microsumm.digest.grams import extras
 from microsumm.digest.kinds import informative, kind_scores, softmax
 from microsumm.digest.merit import CUT_OFF
 from microsumm.digest.model import Model
@@ -13,7 +14,7 @@ from microsumm.digest.needs import actions
 from microsumm.types import Floats, Ints, Mask
 
 _PICKS = 40
-_NEEDS_SHARE, _COPIED_SHARE = 0.3, 0.05
+_NEEDS_SHARE, _COPIED_SHARE = 0.15, 0.05
 
 
 def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
@@ -26,7 +27,8 @@ def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
         cues = word_cues(corpus).with_columns(phone=pl.Series(_with_long_number(corpus)))
         kinds = softmax(kind_scores(corpus, cues, model))
         chance = informative(kinds)
-        worth = _worth(corpus, terms**3 * copies(corpus) * np.sqrt(chance)) * np.sqrt(chance)
+        appeal = (terms + extras(corpus)) ** 3 * _novelty(corpus) * copies(corpus) * np.sqrt(chance)
+        worth = _worth(corpus, appeal) * np.sqrt(chance)
         fits = [need.fit.astype(np.float32) for need in actions(cues, kinds)]
         fits.append((cues["casualties"] & cues["number"]).to_numpy() * worth)
         for fit in fits:
@@ -43,6 +45,13 @@ def _worth(corpus: Corpus, appeal: Floats) -> Floats:
     # Common wording is covered by the first few lines, so it counts for less than it would then.
     rate = (pairs.matrix.T @ chance) / np.sqrt(np.maximum(pairs.distinct, 1))
     return pairs.matrix @ -np.expm1(-rate) * CUT_OFF ** corpus.posts["cut_off"].to_numpy()
+
+
+def _novelty(corpus: Corpus) -> Floats:
+    """Stands in for the trait of echoes, which would need the pairs of all posts sorted by time."""
+    pairs = corpus.pairs
+    firstness = pairs.matrix @ (2 / (1 + pairs.distinct))
+    return (firstness + 0.05) / (np.diff(pairs.matrix.indptr) + 0.05)
 
 
 def _with_long_number(corpus: Corpus) -> Mask:
