@@ -19,7 +19,7 @@ _SAID, _NEW = 0.01, 0.3
 _SAME_FIGURE, _ANOTHER_STALE = 0.25, 0.5
 _MOST_NUMBERS = 3
 # A long timeline would take quadratic time. Older lines still count as covered.
-_KNOWN_COMPARED = 200
+_KNOWN_COMPARED = 60
 
 
 @dataclass(frozen=True, eq=False)

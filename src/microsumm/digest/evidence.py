@@ -100,10 +100,15 @@ class Evidence:
         return merit.form_merit(self.corpus, self.cues, self.language_shares)
 
     @cached_property
-    def merit(self) -> Floats:
+    def lasting_merit(self) -> Floats:
+        """Merit apart from whether a post's figures are out of date, which is slow to settle."""
         if self.disaster:
-            return self.form * merit.disaster_merit(self.cues, self.informative, self.tolls)
+            return self.form * merit.disaster_merit(self.cues, self.informative)
         return self.form * np.minimum(self.centrality, 1)
+
+    @cached_property
+    def merit(self) -> Floats:
+        return self.lasting_merit * merit.timeliness(self.tolls)
 
     @cached_property
     def traits(self) -> dict[str, Floats]:

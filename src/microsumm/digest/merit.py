@@ -31,9 +31,10 @@ def form_merit(corpus: Corpus, cues: pl.DataFrame, shares: Floats) -> Floats:
     )
 
 
-def disaster_merit(cues: pl.DataFrame, informative: Floats, tolls: Sequence[Toll]) -> Floats:
-    merit = np.interp(informative, _CHANCES, _MERITS)
-    merit *= _SYMPATHY ** cues["sympathy"].to_numpy()
-    for toll in tolls:
-        merit *= np.where(toll.overstated, _OVERSTATED, _SUPERSEDED**toll.superseded)
-    return merit
+def disaster_merit(cues: pl.DataFrame, informative: Floats) -> Floats:
+    return np.interp(informative, _CHANCES, _MERITS) * _SYMPATHY ** cues["sympathy"].to_numpy()
+
+
+def timeliness(tolls: Sequence[Toll]) -> Floats:
+    factors = [np.where(t.overstated, _OVERSTATED, _SUPERSEDED**t.superseded) for t in tolls]
+    return np.prod(factors, axis=0)

@@ -44,7 +44,8 @@ class Digest(Method, frozen=True):
 
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""
-        return evidence_for(corpus, self.model(), self._is_disaster(corpus)).merit > FIT_TO_SHOW
+        evidence = evidence_for(corpus, self.model(), self._is_disaster(corpus))
+        return evidence.lasting_merit > FIT_TO_SHOW
 
     def limit(self) -> int:
         return MOST_POSTS
