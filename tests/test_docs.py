@@ -24,7 +24,7 @@ def scripts(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(scripts, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(scripts, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path):
     shutil.copy(ROOT / SAMPLE, tmp_path / "posts.csv")
     (tmp_path / SAMPLE).parent.mkdir(parents=True)

@@ -16,7 +16,7 @@ from microsumm.errors import OptionError
 from microsumm.methods import Budget
 from microsumm.registry import BASE_METHODS, create_method
 
-WORDS = "river bridge flood road shelter school power rain police water boat town depot".split()  # noqa: SIM905
+WORDS = "river bridge flood road shelter school power rain police water boat town depot".split()
 ENSEMBLES = ("voting", "weighted-voting", "engraphsumm", "learn2summ")
 
 

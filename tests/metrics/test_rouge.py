@@ -14,7 +14,7 @@ from microsumm.text.tagger import _lexicon
 
 needs_perl = pytest.mark.skipif(not shutil.which("perl"), reason="needs Perl")
 
-WORDS = (  # noqa: SIM905
+WORDS = (
     "the of Flood floods flooding children child fell fallen dead 12 6.2 km/h don't well-known "
     "$5 #help @red_cross http://t.co/x1 . ... - agreement agreements yearly skies news evacuation"
 ).split()

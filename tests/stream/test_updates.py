@@ -199,3 +199,11 @@ def test_counts_cached_by_another_release_are_made_anew(feed, monkeypatch):
     feed(*RECORDS[:30])
     monkeypatch.setattr(checkpoint, "_maker", lambda method: "another release")
     assert feed(*RECORDS[30:]).digest.posts == microsumm.summarize(RECORDS).posts
+
+
+def test_a_first_hotline_that_finds_no_room_comes_in_a_later_update(feed):
+    hotline = "Families looking for relatives can call the emergency hotline 555-301-7788"
+    feed(*(record for record in RECORDS[:20] if "555" not in record["text"]), k=1)
+    tolls = [{"text": f"{source} the flood death toll rises to 31"} for source in SOURCES]
+    assert "31" in feed(*tolls, {"text": hotline}, k=1).posts[0].text
+    assert [post.text for post in feed({"text": "so sad"}, k=1).posts] == [hotline]

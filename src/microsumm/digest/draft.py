@@ -59,9 +59,10 @@ class Draft:
             self._discount_repeats(row)
         if self._picks.open and not self._known:
             self._add(self._scores() * self._evidence.headline, leads=True)
-        for need in self._evidence.needs:
-            # At least half of the room is left to what most posts are about.
-            if sum(line.need is not None for line in self._lines) < self._size // 2:
+        # What the reader has had no line on goes before a further line on anything else.
+        for need in sorted(self._evidence.needs, key=lambda need: need.is_met_by(self._known)):
+            # About half of the room is left to what most posts are about.
+            if 2 * sum(line.need is not None for line in self._lines) < self._size:
                 self._meet(need)
         while self._picks.open:
             report("Choosing posts", min(len(self._lines), self._size - 1), self._size)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from microsumm.digest.kinds import informative
 from microsumm.digest.model import KINDS
 from microsumm.digest.tolls import Toll
-from microsumm.types import SECTIONS, Floats
+from microsumm.types import SECTIONS, Floats, Ints
 
 AFFECTED, _, ADVICE, HELP, _ = SECTIONS
 _SURE, _PLAUSIBLE, _LIKELY = 0.7, 0.45, 0.3
@@ -26,6 +26,9 @@ class Need:
     """How well each post meets it; 0 for those that do not."""
     popularity: float = 0.15
     """The power of coverage in the choice. A post that is sent once never has much of it."""
+
+    def is_met_by(self, rows: Sequence[int] | Ints) -> bool:
+        return bool(self.fit[list(rows)].any())
 
 
 def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:

@@ -45,10 +45,17 @@ def news(corpus: Corpus, request: Request, digest: Sequence[int], shown: Ints) -
     # Nor is it news to say again what was passed over, unless the story has become a main one.
     passed_over = np.flatnonzero(~new & ~surging)
     rows = rows[leading[rows] | ~_retold(evidence, rows, passed_over)]
+    rows = np.union1d(rows, _still_needed(evidence, shown)).astype(np.int64)
     if not len(rows):
         return Selection([])
     selection = choose_new(corpus, request, rows, shown[-_RECENTLY_SHOWN:].tolist())
     return replace(selection, rows=_without_repeats(evidence, np.array(selection.rows, dtype=int)))
+
+
+def _still_needed(evidence: Evidence, shown: Ints) -> list[int]:
+    """A first hotline or evacuation order that found no room in an update waits for the next."""
+    unmet = (need for need in evidence.needs if not need.is_met_by(shown))
+    return [int(np.argmax(need.fit * evidence.form)) for need in unmet]
 
 
 def _retold(evidence: Evidence, rows: Ints, known: Ints) -> Mask:
