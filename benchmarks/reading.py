@@ -4,6 +4,7 @@ import json
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -73,6 +74,8 @@ def _speeds(folder: Path) -> Iterator[list[str]]:
     event.write_csv(csv)
     event.write_ndjson(lines)
     yield _compared(f"CSV, {POSTS:,} posts", csv, "pandas, times left as text", pd.read_csv)
+    with_times = partial(pd.read_csv, parse_dates=["time"])
+    yield _compared("The same", csv, "pandas, times parsed as here", with_times)
     yield _compared(
         f"JSON Lines, {POSTS:,} posts",
         lines,

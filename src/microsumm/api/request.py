@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from numbers import Integral
 from typing import Any
 
@@ -108,17 +109,22 @@ def duration(value: str | timedelta) -> timedelta:
     return period
 
 
+def _time_of(text: str) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    # Spelled as in a file, but a year or a month alone would be taken for its first day.
+    if len(re.findall(r"\d+|[^\W\d]+", text)) >= 3:
+        with suppress(InputError):
+            return Clock(None).read(pl.Series([text]), "")[0]
+    return None
+
+
 def _moment(name: str, value: str | date | None, *, end: bool = False) -> datetime | None:
     if value is None:
         return None
     text = value.isoformat() if isinstance(value, date) else str(value).strip()
-    # Spelled as in a file, but a year or a month alone would be taken for its first day.
-    names_a_day = len(re.findall(r"\d+|[^\W\d]+", text)) >= 3
-    try:
-        moment = Clock(None).read(pl.Series([text]), name)[0] if names_a_day else None
-    except InputError:
-        moment = None
-    if moment is None:
+    if (moment := _time_of(text)) is None:
         raise OptionError(
             f"Cannot tell which time {name}={value!r} is. "
             "Write it like 2013-04-18 or 2013-04-18T06:30 (UTC)."
