@@ -29,6 +29,7 @@ _FIGURE_REPORTS = [
     for says in ("say", "confirm", "report")
     for state in ("are missing", "still missing")
 ]
+_MISSING = "(?i)missing|accounted for|desaparec|disparu|dispers"
 _RIVALS = r"shelter|evacu|(hot|help) ?line|\d{3}\)?[ .-]?\d{3}"
 _NEW_SHARE = 0.6
 _START = datetime(2026, 5, 1, tzinfo=UTC)
@@ -45,7 +46,7 @@ def _made_up_words(count: int, rng: np.random.Generator) -> pl.Series:
 def _new_posts(count: int, rng: np.random.Generator, rivals: bool) -> pl.Series:
     files = sorted((DATA / "crisislex").glob("*/*.csv"))
     real = pl.concat(read_posts(file, ReadOptions()).frame["text"] for file in files)
-    real = real.filter(~real.str.contains("(?i)missing" + ("" if rivals else f"|{_RIVALS}")))
+    real = real.filter(~real.str.contains(_MISSING if rivals else f"{_MISSING}|{_RIVALS}"))
     real = real.str.replace(r"^RT @\w+: ", "")
     words = pl.lit(real).str.split(" ")
     halves = words.list.len() // 2
