@@ -29,8 +29,6 @@ _PANDAS = {
     "table.json": pd.read_json,
     "table.jsonl": partial(pd.read_json, lines=True),
 }
-# The other two would take many minutes on 20,000 posts.
-_QUICK_IN_SUMY = ("luhn",)
 
 
 def _cell(*times: float) -> str:
@@ -59,7 +57,8 @@ def _methods(client: httpx.Client, tables: dict[int, Path], ids: dict[int, str])
             whole = command("summarize", file, "--method", method)[0]
             python = _best(size, partial(microsumm.summarize, file, method=method))
             cells.append(_cell(whole, python, _ask(client, ids[size], method=method, k=21)))
-            if method in SUMY and (size == SIZES[0] or method in _QUICK_IN_SUMY):
+            # sumy would take from minutes to days on the larger inputs.
+            if method in SUMY and size == SIZES[0]:
                 texts = pd.read_csv(file)["text"].tolist()
                 ours = _best(size, partial(microsumm.summarize, texts, method=method))
                 ratios.append(

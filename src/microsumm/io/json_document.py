@@ -82,7 +82,7 @@ class JsonDocument:
         return True
 
     def _part(self, name: str, fields: Item, sink: Sink, depth: int) -> bool:
-        """Each record in it goes to the sink inside its own copy of the envelope."""
+        """Its records go to the sink in runs, each inside its own copy of the envelope."""
         window, known = self._window, name in envelopes.KEYS
         about = {key: value for key, value in fields.items() if not isinstance(value, list | dict)}
         if known and window.text.startswith("{", window.at):
@@ -93,21 +93,24 @@ class JsonDocument:
         window.at += 1
         if name == "data":
             # A page of X needs the context that follows its posts.
-            self._array(fields.setdefault(name, []).append, depth, about)
+            self._array(fields.setdefault(name, []).extend, depth, about)
         else:
-            self._array(lambda value: sink(about | {name: [value]}), depth, about)
+            self._array(lambda values: sink(about | {name: values}), depth, about)
         return True
 
-    def _array(self, sink: Sink, depth: int, about: Item) -> None:
+    def _array(self, sink: Callable[[list[Any]], None], depth: int, about: Item) -> None:
         window, last = self._window, None
         while first := window.peek():
             start = window.at
             if first == "]":
                 window.at += 1
                 return
-            if (value := window.value()) is not FAILED:
-                sink(last := value)
-            elif not (first == "{" and self._envelope(sink, depth + 1)):
+            if objects := window.objects():
+                sink(objects)
+                last = objects[-1]
+            elif (value := window.value()) is not FAILED:
+                sink([last := value])
+            elif not (first == "{" and self._envelope(lambda part: sink([part]), depth + 1)):
                 self._skip_broken(last)
                 # The next record may then be of another chat, which may be private.
                 if window.text.find('"messages"', start, window.at) >= 0:
