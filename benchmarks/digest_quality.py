@@ -17,7 +17,7 @@ from microsumm.bench.trials import try_method
 from microsumm.corpus import Corpus
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
-from microsumm.digest.model import Model, bundled_model
+from microsumm.digest.model import bundled_model
 from microsumm.digest.train.crisislex import (
     INFORMATIVE_LABEL,
     SYMPATHY_LABEL,
@@ -33,16 +33,6 @@ from microsumm.registry import BUILT_IN, create_method
 LINES = 20
 NO_TYPE = {SYMPATHY_LABEL, "Not labeled", "Not applicable"}
 SCORES = ["ROUGE-2 recall", "ROUGE-2 F1", "ROUGE-1 F1", "words a post"]
-
-
-class Shortlisted(Digest, frozen=True, kw_only=True):
-    event: str
-
-    def limit(self) -> int:
-        return 400
-
-    def model(self) -> Model:
-        return bundled_model().without(self.event)
 
 
 def rouge(method: Method, event: Event) -> list[float]:
@@ -62,7 +52,6 @@ def papers_events() -> None:
     entrants = {
         "digest": Digest().unseen,
         "digest, goal=rouge": Digest(goal="rouge").unseen,
-        "digest, shortlist of 400": lambda event: Shortlisted(event=event),
         "digest, topic=general": lambda _: Digest(topic="general"),
         "lsa": lambda _: create_method("lsa"),
         "longest": lambda _: create_method("longest"),
