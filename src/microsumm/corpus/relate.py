@@ -11,9 +11,10 @@ from microsumm.corpus.tokens import STOP, stem, tokenize
 from microsumm.text.clean import fold
 from microsumm.types import Floats, Ints, Mask
 
-_REPEATED_SHARE = 0.7
+REPEATED_SHARE = 0.7
 NEGATION = r"^(?:not?|never|cannot|.+n't|nicht|kein\w*|não|nunca|non|pas|не|нет)$"
 _BLOCK_CELLS = 5_000_000
+_TELLING_WORDS = 4
 
 
 def query_match(corpus: Corpus, query: str) -> Floats:
@@ -52,15 +53,15 @@ def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:
     return np.concatenate(found), np.concatenate(products)
 
 
-def telling_words(corpus: Corpus, row: int, terms: Ints, count: int = 4) -> list[str]:
+def telling_words(corpus: Corpus, row: int, terms: Ints) -> list[str]:
     """Of these terms of a post, those that recur without being everywhere, as it spells them."""
     weights = np.log1p(corpus.terms.distinct[terms]) * corpus.idf[terms]
-    telling = set(terms[np.argsort(-weights, kind="stable")[:count]].tolist())
+    telling = set(terms[np.argsort(-weights, kind="stable")[:_TELLING_WORDS]].tolist())
     spellings = dict(zip(corpus.stems.of(row).tolist(), corpus.words.of(row).tolist(), strict=True))
     return [corpus.words.vocabulary[word] for term, word in spellings.items() if term in telling]
 
 
-def negated(corpus: Corpus) -> Mask:
+def _negated(corpus: Corpus) -> Mask:
     words = corpus.words
     negation = words.vocabulary.str.contains(NEGATION).to_numpy()
     return np.bincount(words.rows[negation[words.ids]], minlength=len(corpus)) > 0
@@ -74,10 +75,13 @@ def repeats(corpus: Corpus, known: Sequence[int]) -> Mask:
     presence = corpus.terms.presence
     weighted = presence.multiply(corpus.idf).tocsr()
     closest, shared = nearest(weighted, presence[known])
-    twin = np.array(known)[closest]
-    numbers = corpus.stems.vocabulary.str.contains(r"^\d").to_numpy()
-    new_number = presence @ numbers > presence.multiply(presence[twin]) @ numbers
-    denies = negated(corpus)
-    return (
-        (shared >= _REPEATED_SHARE * weighted.sum(axis=1)) & ~new_number & (denies == denies[twin])
-    )
+    alike = shared >= REPEATED_SHARE * weighted.sum(axis=1)
+    return alike & adds_nothing(corpus, np.arange(len(corpus)), np.array(known)[closest])
+
+
+def adds_nothing(corpus: Corpus, rows: Ints, twins: Ints) -> Mask:
+    """Whether each of `rows` has no number that its twin lacks, and is negated just if that is."""
+    numbers = corpus.terms.presence[:, corpus.stems.vocabulary.str.contains(r"^\d").to_numpy()]
+    own, denies = numbers[rows], _negated(corpus)
+    no_new_number = own.multiply(numbers[twins]).sum(axis=1) == own.sum(axis=1)
+    return no_new_number & (denies[rows] == denies[twins])
