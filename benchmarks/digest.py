@@ -7,9 +7,9 @@ import microsumm
 from benchmarks.harness import command, dutta_file, dutta_posts, print_table, seconds
 from benchmarks.peers import sumy_summary
 from benchmarks.synthetic import PLANTED_POSTS, synthetic_files
-from microsumm.api.prepared import Prepared
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
+from microsumm.pipeline.prepared import Prepared
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
 
 EVENT, LINES = "uflood", 20
 

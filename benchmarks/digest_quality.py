@@ -25,9 +25,9 @@ from microsumm.digest.train.crisislex import (
     fit_kinds,
     read_events,
 )
-from microsumm.io.dataset import Event, read_dataset
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import Scorer
+from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import BUILT_IN, create_method
 
 LINES = 20

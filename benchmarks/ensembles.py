@@ -7,9 +7,9 @@ import microsumm
 from benchmarks.harness import DUTTA, command, dutta_posts, print_table, seconds
 from benchmarks.peers import sumy_summary
 from benchmarks.perl_rouge import perl_scores
-from microsumm.io.dataset import read_dataset
-from microsumm.io.written import read_written
 from microsumm.metrics import yardsticks
+from microsumm.read.dataset import read_dataset
+from microsumm.read.written import read_written
 
 
 def _evaluate_afresh(summary: list[str], references: tuple[list[str], ...]) -> None:

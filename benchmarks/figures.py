@@ -7,8 +7,8 @@ import polars as pl
 from benchmarks.harness import DATA, DUTTA_LENGTHS, dutta_file, print_table, seconds
 from benchmarks.synthetic import PLANTED_FIGURE, synthetic_files
 from microsumm.figures import find_claims, key_figures
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
 from microsumm.types import Figure
 
 

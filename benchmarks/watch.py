@@ -19,8 +19,8 @@ from benchmarks.loopback.jetstream import Jetstream
 from benchmarks.loopback.process import Process
 from benchmarks.synthetic import synthetic_event
 from microsumm.errors import InputError
-from microsumm.io.dataset import read_dataset
-from microsumm.io.store import read_store, reading
+from microsumm.read.dataset import read_dataset
+from microsumm.store import read_store, reading
 from microsumm.summary import Summary
 
 EVENTS = 1_000_000

@@ -6,29 +6,29 @@ from typing import TYPE_CHECKING, Any
 from microsumm.errors import InputError, MicrosummError, MissingExtraError, OptionError
 
 if TYPE_CHECKING:
-    from microsumm.api.distance import word_movers_distance as word_movers_distance
-    from microsumm.api.evaluate import evaluate as evaluate
-    from microsumm.api.prepared import Prepared as Prepared
-    from microsumm.api.summarize import prepare as prepare
-    from microsumm.api.summarize import summarize as summarize
-    from microsumm.api.train import train as train
     from microsumm.bench.comparison import compare as compare
-    from microsumm.stream.watcher import watch as watch
+    from microsumm.bench.evaluate import evaluate as evaluate
+    from microsumm.bench.train import train as train
+    from microsumm.embed.post_distance import word_movers_distance as word_movers_distance
+    from microsumm.live.watcher import watch as watch
+    from microsumm.pipeline.prepared import Prepared as Prepared
+    from microsumm.pipeline.summarize import prepare as prepare
+    from microsumm.pipeline.summarize import summarize as summarize
     from microsumm.summary import Summary as Summary
     from microsumm.types import Post as Post
 
 # Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
 _MODULES = {
-    "summarize": "api.summarize",
-    "prepare": "api.summarize",
-    "Prepared": "api.prepared",
+    "summarize": "pipeline.summarize",
+    "prepare": "pipeline.summarize",
+    "Prepared": "pipeline.prepared",
     "Summary": "summary",
     "Post": "types",
-    "evaluate": "api.evaluate",
-    "train": "api.train",
+    "evaluate": "bench.evaluate",
+    "train": "bench.train",
     "compare": "bench.comparison",
-    "word_movers_distance": "api.distance",
-    "watch": "stream.watcher",
+    "word_movers_distance": "embed.post_distance",
+    "watch": "live.watcher",
 }
 
 __all__ = ["InputError", "MicrosummError", "MissingExtraError", "OptionError"]

@@ -10,7 +10,7 @@ from scipy import stats
 import microsumm
 from microsumm.digest.method import Digest
 from microsumm.errors import OptionError
-from microsumm.io.dataset import read_dataset
+from microsumm.read.dataset import read_dataset
 
 PLUGIN = '''
 from microsumm.methods import Ranker

@@ -8,7 +8,7 @@ import microsumm
 from microsumm.bench.dutta2018.tables import supervised_forms
 from microsumm.ensembles.model import VERSION
 from microsumm.errors import InputError, OptionError
-from microsumm.io.dataset import read_dataset
+from microsumm.read.dataset import read_dataset
 
 POSTS = ["Ferry stopped", "The mill road is under two feet of water tonight", "Clinic reopens"]
 VERSION_1 = {

@@ -8,7 +8,7 @@ import pytest
 
 import microsumm
 from microsumm import OptionError
-from microsumm.api.request import Request, duration
+from microsumm.pipeline.request import Request, duration
 from microsumm.registry import method_names
 
 START = datetime(2026, 3, 10, tzinfo=UTC)

@@ -9,11 +9,11 @@ from importlib.resources import files
 import pytest
 
 import microsumm
-from microsumm.api.prepared import Prepared
 from microsumm.corpus import Corpus
 from microsumm.digest.method import Digest
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
+from microsumm.pipeline.prepared import Prepared
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
 
 SAMPLE = files("microsumm") / "data" / "invented-flood.csv"
 REVIEWS = [

@@ -10,7 +10,7 @@ from microsumm.digest.method import Digest
 from microsumm.digest.model import bundled_model
 from microsumm.digest.train.crisislex import INFORMATIVE_LABEL, fit_kinds, read_events
 from microsumm.digest.train.references import Summarized, fit_weights
-from microsumm.io.dataset import read_dataset
+from microsumm.read.dataset import read_dataset
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import textwrap
 import pytest
 
 import microsumm
-from microsumm.io.documents import read_documents
-from microsumm.io.options import ReadOptions
+from microsumm.read.documents import read_documents
+from microsumm.read.options import ReadOptions
 from microsumm.registry import BUILT_IN
 
 SENTENCES = [

@@ -6,7 +6,7 @@ import pytest
 
 import microsumm
 from microsumm.errors import InputError
-from microsumm.io.written import read_written
+from microsumm.read.written import read_written
 
 SAMPLE = files("microsumm") / "data" / "invented-flood.csv"
 SUMMARY = ["Bridge closed at noon", "Shelter opens"]

@@ -15,8 +15,8 @@ from fastapi import UploadFile
 
 import microsumm
 from microsumm import registry
-from microsumm.io.unpack import BLOCK_BYTES
 from microsumm.progress import listening
+from microsumm.read.unpack import BLOCK_BYTES
 from microsumm.web import limits
 from microsumm.web.bodies import Upload
 from microsumm.web.uploads import read_upload

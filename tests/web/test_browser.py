@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import microsumm
-from microsumm.stream.writer import open_store
+from microsumm.live.writer import open_store
 from microsumm.web import limits
 from microsumm.web.sources import Store
 

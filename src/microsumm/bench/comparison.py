@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from microsumm.api.evaluate import Written, reference_lines
-from microsumm.api.request import Request
-from microsumm.api.train import examples
 from microsumm.bench import findings
 from microsumm.bench.entrants import Entrants, entrants
+from microsumm.bench.evaluate import Written, reference_lines
 from microsumm.bench.held_out import without_leaks
 from microsumm.bench.report import Report
+from microsumm.bench.train import examples
 from microsumm.bench.trials import Trial, try_method
 from microsumm.corpus import Corpus
 from microsumm.errors import OptionError
-from microsumm.io.dataset import Event, is_dataset, read_dataset
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import signature
+from microsumm.pipeline.request import Request
 from microsumm.progress import track
+from microsumm.read.dataset import Event, is_dataset, read_dataset
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
 
 
 def compare(

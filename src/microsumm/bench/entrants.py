@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from microsumm.api.request import Request
 from microsumm.ensembles.voters import name_and_options
 from microsumm.errors import OptionError
 from microsumm.methods import Method
+from microsumm.pipeline.request import Request
 from microsumm.registry import BASE_METHODS, DEFAULT_METHOD, create_method, method_class
 
 DEFAULT_ENTRANTS = (DEFAULT_METHOD, *BASE_METHODS, "voting", "engraphsumm", "longest", "random")

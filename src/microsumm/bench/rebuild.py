@@ -2,11 +2,11 @@
 
 import sys
 
-from microsumm.api.request import Request
-from microsumm.api.train import examples
 from microsumm.bench.dutta2018.tables import supervised_forms
+from microsumm.bench.train import examples
 from microsumm.ensembles.supervised import Supervised
-from microsumm.io.dataset import read_dataset
+from microsumm.pipeline.request import Request
+from microsumm.read.dataset import read_dataset
 
 
 def rebuild(dataset: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from microsumm.errors import require, unknown_name
-from microsumm.io.output import write_whole
+from microsumm.output import write_whole
 from microsumm.render.inert import one_line
 
 Cell = str | int | float | None

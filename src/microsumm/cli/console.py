@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from microsumm.io.output import write_whole
+from microsumm.output import write_whole
 from microsumm.progress import listening
 from microsumm.render.inert import one_line
 

@@ -2,11 +2,11 @@ from typing import TYPE_CHECKING, Any
 
 from microsumm.cli import options
 from microsumm.cli.console import emit, notify, showing_progress
-from microsumm.io.options import ReadOptions
+from microsumm.read.options import ReadOptions
 from microsumm.render.inert import one_line
 
 if TYPE_CHECKING:
-    from microsumm.io.found import Found
+    from microsumm.read.found import Found
     from microsumm.types import PostTable
 
 _FILES_SHOWN = 20
@@ -17,8 +17,8 @@ _TEXT_SHOWN = 300
 @options.with_read_options
 def command(files: options.Files, *, reading: dict[str, Any]) -> None:
     """Show how files are understood: format, columns, counts, time span and a few posts."""
-    from microsumm.io.found import settled
-    from microsumm.io.read import find_records
+    from microsumm.read.found import settled
+    from microsumm.read.read import find_records
 
     with showing_progress():
         parts = find_records(files, ReadOptions(**reading))

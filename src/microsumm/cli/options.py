@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from microsumm.errors import OptionError
-from microsumm.io.options import ReadOptions
+from microsumm.read.options import ReadOptions
 
 Files = Annotated[
     list[Path],

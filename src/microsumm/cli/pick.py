@@ -6,7 +6,7 @@ import typer
 from microsumm.cli import options
 from microsumm.cli.console import emit, notify
 from microsumm.errors import InputError, OptionError
-from microsumm.io.output import check_output
+from microsumm.output import check_output
 
 if TYPE_CHECKING:
     from microsumm.summary import Summary
@@ -39,7 +39,7 @@ def command(
 def _load(path: Path) -> "Summary":
     import msgspec
 
-    from microsumm.io.decode import read_text
+    from microsumm.read.decode import read_text
     from microsumm.summary import Summary
 
     try:

@@ -11,7 +11,7 @@ import typer
 from microsumm.cli.console import emit, notify
 from microsumm.cli.options import format_for
 from microsumm.errors import OptionError, require
-from microsumm.io.output import check_output
+from microsumm.output import check_output
 
 if TYPE_CHECKING:
     from microsumm.bench.report import Report

@@ -34,7 +34,7 @@ def command(
     address.check_token(host, token)
     for module in ("fastapi", "python_multipart", "uvicorn"):
         require(module, "web")
-    from microsumm.io.store import is_store
+    from microsumm.store import is_store
     from microsumm.web import app, sources, uploads
 
     with address.listen(host, port) as listener:

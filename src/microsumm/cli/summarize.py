@@ -5,7 +5,7 @@ import typer
 import microsumm
 from microsumm.cli import options
 from microsumm.cli.console import emit, notify, showing_progress
-from microsumm.io.output import check_output
+from microsumm.output import check_output
 from microsumm.registry import DEFAULT_METHOD
 
 

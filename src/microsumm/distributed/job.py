@@ -13,8 +13,8 @@ from microsumm.corpus.copies import described
 from microsumm.corpus.tally import Tally
 from microsumm.distributed import copies, counts
 from microsumm.figures import condense, find_claims
-from microsumm.io import settle
-from microsumm.io.options import ReadOptions
+from microsumm.read import settle
+from microsumm.read.options import ReadOptions
 from microsumm.types import Ints
 
 _SAMPLED_TEXTS = 100

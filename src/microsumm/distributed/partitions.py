@@ -10,10 +10,10 @@ import polars as pl
 
 from microsumm.distributed.sizes import register_sizes
 from microsumm.errors import MicrosummError, OptionError
-from microsumm.io import settle
-from microsumm.io.found import Found, numbered
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_file
+from microsumm.read import settle
+from microsumm.read.found import Found, numbered
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_file
 
 # Workers import this module before they hold anything.
 register_sizes()

@@ -21,8 +21,8 @@ from microsumm.distributed import copies, counts, partitions
 from microsumm.distributed.cluster import Steps
 from microsumm.distributed.exchange import exchange
 from microsumm.distributed.job import Job, Survey
-from microsumm.io import settle
-from microsumm.io.found import Found, account
+from microsumm.read import settle
+from microsumm.read.found import Found, account
 
 
 @dataclass(frozen=True)

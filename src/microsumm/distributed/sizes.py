@@ -5,7 +5,7 @@ from dask.sizeof import sizeof
 
 from microsumm.corpus import Bag, Corpus, Tokens
 from microsumm.corpus.tally import Tally
-from microsumm.io.found import Found
+from microsumm.read.found import Found
 
 
 def register_sizes() -> None:

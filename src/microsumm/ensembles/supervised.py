@@ -14,9 +14,9 @@ from microsumm.corpus import Corpus
 from microsumm.ensembles.ballot import Ballot, Ensemble, joint_shortlist, poll
 from microsumm.ensembles.model import FORMAT, VERSION, Model, TrainingEvent, read_model
 from microsumm.errors import InputError, OptionError
-from microsumm.io.output import write_whole
 from microsumm.methods import Budget, Method, Picks, option
 from microsumm.metrics.rouge import Scorer
+from microsumm.output import write_whole
 from microsumm.progress import track
 from microsumm.registry import BASE_METHODS
 from microsumm.types import Floats, Ints, Selection

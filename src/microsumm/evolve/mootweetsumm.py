@@ -166,8 +166,8 @@ class MooTweetSumm(Settings, frozen=True):
         return min(self.min_posts or budget.size, budget.size)
 
     def _scorer(self) -> "Scorer":
-        from microsumm.io.written import read_written
         from microsumm.metrics.rouge import Scorer
+        from microsumm.read.written import read_written
 
         if not (reference := read_written(Path(self.reference).expanduser())):
             raise InputError(f"The reference summary {self.reference} is empty.")

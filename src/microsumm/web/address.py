@@ -6,7 +6,7 @@ import re
 import socket
 
 from microsumm.errors import OptionError
-from microsumm.io.hosts import is_loopback
+from microsumm.hosts import is_loopback
 
 _TOKEN = re.compile(r"[A-Za-z0-9._~-]{16,}")
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema, create_model, field_validator
 
-from microsumm.api.request import Request
-from microsumm.io.options import ReadOptions
+from microsumm.pipeline.request import Request
+from microsumm.read.options import ReadOptions
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.summary import Summary
 from microsumm.web import limits

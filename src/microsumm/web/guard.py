@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from microsumm.io.hosts import is_loopback
+from microsumm.hosts import is_loopback
 from microsumm.web import limits
 
 UPLOAD_PATH = "/api/sources"

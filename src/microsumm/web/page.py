@@ -8,8 +8,8 @@ import jinja2
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from microsumm.api.request import DEFAULT_POSTS
 from microsumm.errors import MicrosummError
+from microsumm.pipeline.request import DEFAULT_POSTS
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.render import html
 from microsumm.summary import FrontSummary, Summary

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from microsumm.api.prepared import Prepared
-from microsumm.api.request import Request
-from microsumm.api.summarize import prepare
 from microsumm.errors import InputError
-from microsumm.io.store import read_store, store_revision
+from microsumm.pipeline.prepared import Prepared
+from microsumm.pipeline.request import Request
+from microsumm.pipeline.summarize import prepare
+from microsumm.store import read_store, store_revision
 from microsumm.summary import Summary
 from microsumm.web import limits
 

@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 import polars as pl
 from fastapi import UploadFile
 
-from microsumm.api.prepared import Prepared
-from microsumm.api.summarize import prepare
 from microsumm.errors import InputError, MicrosummError
+from microsumm.pipeline.prepared import Prepared
+from microsumm.pipeline.summarize import prepare
 from microsumm.progress import listening, report, track
 from microsumm.web.bodies import Upload
 from microsumm.web.sources import Source, fixed

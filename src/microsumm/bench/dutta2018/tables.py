@@ -6,19 +6,19 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from microsumm.api.request import Request
-from microsumm.api.train import examples
 from microsumm.bench import plots
 from microsumm.bench.dutta2018.published import OVERLAP, OVERLAP_EVENT, OVERLAP_POSTS, RECALLS
 from microsumm.bench.findings import overlaps
 from microsumm.bench.report import Cell, Plot, Report, Table
+from microsumm.bench.train import examples
 from microsumm.bench.trials import mean_score, try_method
 from microsumm.ensembles.supervised import Example, Supervised
 from microsumm.errors import InputError, require
-from microsumm.io.dataset import read_dataset
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import signature
+from microsumm.pipeline.request import Request
 from microsumm.progress import track
+from microsumm.read.dataset import read_dataset
 from microsumm.registry import BASE_METHODS, create_method, method_class
 
 EVENTS = ("hagupit", "hblast", "sandyhook", "uflood")

@@ -16,10 +16,10 @@ from microsumm.corpus import Corpus
 from microsumm.errors import InputError
 from microsumm.evolve.mootweetsumm import MooTweetSumm, sbest_first
 from microsumm.evolve.search import Generation
-from microsumm.io.dataset import Event, read_dataset
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import Scorer
 from microsumm.progress import track
+from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import create_method
 
 MEASURES = ("rouge-1", "rouge-2", "rouge-l")

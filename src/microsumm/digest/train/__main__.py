@@ -9,7 +9,7 @@ from microsumm.digest.model import MODEL_FILE
 from microsumm.digest.train.crisislex import fit_kinds, read_events
 from microsumm.digest.train.references import Summarized, fit_weights
 from microsumm.errors import InputError
-from microsumm.io.dataset import read_dataset
+from microsumm.read.dataset import read_dataset
 
 CREDIT = [
     "Kinds of post: learned from CrisisLexT26 (Olteanu, Vieweg and Castillo, CSCW 2015; MIT).",

@@ -18,8 +18,8 @@ from microsumm.digest.kinds import informative, kind_probabilities
 from microsumm.digest.model import INFORMATIVE, KINDS, Classifier, Model
 from microsumm.digest.relevance import signs
 from microsumm.errors import InputError, require
-from microsumm.io.options import ReadOptions
-from microsumm.io.read import read_posts
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
 from microsumm.types import Ints
 
 INFORMATIVE_LABEL, SYMPATHY_LABEL = "Related and informative", "Sympathy and support"

@@ -13,9 +13,9 @@ from microsumm.digest.draft import Draft
 from microsumm.digest.evidence import evidence_for
 from microsumm.digest.kinds import softmax
 from microsumm.digest.model import Model, Weights
-from microsumm.io.dataset import Event
 from microsumm.methods.budget import Budget
 from microsumm.metrics.rouge import Scorer
+from microsumm.read.dataset import Event
 from microsumm.types import Floats, Ints
 
 # References are not all verbatim: some are lower-cased, or have lost their tags.

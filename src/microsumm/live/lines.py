@@ -1,0 +1,149 @@
+"""A file that grows, or a pipe."""
+
+import hashlib
+import io
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from microsumm.errors import InputError
+from microsumm.live.batch import Batch, fingerprint
+from microsumm.live.outlet import TICK_SECONDS, Outlet
+from microsumm.read.live import Changes, LineParser
+from microsumm.read.options import ReadOptions
+
+_CHUNK = 2**19
+_CHECKED_BYTES = 4_096
+
+
+class Cursor(msgspec.Struct):
+    offset: int = 0
+    check: str = ""
+    """A digest of the file's first bytes and of those before `offset`, to know it again."""
+    chain: bytes = b""
+    """The fingerprint of the last post without an id."""
+    unfinished: tuple[bytes, ...] = ()
+    """Posts taken from a last line without a line break, which may yet grow."""
+
+
+def fingerprints(posts: pl.DataFrame, chain: bytes) -> tuple[list[bytes], bytes]:
+    """A post without an id is known by its text and that of all such posts before it.
+
+    So the same input read again adds nothing, while a line that repeats another counts as a copy.
+    """
+    marks = []
+    for id, text, time in posts.select("id", "text", pl.col("time").dt.epoch()).iter_rows():
+        if id is None:
+            chain = fingerprint(chain.hex(), time, text)
+        marks.append(chain if id is None else fingerprint(id, text))
+    return marks, chain
+
+
+def _batch(found: Changes, marks: list[bytes], outlet: Outlet, **rest: Any) -> Batch:
+    for notice in found.notices:
+        outlet.say(notice)
+    posts = found.posts.with_columns(fingerprint=pl.Series(marks, dtype=pl.Binary))
+    return Batch(posts, found.deleted, skipped=found.skipped, **rest)
+
+
+class Pipe:
+    def __init__(self, path: Path | None, options: ReadOptions) -> None:
+        self._path, self._options = path, options
+
+    def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
+        parser, chain = LineParser(self._options, str(self._path or "standard input")), b""
+        # Unbuffered, since a thread that waits in a buffered read keeps Python from exiting.
+        with io.FileIO(self._path or sys.stdin.fileno(), closefd=bool(self._path)) as pipe:
+            while True:
+                data = pipe.read(_CHUNK)
+                found = parser.feed(data) if data else parser.flush()
+                marks, chain = fingerprints(found.posts, chain)
+                outlet.send(_batch(found, marks, outlet))
+                if not data:
+                    return
+
+
+class GrowingFile:
+    def __init__(self, path: Path, options: ReadOptions, *, once: bool) -> None:
+        if not path.is_file():
+            problem = "is a folder" if path.is_dir() else "does not exist"
+            raise InputError(f"{path} {problem}. Watch a file, - (a pipe), bluesky or mastodon.")
+        self._path, self._options, self._once = path, options, once
+        self._feed = f"file {path.absolute().parent.resolve() / path.name}"
+        self._cursor = Cursor()
+
+    def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
+        self._cursor = msgspec.convert(cursors.get(self._feed, {}), Cursor)
+        read_whole = False
+        while True:
+            with io.FileIO(self._path) as file:
+                if self._cursor.offset and self._cursor.check != _check(file, self._cursor.offset):
+                    self._cursor = Cursor()
+                    if not read_whole:
+                        outlet.say(
+                            f"Gap: {self._path} was replaced or cut short, and lines that were not "
+                            "yet read from it are lost. Reading it from its start.",
+                            gap=True,
+                        )
+                read_whole = self._follow(file, outlet)
+            if self._once and read_whole:
+                return
+
+    def _follow(self, file: io.FileIO, outlet: Outlet) -> bool:
+        """True at the end of a file that is done with; False if it is overwritten meanwhile."""
+        parser, fed = LineParser(self._options, str(self._path)), self._cursor.offset
+        if fed:
+            parser.prime(_read(file, 0, min(fed, _CHUNK)))
+        check, waited = _check(file, fed), False
+        while True:
+            # Asked before reading, so that a rotated file is read to its very end.
+            rotated = self._rotated(file)
+            data = _read(file, fed, _CHUNK)
+            if _check(file, fed) != check:
+                return False
+            if data:
+                fed += len(data)
+                check = _check(file, fed)
+                self._send(parser.feed(data), outlet, file, fed - parser.pending)
+            elif self._once or rotated:
+                self._send(parser.flush(), outlet, file, None)
+                return True
+            else:
+                if not waited:
+                    outlet.send("caught up")
+                waited = True
+                outlet.sleep(TICK_SECONDS)
+
+    def _send(self, found: Changes, outlet: Outlet, file: io.FileIO, offset: int | None) -> None:
+        """Without an `offset`, the posts are from an unfinished line and will be read again."""
+        old = self._cursor
+        if offset == old.offset:
+            return
+        marks, chain = fingerprints(found.posts, old.chain)
+        if offset is None:
+            self._cursor = msgspec.structs.replace(old, unfinished=tuple(marks))
+        else:
+            self._cursor = Cursor(offset, _check(file, offset), chain)
+        cursor, outgrown = msgspec.to_builtins(self._cursor), set(old.unfinished) - set(marks)
+        outlet.send(_batch(found, marks, outlet, feed=self._feed, cursor=cursor, outgrown=outgrown))
+
+    def _rotated(self, file: io.FileIO) -> bool:
+        with suppress(FileNotFoundError):
+            return not os.path.samestat(self._path.stat(), os.fstat(file.fileno()))
+        return False
+
+
+def _read(file: io.FileIO, offset: int, size: int) -> bytes:
+    file.seek(offset)
+    return file.read(size)
+
+
+def _check(file: io.FileIO, offset: int) -> str:
+    size = min(offset, _CHECKED_BYTES)
+    return hashlib.sha256(_read(file, 0, size) + _read(file, offset - size, size)).hexdigest()

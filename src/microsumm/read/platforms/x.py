@@ -1,0 +1,154 @@
+"""X: API v1.1 and v2, twarc2's flattened posts, compliance records and the account archive."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from microsumm.read.ids import x_milliseconds
+from microsumm.read.platforms.record import Item, Record, dig, objects
+from microsumm.read.records import Skip
+
+NAME = "X"
+MARKS = {
+    *("id_str", "author_id", "conversation_id", "edit_history_tweet_ids", "edit_history_post_ids"),
+    *("referenced_tweets", "referenced_posts", "note_tweet", "note_post", "retweeted_status"),
+    *("dm_conversation_id", "message_create", "dmConversation", "messageCreate", "event_type"),
+    *("delete", "action", "from_x", "limit", "full_text", "extended_tweet"),
+}
+ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+
+_MESSAGE_KEYS = ("dm_conversation_id", "message_create", "dmConversation", "messageCreate")
+_OTHER_KEYS = {*_MESSAGE_KEYS, "event_type", "recipient_id", "delete", "action", "limit"}
+_POST_KEYS = (
+    *("from_x", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets"),
+    *("referenced_posts", "note_tweet", "note_post", "id_str", "retweeted_status", "__twarc"),
+)
+_CUT = re.compile(r"…(?: https://t\.co/\w+)*$")
+
+
+def is_page(value: Item) -> bool:
+    data = value.get("data")
+    first = next(iter(objects(data)), None) if isinstance(data, list) else data
+    if not isinstance(first, dict):
+        return False
+    return bool(value.keys() & {"includes", "__twarc", "matching_rules"}) or (
+        dig(value, "meta", "result_count") is not None
+    )
+
+
+def page_items(page: Item) -> Iterator[Item]:
+    """The results of a v2 page, filled in from its context as `twarc2 flatten` does."""
+    includes = page.get("includes")
+    users = {str(user.get("id")): user for user in objects(dig(includes, "users"))}
+    results = objects(page["data"] if isinstance(page["data"], list) else [page["data"]])
+    context = objects(dig(includes, "tweets") or dig(includes, "posts"))
+    posts = {str(post.get("id")): post for post in (*context, *results)}
+
+    def with_author(post: Item) -> Item:
+        return {"author": users.get(str(post.get("author_id")))} | post
+
+    for post in results:
+        references = [
+            with_author(posts.get(str(reference.get("id")), {})) | reference
+            for reference in _references(post)
+        ]
+        yield with_author(post) | {"from_x": True, "referenced_tweets": references}
+
+
+def record(item: Item) -> Record | None:
+    get = item.get
+    if not _OTHER_KEYS.isdisjoint(item) and (other := _other_kind(item)):
+        return other
+    flattened = get("author_id") and (get("conversation_id") or dig(item, "author", "username"))
+    if not (flattened or any(map(get, _POST_KEYS)) or dig(item, "user", "screen_name")):
+        return None
+    text, id = _text(item), str(get("id_str") or get("id"))
+    if not text or not (id.isdecimal() or (get("from_x") and get("id"))):
+        return Record(skip=Skip.NOT_A_POST) if get("from_x") or get("screen_name") else None
+    if _is_protected(item):
+        return Record(skip=Skip.PRIVATE)
+    if get("deleted_at"):
+        return Record(id, skip=Skip.DELETED)
+    if (original := _reposted(item)) and (whole := _text(original)):
+        prefix = re.match(r"RT @\w+: ", text)
+        handle = _handle(original)
+        text = (f"RT @{handle}: " if handle else prefix[0] if prefix else "") + whole
+    text, author, edits = unescape(text), _handle(item), list(map(str, _edits(item)))
+    return Record(
+        id,
+        text,
+        get("created_at") or x_milliseconds(id),
+        author or get("author_id"),
+        f"https://x.com/{author or 'i'}/status/{id}",
+        get("lang"),
+        # An id's text never changes, but one file may have it cut and another whole.
+        version=len(text),
+        replaces=tuple(edits[: edits.index(id)] if id in edits else ()),
+    )
+
+
+def _other_kind(item: Item) -> Record | None:
+    get = item.get
+    if any(map(get, _MESSAGE_KEYS)) or get("event_type") == "MessageCreate":
+        return Record(skip=Skip.PRIVATE)
+    if get("id_str") and get("recipient_id"):
+        return Record(skip=Skip.PRIVATE)
+    if deleted := dig(item, "delete", "status") or dig(item, "delete", "tweet"):
+        return Record(deleted.get("id_str") or deleted["id"], skip=Skip.DELETED)
+    if get("action") == "delete" and get("id") and not get("text"):
+        return Record(item["id"], skip=Skip.DELETED)
+    return Record(skip=Skip.NOT_A_POST) if dig(item, "limit", "track") is not None else None
+
+
+def unescape(text: str) -> str:
+    """Only these are escaped; any other entity is what the author typed."""
+    for entity, character in ENTITIES.items():
+        text = text.replace(entity, character)
+    return text
+
+
+def uncut(text: str, long_posts: list[str]) -> str:
+    """An archive keeps the whole of a long post in another file, under another id."""
+    if not (long_posts and _CUT.search(text)):
+        return text
+    start = re.sub(r"^(?:@\w+ )+", "", _CUT.sub("", text)).partition("https://")[0][:100]
+    whole = [post for post in long_posts if start and start in post]
+    return whole[0] if len(whole) == 1 else text
+
+
+def _text(post: Item) -> Any:
+    return (
+        dig(post, "note_tweet", "text")
+        or dig(post, "note_post", "text")
+        or dig(post, "extended_tweet", "full_text")
+        or post.get("full_text")
+        or post.get("text")
+    )
+
+
+def _handle(post: Item) -> Any:
+    user = post.get("author") or post.get("user") or post
+    return user.get("username") or user.get("screen_name") if isinstance(user, dict) else user
+
+
+def _is_protected(post: Item) -> bool:
+    return dig(post.get("author") or post.get("user"), "protected") is True
+
+
+def _references(post: Item) -> list[Item]:
+    return objects(post.get("referenced_tweets") or post.get("referenced_posts"))
+
+
+def _reposted(post: Item) -> Item | None:
+    reposts = (r for r in _references(post) if r.get("type") in ("retweeted", "reposted"))
+    return post.get("retweeted_status") or next(reposts, None)
+
+
+def _edits(post: Item) -> list[Any]:
+    return (
+        post.get("edit_history_tweet_ids")
+        or post.get("edit_history_post_ids")
+        or dig(post, "edit_history", "edit_tweet_ids")
+        or dig(post, "edit_info", "edit", "editControlInitial", "editTweetIds")
+        or []
+    )

@@ -1,0 +1,148 @@
+import re
+import threading
+
+import pytest
+
+import microsumm
+from benchmarks.loopback.jetstream import POSTS, Jetstream
+from microsumm.errors import InputError
+from microsumm.store import read_store
+
+
+@pytest.fixture
+def following(jetstream, watching):
+    def start(server=jetstream, **keywords):
+        return watching("bluesky", **{"url": server.url, "match": "flood", **keywords})
+
+    return start
+
+
+def publish(server, *numbers):
+    for number in numbers:
+        server.publish("create", number, f"flood report {number}")
+
+
+def reports(*numbers):
+    return [f"flood report {number}" for number in numbers]
+
+
+def store_first(following, server, *numbers, **keywords):
+    with following(**keywords) as watcher:
+        watcher.until(lambda: server.queries)
+        publish(server, *numbers)
+        watcher.holds(*reports(*numbers))
+
+
+def test_matching_posts_are_stored_edited_and_deleted(jetstream, following, store):
+    with following(match=["flood", "storm surge"], closing_digest=True) as watcher:
+        watcher.until(lambda: jetstream.queries)
+        jetstream.publish("create", "a", "Flooding on Mill Lane")
+        jetstream.publish("create", "b", "my lunch")
+        for frame in ("{broken", "[1]", '{"kind": "commit", "time_us": "?", "name": []}'):
+            jetstream.publish("raw", text=frame)
+        jetstream.publish("create", "c", "A #StormSurge is expected")
+        watcher.holds("Flooding on Mill Lane", "A #StormSurge is expected")
+        jetstream.publish("update", "a", "Correction: Mill Lane is dry")
+        jetstream.publish("delete", "c")
+        watcher.holds("Correction: Mill Lane is dry")
+        jetstream.publish("create", "d", "A flood picture")
+        watcher.holds("Correction: Mill Lane is dry", "A flood picture")
+        jetstream.publish("update", "d", "")
+        watcher.holds("Correction: Mill Lane is dry")
+    name = "collections" if jetstream.version == 2 else "wantedCollections"
+    assert jetstream.queries == [{name: [POSTS]}]
+    assert read_store(store).frame["id"].item() == f"at://did:plc:invented/{POSTS}/a"
+    assert watcher.updates[-1].digest.texts == ["Correction: Mill Lane is dry"]
+
+
+def test_what_happened_meanwhile_is_caught_up_on(jetstream, following):
+    store_first(following, jetstream, 1, 2, 3, 4)
+    jetstream.publish("delete", 1)
+    jetstream.publish("delete", 2)
+    jetstream.publish("create", 2, "flood report 22")
+    jetstream.publish("create", 5, "flood of spam", did="did:plc:spammer")
+    jetstream.publish("account", text="takendown", did="did:plc:spammer")
+    jetstream.publish("account", text="deactivated")
+    publish(jetstream, 6)
+    with following() as watcher:
+        watcher.holds(*reports(22, 3, 4, 6))
+        jetstream.publish("create", 1, "flood report 11")
+        watcher.holds(*reports(11, 22, 3, 4, 6))
+        jetstream.publish("account", text="deleted")
+        watcher.holds()
+    assert not watcher.gaps
+
+
+def test_faults_lose_nothing_and_double_nothing(jetstream, following):
+    with following(idle_timeout=0.4) as watcher:
+        watcher.until(lambda: jetstream.queries)
+        publish(jetstream, 0)
+        watcher.holds(*reports(0))
+        for number, fault in enumerate(("drop", "close", "error", "silent"), 1):
+            jetstream.fail(fault)
+            publish(jetstream, number)
+            watcher.holds(*reports(*range(number + 1)))
+        watcher.says("silent for 0.4 s")
+    assert not watcher.gaps
+
+
+def test_refusals_are_retried_ever_later_and_when_asked(jetstream, following):
+    jetstream.refusals.extend([(503, {})] * 4 + [(429, {"Retry-After": "1"})])
+    with following() as watcher:
+        watcher.says("HTTP 429")
+    waits = [float(re.search(r"in ([\d.]+) s", notice)[1]) for notice in watcher.notices]
+    assert waits == sorted(waits)
+    assert waits[0] < waits[3] < 1 < waits[4]
+
+
+def test_a_gap_is_told_and_the_rest_is_read(jetstream, following):
+    store_first(following, jetstream, 1)
+    publish(jetstream, 2, 3, 4)
+    jetstream.forgotten = 2
+    with following() as watcher:
+        watcher.holds(*reports(1, 3, 4))
+    assert len(watcher.gaps) == 1
+    assert "no longer has all" in watcher.gaps[0]
+
+
+def test_another_host_is_resumed_by_time(jetstream, following):
+    store_first(following, jetstream, 1, 2)
+    with Jetstream(2, first_seq=70_000) as other:
+        publish(other, 1, 2, 3)
+        with following(other) as watcher:
+            watcher.holds(*reports(1, 2, 3))
+    assert not watcher.gaps
+
+
+@pytest.mark.parametrize("jetstream", [2], indirect=True)
+def test_a_host_that_starts_its_numbers_again_is_resumed_by_time(jetstream, following):
+    jetstream.first_seq = 70_000
+    store_first(following, jetstream, 1)
+    jetstream.first_seq = 1
+    publish(jetstream, 2)
+    with following() as watcher:
+        watcher.holds(*reports(1, 2))
+
+
+def test_the_version_is_found_from_a_bare_address(jetstream, following):
+    store_first(following, jetstream, 1, url=jetstream.origin)
+
+
+def test_a_wrong_path_is_an_error_that_hides_the_query(jetstream, store):
+    url = f"{jetstream.origin}/nowhere?key=secret"
+    with pytest.raises(InputError, match="HTTP 404") as caught:
+        next(microsumm.watch("bluesky", store, match="flood", url=url))
+    assert "secret" not in str(caught.value)
+
+
+def test_leaving_the_loop_frees_the_store(jetstream, following, store):
+    store_first(following, jetstream, 1)
+    jetstream.publish("create", 2, "Flood warning: residents of Mill Lane must evacuate now")
+    before = set(threading.enumerate())
+    for update in microsumm.watch("bluesky", store, match="flood", url=jetstream.url, interval=0.1):
+        assert "Mill Lane" in update.posts[0].text
+        break
+    with following() as watcher:
+        ours = [t for t in set(threading.enumerate()) - before if t.name == "microsumm source"]
+        watcher.until(lambda: sum(thread.is_alive() for thread in ours) <= 1)
+    assert not watcher.updates
