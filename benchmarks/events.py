@@ -1,0 +1,62 @@
+"""The public crisis events, and which of them are set aside.
+
+Designs are made with the development events in view. Those set aside are scored only when a design
+is finished, by models that were not trained on them.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.harness import DATA, DUTTA_LENGTHS, dutta_file
+
+# A third of all, the first of each collection by the SHA-256 of their names. Events known to
+# fail, or that are in two collections, were not drawn.
+SET_ASIDE = frozenset(
+    {
+        "2012_Guatemala_earthquake",
+        "2012_Italy_earthquakes",
+        "2012_Venezuela_refinery",
+        "2013_Lac_Megantic_train_crash",
+        "2013_Russia_meteor",
+        "2013_Sardinia_floods",
+        "2013_Typhoon_Yolanda",
+        "T6_2013_Oklahoma_Tornado",
+        "cyclone_idai_2019",
+        "italy_earthquake_aug_2016",
+        "kaikoura_earthquake_2016",
+        "maryland_floods_2018",
+        "midwestern_us_floods_2019",
+        "cairo_bombing_2019",
+        "kuwait_floods_2018",
+        "hblast",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    collection: str
+    path: Path
+
+    @property
+    def set_aside(self) -> bool:
+        return self.name in SET_ASIDE
+
+
+def events(*, set_aside: bool | None = False) -> list[Event]:
+    """The development events, those set aside, or with `None` both."""
+    crisislex = DATA / "crisislex"
+    found = [
+        *(
+            Event(path.name.removesuffix("-tweets_labeled.csv"), "T26", path)
+            for path in sorted(crisislex.glob("T26*/*-tweets_labeled.csv"))
+        ),
+        *(
+            Event("T6_" + path.name.removesuffix("-ontopic_offtopic.csv"), "T6", path)
+            for path in sorted(crisislex.glob("T6/*.csv"))
+        ),
+        *(Event(path.stem, "idrisi", path) for path in sorted(DATA.glob("idrisi/*.jsonl"))),
+        *(Event(name, "dutta", dutta_file(name)) for name in DUTTA_LENGTHS),
+    ]
+    return [event for event in found if set_aside in (None, event.set_aside)]
