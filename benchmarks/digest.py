@@ -8,6 +8,7 @@ from benchmarks.harness import command, dutta_file, dutta_posts, print_table, se
 from benchmarks.peers import sumy_summary
 from benchmarks.synthetic import PLANTED_POSTS, synthetic_files
 from microsumm.pipeline.prepared import Prepared
+from microsumm.pipeline.request import Request
 from microsumm.read.options import ReadOptions
 from microsumm.read.read import read_posts
 
@@ -37,9 +38,9 @@ def against_sumy() -> None:
 def beyond_the_corpus(size: int) -> Iterator[str]:
     """The words and the key figures are the corpus's, and every method or format shares them."""
     prepared = Prepared(read_posts(synthetic_files(size, rivals=False)[0], ReadOptions()))
-    corpus, sizes = prepared.corpus, count(LINES)
+    view, sizes = prepared.view(Request()), count(LINES)
     yield f"{size:,}"
-    yield f"{seconds(lambda: (corpus.terms, prepared.figures), repeats=1):.2f}"
+    yield f"{seconds(lambda: (view.corpus.terms, view.findings.figures), repeats=1):.2f}"
     yield f"{seconds(lambda: prepared.summarize(next(sizes)), repeats=1):.2f}"
     yield f"{1000 * seconds(lambda: prepared.summarize(next(sizes))):.0f}"
     shown = set(prepared.summarize(LINES).texts) & set(PLANTED_POSTS)

@@ -18,7 +18,6 @@ from benchmarks.peers import SUMY, sumy_summary
 from benchmarks.perl_rouge import perl_scores
 from benchmarks.synthetic import synthetic_event
 from microsumm.registry import BUILT_IN
-from microsumm.render import FORMATS
 
 SIZES = (200, 20_000, 200_000)
 _SEED = 2027
@@ -82,7 +81,7 @@ def _readers(client: httpx.Client, folders: dict[int, Path]) -> Iterator[list[st
 
 def _formats(client: httpx.Client, tables: dict[int, Path], ids: dict[int, str]) -> Iterator[list]:
     summaries = {size: microsumm.summarize(file, explain=True) for size, file in tables.items()}
-    for format in FORMATS:
+    for format in microsumm.Summary.renderers:
         times = (
             (
                 command("summarize", file, "--format", format)[0],

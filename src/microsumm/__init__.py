@@ -11,19 +11,23 @@ if TYPE_CHECKING:
     from microsumm.bench.train import train as train
     from microsumm.embed.post_distance import word_movers_distance as word_movers_distance
     from microsumm.live.watcher import watch as watch
+    from microsumm.methods import Method as Method
+    from microsumm.pipeline.api import prepare as prepare
+    from microsumm.pipeline.api import summarize as summarize
     from microsumm.pipeline.prepared import Prepared as Prepared
-    from microsumm.pipeline.summarize import prepare as prepare
-    from microsumm.pipeline.summarize import summarize as summarize
     from microsumm.summary import Summary as Summary
+    from microsumm.types import Figure as Figure
     from microsumm.types import Post as Post
 
 # Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
 _MODULES = {
-    "summarize": "pipeline.summarize",
-    "prepare": "pipeline.summarize",
+    "summarize": "pipeline.api",
+    "prepare": "pipeline.api",
     "Prepared": "pipeline.prepared",
     "Summary": "summary",
     "Post": "types",
+    "Figure": "types",
+    "Method": "methods",
     "evaluate": "bench.evaluate",
     "train": "bench.train",
     "compare": "bench.comparison",

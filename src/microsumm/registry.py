@@ -1,6 +1,7 @@
 """Method names, for the command, Python and the page alike. Methods load on first use."""
 
 import pkgutil
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -49,15 +50,40 @@ def method_names() -> list[str]:
 
 
 def method_class(name: str) -> type["Method"]:
+    """Of an installed method. Model files and the page can name no others."""
     target = BUILT_IN.get(name.lower()) or _plugins().get(name.lower())
     if target is None:
         raise unknown_name("method", name, method_names())
+    return _load(name, target)
+
+
+def user_method_class(name: str) -> type["Method"]:
+    """Also of `package.module:Class`, which may lie in the current folder."""
+    if ":" not in name:
+        return method_class(name)
+    if "" not in sys.path:
+        sys.path.append("")
+    return _load(name, name)
+
+
+def _load(name: str, target: str) -> type["Method"]:
+    from microsumm.methods import Method
+
     try:
-        return pkgutil.resolve_name(target)
+        found = pkgutil.resolve_name(target)
     except MicrosummError:
         raise
-    except (ImportError, AttributeError, SyntaxError) as error:
+    except (ImportError, AttributeError, SyntaxError, ValueError) as error:
         raise MicrosummError(f"Cannot load the method {name}: {error}") from error
+    if not (isinstance(found, type) and issubclass(found, Method)):
+        raise MicrosummError(f"{name} is no subclass of microsumm.Method.")
+    return found
+
+
+def name_of(method: "str | Method") -> str:
+    if isinstance(method, str):
+        return method if ":" in method else method.lower()
+    return getattr(method, "name", type(method).__name__.lower())
 
 
 def create_method(name: str, options: Mapping[str, Any] | None = None) -> "Method":

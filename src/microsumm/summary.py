@@ -1,18 +1,13 @@
 """The result of summarizing, which feeds every output format."""
 
+import pkgutil
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import ClassVar
 
 from microsumm.errors import OptionError
-from microsumm.render import render
+from microsumm.result import Result
 from microsumm.types import Figure, Post
-
-
-@dataclass(frozen=True)
-class InputCounts:
-    read: int
-    used: int
-    skipped: int
 
 
 @dataclass(frozen=True)
@@ -24,14 +19,17 @@ class FrontSummary:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Result):
+    renderers: ClassVar = {
+        name: f"microsumm.render.{name}:render"
+        for name in ("text", "json", "csv", "markdown", "html")
+    }
+
     method: str
     posts: list[Post]
     """In time order, or input order where there are no times."""
-    input: InputCounts
     figures: tuple[Figure, ...] = ()
     front: tuple[FrontSummary, ...] = ()
-    notices: tuple[str, ...] = ()
     volume: tuple[tuple[datetime, int], ...] = ()
     """Posts in each of a run of equal periods, by the period's start. Filled by `explain`."""
 
@@ -47,16 +45,5 @@ class Summary:
             raise OptionError(f"The front has summaries 0 to {len(self.front) - 1}, not {index}.")
         return replace(self, posts=self.front[index].posts)
 
-    def render(self, format: str = "text") -> str:
-        return render(self, format)
-
-    def __str__(self) -> str:
-        return self.render()
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")
-
     def _repr_html_(self) -> str:
-        from microsumm.render.html import fragment
-
-        return fragment(self)
+        return pkgutil.resolve_name("microsumm.render.html:fragment")(self)

@@ -112,3 +112,5 @@ class Selection:
     front: tuple[Alternative, ...] = ()
     complete: bool = False
     """The method settled on fewer posts than the budget allows, so nothing is to be added."""
+    shortlist: int = 0
+    """How many posts the method saw, if not all."""

@@ -1,3 +1,4 @@
+import inspect
 import json
 import sys
 from datetime import UTC, datetime, timedelta
@@ -8,7 +9,10 @@ import pytest
 
 import microsumm
 from microsumm import OptionError
+from microsumm.ensembles.voting import Voting
+from microsumm.methods import Ranker
 from microsumm.pipeline.request import Request, duration
+from microsumm.read.options import ReadOptions
 from microsumm.registry import method_names
 
 START = datetime(2026, 3, 10, tzinfo=UTC)
@@ -142,7 +146,8 @@ def test_a_query_finds_what_a_person_would(query):
 
 @pytest.mark.parametrize("day", ["2025-08-15", "15 Aug 2025", "15/08/2025", "August 15, 2025"])
 def test_a_day_may_be_spelled_as_in_a_file(day):
-    since, until = Request(since=day, until=day).time_range
+    filters = Request(since=day, until=day).filters
+    since, until = filters.since, filters.until
     assert (since.isoformat(), (until - since).days) == ("2025-08-15T00:00:00+00:00", 1)
 
 
@@ -155,3 +160,77 @@ def test_a_time_that_could_mean_several_things_is_refused(time):
 def test_choices_ignore_case_and_hyphens():
     method = Request(method="DSDR", options={"form": "Non-Negative"}).summarizer
     assert method.form == "nonnegative"
+
+
+def parameters(function):
+    return {name: (p.default, p.kind) for name, p in inspect.signature(function).parameters.items()}
+
+
+def test_every_option_is_a_named_parameter_and_prepared_posts_take_the_same():
+    whole, reading = parameters(microsumm.summarize), parameters(microsumm.prepare)
+    assert set(ReadOptions.__dataclass_fields__) <= reading.keys()
+    assert set(Request.__dataclass_fields__) <= whole.keys()
+    asking = parameters(microsumm.prepare(POSTS).summarize)
+    del whole["scheduler"]
+    assert whole == reading | asking
+
+
+@pytest.mark.parametrize(
+    ("function", "keywords", "meant"),
+    [
+        (microsumm.summarize, {"qeury": "ferry"}, "query"),
+        (microsumm.summarize, {"text_col": "text"}, "text_column"),
+        (microsumm.summarize, {"method": "lexrank", "dampng": 0.5}, "damping"),
+        (microsumm.prepare, {"keepcopies": True}, "keep_copies"),
+    ],
+)
+def test_a_mistyped_keyword_suggests_the_right_one(function, keywords, meant):
+    with pytest.raises(OptionError, match=f"Did you mean '{meant}'"):
+        function(POSTS, **keywords)
+
+
+def test_a_method_is_named_by_its_module_in_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "own_methods.py").write_text(
+        "from microsumm.methods import Ranker\n"
+        "class Shortest(Ranker):\n"
+        "    sign: int = -1\n"
+        "    def scores(self, corpus):\n"
+        "        return self.sign * corpus.characters\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [folder for folder in sys.path if folder])
+    assert microsumm.summarize(POSTS, 1, "own_methods:Shortest").posts[0].index == 0
+    compared = microsumm.compare(POSTS, "lsa,own_methods:Shortest:sign=1", k=1).render("text")
+    assert "own_methods:Shortest:sign=1" in compared
+    with pytest.raises(microsumm.MicrosummError, match="no subclass"):
+        microsumm.summarize(POSTS, 1, "pathlib:Path")
+
+
+class Shortest(Ranker, frozen=True):
+    def scores(self, corpus):
+        return -corpus.characters
+
+
+def test_an_ensemble_takes_method_objects():
+    base = [Shortest(), Shortest(), "longest"]
+    by_name = microsumm.summarize(POSTS, 1, "voting", base=base, explain=True)
+    assert by_name.posts[0].reason == "Chosen by shortest, shortest 2."
+    assert microsumm.summarize(POSTS, 1, Voting(base=base)).texts == by_name.texts
+
+
+@pytest.mark.parametrize("keep_copies", [False, True])
+def test_a_pin_or_drop_holds_for_copies_in_another_time_range(keep_copies):
+    late = {"text": "RT @roads: " + POSTS[1]["text"], "time": START + timedelta(hours=40)}
+    asked = {"posts": [*POSTS, late], "since": "2026-03-11", "keep_copies": keep_copies}
+    assert indexes(**asked, drop=[1]) == [0]
+    assert indexes(**asked, pin=[1], k=1) == [5]
+
+
+@pytest.mark.parametrize("format", microsumm.Summary.renderers)
+def test_a_dropped_post_is_no_evidence_and_is_quoted_nowhere(format):
+    posts = [f"Flood kills 40 people in Harbury, says zzz{n}" for n in ("a", "b", "c")]
+    posts += ["Flood water closes the Harbury bridge", "Flood shelter opens at the Harbury school"]
+    assert microsumm.summarize(posts).figures
+    summary = microsumm.summarize(posts, drop=[0, 1, 2], explain=True)
+    assert not summary.figures
+    assert "zzz" not in summary.render(format)

@@ -5,7 +5,8 @@ import polars as pl
 import pytest
 
 from microsumm.corpus import Corpus, tokens
-from microsumm.corpus.relate import repeats
+from microsumm.corpus.copies import merge_copies
+from microsumm.corpus.repeats import repeats
 from microsumm.corpus.tally import Tally
 from microsumm.text import chunks
 from microsumm.text.tagger import tag_words
@@ -103,7 +104,8 @@ def test_merging_loses_no_post_and_keeps_the_counts(seed):
     originals = [" ".join(rng.choices(LONG.split(), k=12)) + f" {i}" for i in range(30)]
     texts = [rng.choice(["", "RT @x: "]) + rng.choice(originals) for _ in range(200)]
     merged, kept = Corpus.from_texts(texts), Corpus.from_texts(texts, keep_copies=True)
-    assert np.bincount(merged.row_of_input).tolist() == merged.support.tolist()
+    rows = merge_copies(kept.posts)[1]
+    assert np.bincount(rows).tolist() == merged.support.tolist()
     columns = ["key", "posts", "occurrences"]
     for feature in ("terms", "pairs"):
         ours, theirs = (c.counts(feature).select(columns).sort("key") for c in (merged, kept))

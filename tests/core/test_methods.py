@@ -170,4 +170,4 @@ def test_a_method_past_its_limit_runs_on_a_shortlist_and_says_so(texts):
     corpus = Corpus.from_texts(texts)
     selection = run(Last(), corpus, Budget(2), np.random.default_rng(0))
     assert selection.rows == Last().shortlist(corpus, 5)[::-1][:2].tolist()
-    assert "shortlist of 5" in selection.notices[0]
+    assert selection.shortlist == 5

@@ -6,7 +6,8 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from microsumm.summary import InputCounts, Summary
+from microsumm.result import InputCounts
+from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
 
 TEXTS = [
@@ -23,7 +24,7 @@ TEXTS = [
 def summary():
     posts = [Post(i, text, author=text, url="javascript:x") for i, text in enumerate(TEXTS)]
     reading = Reading(14, None, 3, "current", (posts[1],))
-    return Summary("lsa", posts, InputCounts(6, 6, 0), (Figure("dead", reading, (reading,)),))
+    return Summary("lsa", posts, (Figure("dead", reading, (reading,)),), input=InputCounts(6, 6, 0))
 
 
 @pytest.mark.parametrize("format", ["text", "json", "csv", "markdown"])

@@ -98,7 +98,8 @@ def test_the_posts_of_a_query_are_still_about_a_disaster(flood):
 
 
 def test_worth_reading_tells_reports_from_junk(flood):
-    worthy = set(flood.corpus.texts.filter(Digest().worth_reading(flood.corpus)))
+    corpus = Corpus.from_posts(flood.table.frame)
+    worthy = set(corpus.texts.filter(Digest().worth_reading(corpus)))
     assert any("Shelters are open" in text for text in worthy)
     assert not any("Pray" in text or "lol" in text for text in worthy)
 

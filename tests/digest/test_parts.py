@@ -115,7 +115,7 @@ class Narrow(Digest, frozen=True):
 def test_what_one_can_act_on_survives_a_shortlist():
     corpus = Corpus.from_texts([*random_posts(3000, 0), *RARE])
     selection = run(Narrow(), corpus, Budget(10), np.random.default_rng(0))
-    assert "shortlist of 200" in selection.notices[0]
+    assert selection.shortlist == 200
     assert set(RARE) <= set(corpus.texts.gather(selection.rows))
 
 

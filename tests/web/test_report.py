@@ -10,7 +10,8 @@ from selectolax.lexbor import LexborHTMLParser as Html
 import microsumm
 from microsumm.render import charts
 from microsumm.render.html import fragment
-from microsumm.summary import InputCounts, Summary
+from microsumm.result import InputCounts
+from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
 
 START = datetime(2026, 3, 10, tzinfo=UTC)
@@ -19,7 +20,7 @@ MARKUP = '"></title></style><script>alert(1)</script><img src=x onerror=alert(1)
 
 
 def summary_of(*posts, **more):
-    return Summary("lsa", list(posts), InputCounts(9, 9, 0), **more)
+    return Summary("lsa", list(posts), input=InputCounts(9, 9, 0), **more)
 
 
 def everywhere(text):

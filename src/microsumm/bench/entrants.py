@@ -1,13 +1,13 @@
 """Which methods to compare, with which options."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from microsumm.ensembles.voters import name_and_options
 from microsumm.errors import OptionError
 from microsumm.methods import Method
-from microsumm.pipeline.request import Request
-from microsumm.registry import BASE_METHODS, DEFAULT_METHOD, create_method, method_class
+from microsumm.registry import BASE_METHODS, DEFAULT_METHOD, name_of, user_method_class
 
 DEFAULT_ENTRANTS = (DEFAULT_METHOD, *BASE_METHODS, "voting", "engraphsumm", "longest", "random")
 
@@ -24,9 +24,9 @@ def entrants(methods: Entrants | None, options: Mapping[str, Any]) -> dict[str, 
     for label, method in labelled.items():
         if isinstance(method, str):
             name, own = name_and_options(method)
-            shared = options.keys() & method_class(name).options().keys()
+            shared = options.keys() & (kind := user_method_class(name)).options().keys()
             try:
-                method = create_method(name, {key: options[key] for key in shared} | own)
+                method = kind.configure({key: options[key] for key in shared} | own)
             except OptionError as error:
                 hint = " Give the next method a --method of its own." if "," in str(method) else ""
                 raise OptionError(f"{label}: {error}{hint}") from None
@@ -43,7 +43,7 @@ def _label(methods: str | Method | Iterable[str | Method] | None) -> dict[str, s
     labelled: dict[str, str | Method] = {}
     for entry in [methods] if isinstance(methods, str | Method) else methods:
         if isinstance(entry, Method):
-            name = Request(method=entry).method_name.lower()
+            name = name_of(entry).lower()
             labelled[f"{name} {len(labelled) + 1}" if name in labelled else name] = entry
         elif isinstance(entry, str):
             labelled |= {name: name for name in _split(entry)}
@@ -54,6 +54,6 @@ def _label(methods: str | Method | Iterable[str | Method] | None) -> dict[str, s
 
 def _split(entry: str) -> list[str]:
     """Commas part methods, up to the first that has options: their values may have commas."""
-    names, colon, settings = entry.partition(":")
+    names, *settings = re.split(r"(?=:[\w-]+=)", entry, maxsplit=1)
     *plain, last = (name.strip() for name in names.split(","))
-    return [name for name in (*plain, last + colon + settings) if name]
+    return [name for name in (*plain, "".join([last, *settings])) if name]

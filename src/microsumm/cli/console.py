@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from microsumm.output import write_whole
 from microsumm.progress import listening
 from microsumm.render.inert import one_line
+from microsumm.result import Result
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -29,6 +30,12 @@ def emit(result: str, output: Path | None = None) -> None:
         sys.stdout.buffer.flush()
     else:
         write_whole(output, result.encode())
+
+
+def deliver(result: Result, format: str, output: Path | None) -> None:
+    for notice in result.notices:
+        notify(notice)
+    emit(result.render(format), output)
 
 
 class _Display:

@@ -5,7 +5,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 
@@ -18,27 +18,45 @@ Files = Annotated[
 ]
 Posts = Annotated[int | None, typer.Option("-k", help="How many posts.  [default: 20]")]
 Words = Annotated[int | None, typer.Option(help="The most words, instead of -k.")]
-MethodName = Annotated[str, typer.Option("--method", help="See `microsumm methods`.")]
+MethodName = Annotated[
+    str, typer.Option("--method", help="See `microsumm methods`; or package.module:Class.")
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="An option of the method.")
 ]
 Seed = Annotated[int, typer.Option(help="The same input and seed give the same result.")]
 KeepCopies = Annotated[bool, typer.Option("--keep-copies", help="Do not merge reposts and copies.")]
+Query = Annotated[str | None, typer.Option(help="Words to focus on.")]
+Since = Annotated[str | None, typer.Option(help="From this date or time, in UTC.")]
+Until = Annotated[str | None, typer.Option(help="Up to this time, or this whole date.")]
+Language = Annotated[str | None, typer.Option(help="Only these, as in en or en,es.")]
+Pin = Annotated[list[int] | None, typer.Option(help="Keep the post with this index.")]
+Drop = Annotated[list[int] | None, typer.Option(help="Leave out this post and its copies.")]
+Documents = Annotated[
+    bool, typer.Option("--documents", help="The files are documents: choose sentences.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(help="Share the files out on Dask: an address, or local.")
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write the result here.")]
 SummaryFormat = Annotated[
     Literal["text", "json", "csv", "markdown", "html"] | None,
     typer.Option(help="Taken from the ending of --output, or else text.", case_sensitive=False),
 ]
 
-_ENDINGS = {".json": "json", ".csv": "csv", ".md": "markdown", ".html": "html", ".htm": "html"}
-_NOT_WRITTEN = {".xlsx", ".xls", ".ods", ".pdf", ".docx", ".doc", ".parquet", ".tsv", ".jsonl"}
+_FORMAT_OF_ENDING = {"md": "markdown", "htm": "html", "txt": "text"}
+# Plain text under one of these endings would not open.
+_NOT_TEXT = "csv json geojson html markdown xlsx xls ods pdf docx doc parquet tsv jsonl".split()
 
 
-def format_for(format: str | None, output: Path | None) -> str:
-    ending = output.suffix.lower() if output else ""
-    if not format and ending in _NOT_WRITTEN:
-        raise OptionError(f"Cannot write {ending} files. Use .csv, .html, .md, .json or .txt.")
-    return format or _ENDINGS.get(ending, "text")
+def format_for(format: str | None, output: Path | None, formats: Any = SummaryFormat) -> str:
+    """`formats` is the annotation of the command's `--format`."""
+    written = get_args(get_args(get_args(formats)[0])[0])
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    ending = _FORMAT_OF_ENDING.get(ending, ending)
+    if not format and ending in _NOT_TEXT and ending not in written:
+        raise OptionError(f"Cannot write .{ending} files. The formats are {', '.join(written)}.")
+    return format or (ending if ending in written else "text")
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from microsumm.cli import options
-from microsumm.cli.console import emit, notify
+from microsumm.cli.console import deliver, emit
 from microsumm.errors import InputError, OptionError
 from microsumm.output import check_output
 
@@ -30,10 +30,7 @@ def command(
     if number is None:
         emit(_listing(summary, chosen_format), output)
         return
-    picked = summary.pick(number)
-    for notice in picked.notices:
-        notify(notice)
-    emit(picked.render(chosen_format), output)
+    deliver(summary.pick(number), chosen_format, output)
 
 
 def _load(path: Path) -> "Summary":

@@ -4,7 +4,7 @@ import typer
 
 import microsumm
 from microsumm.cli import options
-from microsumm.cli.console import emit, notify, showing_progress
+from microsumm.cli.console import deliver, showing_progress
 from microsumm.output import check_output
 from microsumm.registry import DEFAULT_METHOD
 
@@ -18,24 +18,20 @@ def command(
     settings: options.Settings = None,
     format: options.SummaryFormat = None,
     output: options.Output = None,
-    query: Annotated[str | None, typer.Option(help="Words to focus on.")] = None,
-    since: Annotated[str | None, typer.Option(help="From this date or time, in UTC.")] = None,
-    until: Annotated[str | None, typer.Option(help="Up to this time, or this whole date.")] = None,
-    language: Annotated[str | None, typer.Option(help="Only these, as in en or en,es.")] = None,
+    query: options.Query = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    language: options.Language = None,
     every: Annotated[
         str | None, typer.Option(help="A timeline of what is new in each period, as in 6h.")
     ] = None,
-    pin: Annotated[list[int] | None, typer.Option(help="Keep the post with this index.")] = None,
-    drop: Annotated[list[int] | None, typer.Option(help="Never choose this index.")] = None,
+    pin: options.Pin = None,
+    drop: options.Drop = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Say why each post is there and what it stands for.")
     ] = False,
-    documents: Annotated[
-        bool, typer.Option("--documents", help="The files are documents: choose sentences.")
-    ] = False,
-    scheduler: Annotated[
-        str | None, typer.Option(help="Share the files out on Dask: an address, or local.")
-    ] = None,
+    documents: options.Documents = False,
+    scheduler: options.Scheduler = None,
     seed: options.Seed = 0,
     keep_copies: options.KeepCopies = False,
     *,
@@ -66,6 +62,4 @@ def command(
             options=options.parse_settings(settings),
             **reading,
         )
-    for notice in summary.notices:
-        notify(notice)
-    emit(summary.render(chosen_format), output)
+    deliver(summary, chosen_format, output)

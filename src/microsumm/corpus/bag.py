@@ -11,6 +11,8 @@ from microsumm.corpus.tokens import Tokens
 from microsumm.types import Floats, Ints
 
 COUNT_COLUMNS = ("posts", "distinct", "occurrences")
+# A dense block of this many products takes 40 MB.
+_BLOCK_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,18 @@ def unit_rows(matrix: csr_array) -> csr_array:
     norms = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))
     norms[norms == 0] = 1
     return with_values(matrix, matrix.data / np.repeat(norms, np.diff(matrix.indptr)))
+
+
+def nearest(vectors: csr_array, targets: csr_array) -> tuple[Ints, Floats]:
+    """For each vector, the target with the largest product, and that product."""
+    step = max(1, _BLOCK_CELLS // targets.shape[0])
+    transposed = targets.T.tocsr()
+    found, products = [], []
+    for start in range(0, vectors.shape[0], step):
+        block = (vectors[start : start + step] @ transposed).toarray()
+        found.append(block.argmax(axis=1))
+        products.append(block.max(axis=1))
+    return np.concatenate(found), np.concatenate(products)
 
 
 def count_matrix(features: Ints, offsets: Ints, width: int) -> csr_array:

@@ -25,7 +25,7 @@ _SHORTEST_CUT_REPOST = 20
 _SHORTEST_SQUEEZED = 135
 
 
-def describe(texts: pl.Series) -> pl.DataFrame:
+def copy_keys(texts: pl.Series) -> pl.DataFrame:
     """Each post's copy `key`, and whether it is a `repost` and `cut_off`."""
     text = pl.col("text")
     key = (
@@ -60,12 +60,12 @@ def describe(texts: pl.Series) -> pl.DataFrame:
     )
 
 
-def described(frame: pl.DataFrame) -> pl.DataFrame:
+def with_copy_keys(frame: pl.DataFrame) -> pl.DataFrame:
     """Posts with the columns that `merge_copies` needs, unless they have them already."""
     if "key" in frame.columns:
         return frame
     one = pl.lit(1, pl.Int64)
-    return frame.with_columns(*describe(frame["text"]), support=one, first_time="time")
+    return frame.with_columns(*copy_keys(frame["text"]), support=one, first_time="time")
 
 
 def _completions(keys: pl.DataFrame) -> Ints:
@@ -74,15 +74,15 @@ def _completions(keys: pl.DataFrame) -> Ints:
     cut = np.flatnonzero(keys["cut_off"].to_numpy())
     ends = keys["key"].search_sorted(keys["key"].gather(cut) + "\U0010ffff").to_numpy()
     # Of several endings, the whole one that was posted most often is the likeliest source.
-    merit = keys["support"].to_numpy() + np.where(keys["cut_off"].to_numpy(), 0, 2**40)
+    likelihood = keys["support"].to_numpy() + np.where(keys["cut_off"].to_numpy(), 0, 2**40)
     continued = ends > cut + 1
     for row, end in zip(cut[continued][::-1], ends[continued][::-1], strict=True):
-        target[row] = target[row + 1 + np.argmax(merit[row + 1 : end])]
+        target[row] = target[row + 1 + np.argmax(likelihood[row + 1 : end])]
     return target
 
 
 def copy_groups(posts: pl.DataFrame) -> pl.Series:
-    """A number for each described post, shared by its copies."""
+    """A number for each keyed post, shared by its copies."""
     keys = (
         posts.group_by("key")
         .agg(pl.col("cut_off").all(), pl.col("support").sum().cast(pl.Int64))
@@ -92,11 +92,13 @@ def copy_groups(posts: pl.DataFrame) -> pl.Series:
     return posts.select("key").join(groups, on="key", how="left", maintain_order="left")["group"]
 
 
-def merge_copies(posts: pl.DataFrame) -> tuple[pl.DataFrame, Ints]:
-    """Each group of described posts in its fullest form, and the row there of every post.
+def merge_copies(posts: pl.DataFrame, *, keep_copies: bool = False) -> tuple[pl.DataFrame, Ints]:
+    """Each group of keyed posts in its fullest form, and the row there of every post.
 
     Rows keep the order in which their groups first appear.
     """
+    if keep_copies:
+        return posts, np.arange(len(posts))
     grouped = posts.select(
         "cut_off",
         "repost",

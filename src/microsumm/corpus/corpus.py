@@ -1,8 +1,8 @@
 """One immutable corpus works out each view of the posts on first use, for all methods to share."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
 import polars as pl
@@ -11,15 +11,15 @@ from scipy.sparse import csr_array
 
 from microsumm.corpus import bag
 from microsumm.corpus.bag import Bag
-from microsumm.corpus.copies import described, merge_copies
+from microsumm.corpus.copies import merge_copies, with_copy_keys
 from microsumm.corpus.tokens import Tokens, stem, tokenize
-from microsumm.progress import report
 from microsumm.text.clean import word_counts
 from microsumm.text.language import post_languages
 from microsumm.text.tagger import tag_words
 from microsumm.types import POST_SCHEMA, Floats, Ints
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 Feature = Literal["terms", "pairs"]
 
 
@@ -39,18 +39,16 @@ class Corpus:
     """A row for each distinct post: `POST_SCHEMA`, `support`, `first_time` (of its earliest
     copy), its copy `key`, and whether it is a `repost` and `cut_off`."""
     whole: Whole | None = None
-    row_of_input: Ints | None = None
-    """For each post that was given to `from_posts`, the row that stands for it."""
-    origin: "tuple[Corpus, Ints] | None" = None
-    """For a `part`, the corpus that it is part of, and its rows there."""
+    """Supplies the word counts, if they are to be those of more posts than these."""
+    parent: "Corpus | None" = None
+    """The corpus that this one was taken from, whose tokens it reuses."""
+    parent_rows: Ints | None = None
+    """Its rows there, unless it has them all."""
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def from_posts(cls, frame: pl.DataFrame, *, keep_copies: bool = False) -> "Corpus":
-        report("Merging copies")
-        posts = described(frame)
-        posts, rows = (posts, np.arange(len(posts))) if keep_copies else merge_copies(posts)
-        report("Merging copies", 1, 1)
-        return cls(posts, row_of_input=rows)
+        return cls(merge_copies(with_copy_keys(frame), keep_copies=keep_copies)[0])
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], *, keep_copies: bool = False) -> "Corpus":
@@ -60,40 +58,23 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.posts)
 
-    def take(self, rows: Ints, *, whole: Whole | None = None) -> "Corpus":
-        """Some of the rows, not tokenized again. Pass `whole=self` to keep this corpus's counts."""
-        return self._with_tokens(Corpus(self.posts[rows], whole), rows)
+    def take(self, rows: Ints | None = None, *, whole: Whole | None = None) -> "Corpus":
+        """Some rows, or all, not tokenized again. `whole=self` keeps this corpus's counts."""
+        return Corpus(self.posts if rows is None else self.posts[rows], whole, self, rows)
 
-    def part(self, rows: Ints, *, whole: Whole | None = None) -> "Corpus":
-        """As `take`, and remembering its `origin`, so that methods can reuse their work on that."""
-        top, places = (self.origin[0], self.origin[1][rows]) if self.origin else (self, rows)
-        return self._with_tokens(Corpus(self.posts[rows], whole, origin=(top, places)), rows)
+    def rows_in(self, ancestor: "Corpus") -> Ints:
+        """Where these posts are in a corpus that this one was taken from, or in itself."""
+        if self is ancestor:
+            return np.arange(len(self))
+        assert self.parent is not None
+        rows = self.parent.rows_in(ancestor)
+        return rows if self.parent_rows is None else rows[self.parent_rows]
 
-    def within(self, whole: Whole) -> "Corpus":
-        """The same posts as a part of `whole`, sharing their tokens and matrices."""
-        same = Corpus(self.posts, whole)
-        vars(same).update(languages=self.languages, words=self.words, stems=self.stems)
-        bags: dict[Feature, Bag] = {"terms": self.terms, "pairs": self.pairs}
-        for feature, own in bags.items():
-            vars(same)[feature] = Bag(
-                own.matrix, bag.counts_within(own.counts, whole.counts(feature))
-            )
-        return same
-
-    def _with_tokens(self, part: "Corpus", rows: Ints) -> "Corpus":
-        part.__dict__.update(
-            languages=self.languages.gather(rows),
-            words=self.words.take(rows),
-            stems=self.stems.take(rows),
-        )
-        return part
-
-    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Keep something costly that a method derives from this corpus, for later runs on it."""
-        kept: dict[Hashable, Any] = self.__dict__.setdefault("_shared", {})
-        if key not in kept:
-            kept[key] = compute()
-        return kept[key]
+    def derived(self, compute: Callable[["Corpus", *Arguments], T], *arguments: *Arguments) -> T:
+        """`compute(self, *arguments)`, worked out once and kept as long as the corpus is."""
+        if (key := (compute, *arguments)) not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        return self._derived[key]
 
     @property
     def texts(self) -> pl.Series:
@@ -129,17 +110,24 @@ class Corpus:
 
     @cached_property
     def languages(self) -> pl.Series:
-        return post_languages(self.posts)
+        if self.parent is None:
+            return post_languages(self.posts)
+        return self.parent.languages.gather(self.rows_in(self.parent))
 
     @cached_property
     def words(self) -> Tokens:
         """Lower-case words as written, stop words included."""
-        return tokenize(self.texts)
+        return tokenize(self.texts) if self.parent is None else self._own(self.parent.words)
 
     @cached_property
     def stems(self) -> Tokens:
         """The term for each token of `words`, or `STOP`. Ids are columns of `terms`."""
-        return stem(self.words, self.languages)
+        if self.parent is None:
+            return stem(self.words, self.languages)
+        return self._own(self.parent.stems)
+
+    def _own(self, parent_tokens: Tokens) -> Tokens:
+        return parent_tokens if self.parent_rows is None else parent_tokens.take(self.parent_rows)
 
     @cached_property
     def content(self) -> Tokens:
@@ -153,16 +141,20 @@ class Corpus:
 
     @cached_property
     def terms(self) -> Bag:
-        return self._bag("terms", *bag.term_matrix(self.content))
+        return self._bag("terms", bag.term_matrix)
 
     @cached_property
     def pairs(self) -> Bag:
-        return self._bag("pairs", *bag.pair_matrix(self.content))
+        return self._bag("pairs", bag.pair_matrix)
 
     def counts(self, feature: Feature) -> pl.DataFrame:
-        return (self.terms if feature == "terms" else self.pairs).counts
+        return getattr(self, feature).counts
 
-    def _bag(self, feature: Feature, matrix: csr_array, keys: pl.Series) -> Bag:
+    def _bag(self, feature: Feature, count: Callable[[Tokens], tuple[csr_array, pl.Series]]) -> Bag:
+        if self.parent is not None and self.parent_rows is None:
+            matrix, keys = getattr(self.parent, feature).matrix, self.parent.counts(feature)["key"]
+        else:
+            matrix, keys = count(self.content)
         counts = bag.own_counts(matrix, keys, self.support)
         if self.whole is not None:
             counts = bag.counts_within(counts, self.whole.counts(feature))

@@ -33,24 +33,20 @@ def _word_patterns() -> dict[str, str]:
 
 def _token_marks(corpus: Corpus) -> Ints:
     """For each token of `corpus.words`, a bit for each cue that it is a word of."""
-
-    def compute() -> Ints:
-        words = corpus.words
-        # A part of a corpus keeps the vocabulary of the whole.
-        used = np.flatnonzero(np.bincount(words.ids, minlength=1))
-        spellings = words.vocabulary.gather(used)
-        marks = np.zeros(len(words.vocabulary), dtype=np.uint32)
-        for bit, pattern in enumerate(_word_patterns().values()):
-            marks[used[spellings.str.contains(pattern).to_numpy()]] |= 1 << bit
-        return marks[words.ids]
-
-    return corpus.shared("digest cues", compute)
+    words = corpus.words
+    # A part of a corpus keeps the vocabulary of the whole.
+    used = np.flatnonzero(np.bincount(words.ids, minlength=1))
+    spellings = words.vocabulary.gather(used)
+    marks = np.zeros(len(words.vocabulary), dtype=np.uint32)
+    for bit, pattern in enumerate(_word_patterns().values()):
+        marks[used[spellings.str.contains(pattern).to_numpy()]] |= 1 << bit
+    return marks[words.ids]
 
 
 def cue_tokens(corpus: Corpus, names: Sequence[str]) -> Mask:
     """Which tokens of `corpus.words` are words of any of the named cues."""
     bits = sum(1 << bit for bit, name in enumerate(_word_patterns()) if name in names)
-    return _token_marks(corpus) & bits > 0
+    return corpus.derived(_token_marks) & bits > 0
 
 
 def _counts(corpus: Corpus, name: str) -> Ints:
@@ -63,7 +59,7 @@ def word_cues(corpus: Corpus) -> pl.DataFrame:
     """For each cue, whether each post has one of its words; and how many words it has."""
     words, content = corpus.words, corpus.content.lengths
     marks, worded = np.zeros(len(corpus), dtype=np.uint32), words.lengths > 0
-    marks[worded] = np.bitwise_or.reduceat(_token_marks(corpus), words.offsets[:-1][worded])
+    marks[worded] = np.bitwise_or.reduceat(corpus.derived(_token_marks), words.offsets[:-1][worded])
     cues = {name: marks & (1 << bit) > 0 for bit, name in enumerate(_word_patterns())}
     sizes = {
         **{f"{name} words": _counts(corpus, name) for name in ("direction", "hotline")},

@@ -20,6 +20,7 @@ from microsumm.digest.needs import Need, needs_of
 from microsumm.digest.relevance import centrality, relevance
 from microsumm.digest.repetition import Likeness
 from microsumm.digest.tolls import Toll, tolls_of
+from microsumm.findings import Findings
 from microsumm.types import Floats, Mask
 
 MOST_POSTS = 20_000
@@ -31,6 +32,7 @@ Table = TypeVar("Table", pl.DataFrame, Floats)
 @dataclass(frozen=True, eq=False)
 class Evidence:
     corpus: Corpus
+    findings: Findings
     model: Model
     disaster: bool
 
@@ -68,7 +70,7 @@ class Evidence:
 
     @cached_property
     def tolls(self) -> list[Toll]:
-        return tolls_of(self.corpus) if self.disaster else []
+        return tolls_of(self.corpus, self.findings) if self.disaster else []
 
     @cached_property
     def grams(self) -> Grams:
@@ -121,22 +123,12 @@ class Evidence:
         scores = [weights.traits[name] * values for name, values in self.traits.items()]
         return softmax(np.sum(scores, axis=0))
 
-    @property
-    def _origin(self) -> "Evidence | None":
-        """That of the corpus that this one is part of, unless it is too large to examine."""
-        origin = self.corpus.origin
-        if origin is None or len(origin[0]) > MOST_POSTS:
-            return None
-        return evidence_for(origin[0], self.model, self.disaster)
-
     def _inherit(
         self, of_origin: Callable[["Evidence"], Table], compute: Callable[[Corpus], Table]
     ) -> Table:
-        if self._origin is None or self.corpus.origin is None:
+        """From the corpus that this one is part of, unless that is too large to examine."""
+        whole = self.findings.corpus
+        if self.corpus is whole or len(whole) > MOST_POSTS:
             return compute(self.corpus)
-        return of_origin(self._origin)[self.corpus.origin[1]]
-
-
-def evidence_for(corpus: Corpus, model: Model, disaster: bool) -> Evidence:
-    key = "digest", model.with_terms, disaster
-    return corpus.shared(key, lambda: Evidence(corpus, model, disaster))
+        origin = whole.derived(Evidence, self.findings, self.model, self.disaster)
+        return of_origin(origin)[self.corpus.rows_in(whole)]

@@ -15,12 +15,6 @@ _OWN_WEIGHT, _NEIGHBOUR_WEIGHT = 0.7, 0.8
 
 
 def is_disaster(corpus: Corpus) -> bool:
-    """A part of a corpus, such as the posts that match a query, is what the whole is."""
-    whole = corpus.origin[0] if corpus.origin else corpus
-    return whole.shared("disaster", lambda: _reads_as_disaster(whole))
-
-
-def _reads_as_disaster(corpus: Corpus) -> bool:
     """Hazard words alone will not do: apps crash, players shoot and singers are on fire."""
 
     def per_post(names: tuple[str, ...]) -> float:

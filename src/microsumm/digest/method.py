@@ -6,13 +6,14 @@ import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.digest.draft import Draft
-from microsumm.digest.evidence import MOST_POSTS, evidence_for
+from microsumm.digest.evidence import MOST_POSTS, Evidence
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.merit import FIT_TO_SHOW
 from microsumm.digest.model import GENERAL, Model, bundled_model
 from microsumm.digest.reasons import reason
 from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
+from microsumm.findings import Findings
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget
 from microsumm.types import Ints, Mask, Selection
@@ -34,7 +35,7 @@ class Digest(Method, frozen=True):
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         model = self.model()
-        evidence = evidence_for(corpus, model, self._is_disaster(corpus))
+        evidence = self.evidence(corpus)
         weights = model.weights if evidence.disaster else GENERAL
         lines = Draft(evidence, weights, budget, for_reader=self.goal == "reader").write()
         rows = [line.row for line in lines]
@@ -44,8 +45,7 @@ class Digest(Method, frozen=True):
 
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""
-        evidence = evidence_for(corpus, self.model(), self._is_disaster(corpus))
-        return evidence.lasting_merit > FIT_TO_SHOW
+        return self.evidence(corpus).lasting_merit > FIT_TO_SHOW
 
     def limit(self) -> int:
         return MOST_POSTS
@@ -57,18 +57,37 @@ class Digest(Method, frozen=True):
         """This method without what it learned from the reference summaries of `event`."""
         return self.with_model(self.model().without(event))
 
+    def given(self, findings: Findings) -> "Digest":
+        return _Bound(self.goal, self.topic, learned=self.model(), found=findings)
+
     def with_model(self, model: Model) -> "Digest":
-        return _Retrained(self.goal, self.topic, learned=model)
+        return _Bound(self.goal, self.topic, learned=model)
 
     def model(self) -> Model:
         return bundled_model()
 
+    def findings(self, corpus: Corpus) -> Findings:
+        return corpus.derived(Findings.of)
+
+    def evidence(self, corpus: Corpus) -> Evidence:
+        findings, disaster = self.findings(corpus), self._is_disaster(corpus)
+        return corpus.derived(Evidence, findings, self.model(), disaster)
+
     def _is_disaster(self, corpus: Corpus) -> bool:
-        return is_disaster(corpus) if self.topic == "auto" else self.topic == "disaster"
+        """A part of the posts, such as those that match a query, is what the whole is."""
+        if self.topic == "auto":
+            return self.findings(corpus).corpus.derived(is_disaster)
+        return self.topic == "disaster"
 
 
-class _Retrained(Digest, frozen=True, kw_only=True):
+class _Bound(Digest, frozen=True, kw_only=True):
+    """With a model and findings, which are no options."""
+
     learned: Model
+    found: Findings | None = None
 
     def model(self) -> Model:
         return self.learned
+
+    def findings(self, corpus: Corpus) -> Findings:
+        return self.found or super().findings(corpus)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import telling_words
+from microsumm.corpus.keywords import keywords
 from microsumm.digest.draft import Line
 from microsumm.digest.tolls import Toll
 
@@ -17,7 +17,7 @@ def reason(line: Line, corpus: Corpus, tolls: Sequence[Toll]) -> str:
         parts.append("May contradict another line.")
     if line.repeats:
         parts.append("Close to another line, but little else was left.")
-    if words := telling_words(corpus, row, line.new_terms):
+    if words := keywords(corpus, row, line.new_terms):
         parts.append(f"Adds: {', '.join(words)}.")
     parts += [
         f"The best-supported figure is {toll.value:,} {toll.label}."

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import NEGATION
+from microsumm.corpus.repeats import NEGATION
 from microsumm.corpus.tokens import STOP
 from microsumm.types import Floats, Mask
 

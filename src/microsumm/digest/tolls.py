@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.figures import find_claims, key_figures
+from microsumm.figures import key_figures
+from microsumm.findings import Findings
 from microsumm.types import Figure, Mask
 
 
@@ -21,14 +22,10 @@ class Toll:
     """Those of the superseded that give a higher value."""
 
 
-def tolls_of(corpus: Corpus) -> list[Toll]:
-    whole = corpus.origin[0] if corpus.origin else corpus
-    all_claims = whole.shared("claims", lambda: find_claims(whole.posts))
-    claims = all_claims.join(
-        corpus.posts.select("index"), on="index", how="semi", maintain_order="left"
-    )
-    figures = whole.shared("figures", lambda: key_figures(all_claims, whole.texts))
-    if corpus is not whole and _ends_before(corpus, figures):
+def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
+    claims = findings.claims.filter(pl.col("index").is_in(corpus.posts["index"].implode()))
+    figures = findings.figures
+    if corpus is not findings.corpus and _ends_before(corpus, figures):
         figures = key_figures(claims, corpus.texts)
     indexes, tolls = corpus.posts["index"].to_numpy(), []
     for figure in figures:

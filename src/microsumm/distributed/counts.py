@@ -29,7 +29,7 @@ def add_up(counts: pl.DataFrame) -> pl.DataFrame:
 def within_whole(
     corpus: Corpus, terms: pl.DataFrame, pairs: pl.DataFrame, totals: tuple[int, int]
 ) -> Corpus:
-    return corpus.within(Tally(*totals, terms, pairs))
+    return corpus.take(whole=Tally(*totals, terms, pairs))
 
 
 def counts_of(corpus: Corpus, rows: Ints) -> Tally:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.copies import described
+from microsumm.corpus.copies import with_copy_keys
 from microsumm.corpus.tally import Tally
 from microsumm.distributed import copies, counts
 from microsumm.figures import condense, find_claims
@@ -21,7 +21,7 @@ _SAMPLED_TEXTS = 100
 
 
 @dataclass(frozen=True)
-class Survey:
+class PartSurvey:
     """What a summary says of all of a partition's posts, shortlisted or not."""
 
     dropped: Counter[str]
@@ -45,10 +45,12 @@ class Job:
     narrow: Callable[[pl.DataFrame], pl.DataFrame]
     shortlist: Callable[[Corpus, int], Ints]
 
-    def settle(self, records: pl.DataFrame, verdicts: pl.DataFrame) -> tuple[pl.DataFrame, Survey]:
+    def settle(
+        self, records: pl.DataFrame, verdicts: pl.DataFrame
+    ) -> tuple[pl.DataFrame, PartSurvey]:
         standing, dropped = settle.standing(records, verdicts)
         posts = self.narrow(standing) if len(standing) else standing
-        survey = Survey(
+        survey = PartSurvey(
             dropped,
             outside=len(standing) - len(posts),
             used=len(posts),
@@ -56,7 +58,7 @@ class Job:
             claims=condense(find_claims(posts if self.with_figures else posts.clear())),
             sample=posts["text"].gather_every(len(posts) // _SAMPLED_TEXTS + 1),
         )
-        return described(posts).with_columns(first_index="index"), survey
+        return with_copy_keys(posts).with_columns(first_index="index"), survey
 
     def propose(self, corpus: Corpus) -> pl.DataFrame:
         """The partition's shortlist, without its texts."""

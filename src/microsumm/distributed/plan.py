@@ -20,7 +20,7 @@ from microsumm.corpus.copies import merge_copies
 from microsumm.distributed import copies, counts, partitions
 from microsumm.distributed.cluster import Steps
 from microsumm.distributed.exchange import exchange
-from microsumm.distributed.job import Job, Survey
+from microsumm.distributed.job import Job, PartSurvey
 from microsumm.read import settle
 from microsumm.read.found import Found, account
 
@@ -29,14 +29,14 @@ from microsumm.read.found import Found, account
 class Reduced:
     corpus: Corpus
     """The shortlists, with the counts of the whole input unless they are the whole input."""
-    surveys: list[Survey]
+    surveys: list[PartSurvey]
     skipped: int
     notices: tuple[str, ...]
 
 
 def reduce_files(steps: Steps, files: Sequence[Path], job: Job) -> Reduced:
     found, settled = _settled(steps, files, job)
-    surveys: list[Survey] = steps.wait(steps.map(itemgetter(1), settled), "Merging copies")
+    surveys: list[PartSurvey] = steps.wait(steps.map(itemgetter(1), settled), "Merging copies")
     dropped = sum((survey.dropped for survey in surveys), Counter[str]())
     skipped, notices = account(found, dropped, sum(s.used + s.outside for s in surveys))
     posts = steps.map(itemgetter(0), settled)

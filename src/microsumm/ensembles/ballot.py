@@ -1,15 +1,15 @@
 """Run the base methods on one corpus, and note which of them chose each post."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 import msgspec
 import numpy as np
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import repeats
-from microsumm.ensembles.voters import StandIn, usual_spelling, voter
+from microsumm.corpus.repeats import repeats
+from microsumm.ensembles.voters import named, voter
 from microsumm.errors import OptionError
 from microsumm.methods import Budget, Method, Picks, option, run
 from microsumm.progress import track
@@ -45,16 +45,16 @@ def draw_seed(rng: np.random.Generator) -> int:
     return int(rng.integers(2**31))
 
 
+def _base_summary(corpus: Corpus, method: Method, budget: Budget, seed: int) -> list[int]:
+    return run(method, corpus, budget, np.random.default_rng(seed)).rows
+
+
 def poll(base: Sequence[str], corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Ballot:
     seed = draw_seed(rng)
-
-    def summarize(name: str) -> list[int]:
-        return corpus.shared(
-            ("base summary", name.method if isinstance(name, StandIn) else name, budget, seed),
-            lambda: run(voter(name), corpus, budget, np.random.default_rng(seed)).rows,
-        )
-
-    summaries = [summarize(name) for name in track(base, "Running base methods")]
+    summaries = [
+        corpus.derived(_base_summary, voter(name), budget, seed)
+        for name in track(base, "Running base methods")
+    ]
     rows = np.unique(np.concatenate(summaries)).astype(np.int64)
     rows = rows[~repeats(corpus, budget.known)[rows]]
     return Ballot(tuple(base), rows, np.column_stack([np.isin(rows, own) for own in summaries]))
@@ -73,13 +73,22 @@ class Ensemble(Method, frozen=True):
     base: Annotated[tuple[str, ...], option("the methods to combine")] = tuple(BASE_METHODS)
 
     def __post_init__(self) -> None:
-        msgspec.structs.force_setattr(self, "base", tuple(map(usual_spelling, self.base)))
+        msgspec.structs.force_setattr(self, "base", named(self.base))
         for name in self.base:
             voter(name)
         if len(set(self.base)) < len(self.base):
             raise OptionError("Option base names a method twice.")
         if not self.base and self.options()["base"].default:
             raise OptionError("Option base needs at least one method.")
+
+    @classmethod
+    def configure(cls, options: Mapping[str, Any]) -> Self:
+        base = options.get("base")
+        if not isinstance(base, list | tuple) or not any(isinstance(b, Method) for b in base):
+            return super().configure(options)
+        others = super().configure({name: options[name] for name in options.keys() - {"base"}})
+        values: dict[str, Any] = msgspec.structs.asdict(others) | {"base": base}
+        return cls(**values)
 
     def limit(self) -> int:
         return 50_000

@@ -33,19 +33,16 @@ class TrainingEvent(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, name: str, corpus: Corpus) -> "TrainingEvent":
-        return cls(name, tuple(heapq.nsmallest(_MARKS, _checksums(corpus))))
+        return cls(name, tuple(heapq.nsmallest(_MARKS, corpus.derived(_checksums))))
 
     def is_in(self, corpus: Corpus) -> bool:
-        found = len(_checksums(corpus).intersection(self.marks))
+        found = len(corpus.derived(_checksums).intersection(self.marks))
         return found >= max(1, min(_MARKS_THAT_MATCH, len(self.marks)))
 
 
 def _checksums(corpus: Corpus) -> set[int]:
-    def compute() -> set[int]:
-        letters = fold(corpus.texts).str.replace_all(rf"{LINK}|\W", "")
-        return {zlib.crc32(text.encode()) for text in letters if text}
-
-    return corpus.shared("checksums", compute)
+    letters = fold(corpus.texts).str.replace_all(rf"{LINK}|\W", "")
+    return {zlib.crc32(text.encode()) for text in letters if text}
 
 
 class Model(_Header, frozen=True, omit_defaults=True):

@@ -23,14 +23,15 @@ def shared_voters(corpus: Corpus, ballot: Ballot, seed: int) -> tuple[Floats, Fl
     return votes @ votes.T, np.arange(len(ballot.base), 0, -1.0)
 
 
-def embedding_cosine(corpus: Corpus, ballot: Ballot, seed: int) -> tuple[Floats, Floats]:
-    """EmbedSim: the cosine of two posts' mean word vectors."""
+def _word_vectors(corpus: Corpus, seed: int) -> Floats:
     from microsumm.embed.word2vec import train_word2vec
 
-    words = corpus.shared(
-        ("EmbedSim", seed),
-        lambda: train_word2vec(corpus, epochs=500, seed=seed, extra="ensembles"),
-    )
+    return train_word2vec(corpus, epochs=500, seed=seed, extra="ensembles")
+
+
+def embedding_cosine(corpus: Corpus, ballot: Ballot, seed: int) -> tuple[Floats, Floats]:
+    """EmbedSim: the cosine of two posts' mean word vectors."""
+    words = corpus.derived(_word_vectors, seed)
     posts = (corpus.terms.matrix[ballot.rows] @ words).astype(np.float32)
     posts /= np.maximum(np.linalg.norm(posts, axis=1, keepdims=True), 1e-12)
     return posts @ posts.T, _TENTHS

@@ -38,12 +38,12 @@ class Example:
         return TrainingEvent.of(self.name, self.corpus)
 
     def rouge_2_recall(self, rows: list[int]) -> float:
-        def score() -> float:
-            texts = self.corpus.texts.gather(rows).to_list()
-            return self.scorer.score(texts, ["rouge-2"])["rouge-2"]["recall"]
-
         # Leaving each event out in turn asks for the same scores again and again.
-        return self.corpus.shared(("recall", self.scorer, *rows), score)
+        return self.corpus.derived(_rouge_2_recall, self.scorer, tuple(rows))
+
+
+def _rouge_2_recall(corpus: Corpus, scorer: Scorer, rows: tuple[int, ...]) -> float:
+    return scorer.score(corpus.texts.gather([*rows]).to_list(), ["rouge-2"])["rouge-2"]["recall"]
 
 
 class Supervised(Ensemble, frozen=True):

@@ -1,17 +1,17 @@
 """The base methods of an ensemble, by name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from microsumm.errors import OptionError
 from microsumm.methods import Method
 from microsumm.methods.base import OptionInfo
-from microsumm.registry import BUILT_IN, create_method, method_class
+from microsumm.registry import BUILT_IN, create_method, method_class, name_of
 
 
 class StandIn(str):
-    """A base method's name, under which another form of that method votes."""
+    """A base method's name, under which a method object votes."""
 
     method: Method
 
@@ -56,6 +56,14 @@ def voter(entry: str) -> Method:
     return create_method(name, options)
 
 
-def usual_spelling(entry: str) -> str:
-    """Built-in names are taken in any case, but models know them in one."""
-    return entry.lower() if entry not in BUILT_IN and entry.lower() in BUILT_IN else entry
+def named(base: Iterable[str | Method]) -> tuple[str, ...]:
+    """Ballots and models know methods by name, and built-in ones in lower case."""
+    names: list[str] = []
+    for entry in base:
+        if isinstance(entry, Method):
+            name = name_of(entry)
+            entry = StandIn.of(f"{name} {len(names) + 1}" if name in names else name, entry)
+        names.append(
+            entry.lower() if entry not in BUILT_IN and entry.lower() in BUILT_IN else entry
+        )
+    return tuple(names)

@@ -7,7 +7,7 @@ by side, so the paper's summaries hold both (its section VI-F).
 import numpy as np
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import REPEATED_SHARE, adds_nothing
+from microsumm.corpus.repeats import REPEATED_SHARE, adds_nothing
 from microsumm.types import Ints, Mask
 
 # Repair favours the top of a ranking, so posts far down it seldom meet in a summary.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import repeats
+from microsumm.corpus.repeats import repeats
 from microsumm.embed import distances
 from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.evolve import objectives
@@ -92,13 +92,7 @@ class MooTweetSumm(Settings, frozen=True):
 
     def distances(self, corpus: Corpus) -> distances.Distances:
         """Kept with the corpus, so later runs on it only pay for pairs that are new."""
-        measure = {
-            "wmd": partial(distances.word_mover_measure, corpus, self.vectors),
-            "bm25": partial(distances.bm25_measure, corpus),
-            "sentence": partial(distances.sentence_measure, corpus, self.encoder),
-        }[self.distance]
-        key = "distances", self.distance, self.vectors, self.encoder
-        return corpus.shared(key, lambda: distances.Distances(measure()))
+        return corpus.derived(_distances, self.distance, self.vectors, self.encoder)
 
     def _breed(
         self, mating: OpenMating, repair: Repair, rng: np.random.Generator, generation: Generation
@@ -130,8 +124,7 @@ class MooTweetSumm(Settings, frozen=True):
 
     def _post_scores(self, goal: str, corpus: Corpus) -> Floats:
         if goal == "coverage":
-            apart = self.distances(corpus)
-            return corpus.shared(("coverage", apart), lambda: objectives.closeness(corpus, apart))
+            return corpus.derived(objectives.closeness, self.distances(corpus))
         return objectives.tfidf_sums(corpus) if goal == "tfidf" else corpus.content.lengths * 1.0
 
     def _wanted(self, corpus: Corpus, budget: Budget) -> Mask:
@@ -184,3 +177,12 @@ def sbest_first(
         return scorer.score(texts, ["rouge-1"])["rouge-1"]["recall"]
 
     return sorted(front, key=recall, reverse=True)
+
+
+def _distances(corpus: Corpus, distance: str, vectors: str, encoder: str) -> distances.Distances:
+    measure = {
+        "wmd": partial(distances.word_mover_measure, corpus, vectors),
+        "bm25": partial(distances.bm25_measure, corpus),
+        "sentence": partial(distances.sentence_measure, corpus, encoder),
+    }[distance]
+    return distances.Distances(measure())

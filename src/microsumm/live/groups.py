@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from microsumm.corpus.copies import describe
+from microsumm.corpus.copies import copy_keys
 from microsumm.live.writer import LISTED, Writer
 
 _TABLE = """
@@ -65,4 +65,4 @@ class CopyGroups:
         found = pl.DataFrame(rows, dict.fromkeys(names, pl.Int64), orient="row")
         posts = self._store.posts_at(found["index"]).join(found, on="index", maintain_order="right")
         first_time = pl.col("first_time").cast(posts.schema["time"])
-        return posts.with_columns(first_time, *describe(posts["text"]))
+        return posts.with_columns(first_time, *copy_keys(posts["text"]))

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from microsumm.corpus import Corpus
-from microsumm.digest.evidence import Evidence, evidence_for
-from microsumm.digest.kinds import is_disaster
-from microsumm.digest.model import bundled_model
+from microsumm.digest.evidence import Evidence
+from microsumm.digest.method import Digest
+from microsumm.findings import Findings
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.select import choose_new
+from microsumm.pipeline.select import Selector
 from microsumm.types import Ints, Mask, Selection
 
 _ALIKE = 0.35
@@ -25,9 +25,10 @@ _RECENTLY_SHOWN = 40
 _COUNT = r"^\d[\d.,-]*$"
 
 
-def news(corpus: Corpus, request: Request, digest: Sequence[int], shown: Ints) -> Selection:
+def news(findings: Findings, request: Request, digest: Sequence[int], shown: Ints) -> Selection:
     """`digest` is the summary of everything so far, and `shown` what the reader has had."""
-    evidence = evidence_for(corpus, bundled_model(), is_disaster(corpus))
+    corpus = findings.corpus
+    evidence = Digest().given(findings).evidence(corpus)
     gained = corpus.posts["gained"].to_numpy()
     new = gained == corpus.support
     # A post that was passed over gets another chance only if it takes off.
@@ -48,7 +49,7 @@ def news(corpus: Corpus, request: Request, digest: Sequence[int], shown: Ints) -
     rows = np.union1d(rows, _still_needed(evidence, shown)).astype(np.int64)
     if not len(rows):
         return Selection([])
-    selection = choose_new(corpus, request, rows, shown[-_RECENTLY_SHOWN:].tolist())
+    selection = Selector(findings, request).news(rows, shown[-_RECENTLY_SHOWN:].tolist())
     return replace(selection, rows=_without_repeats(evidence, np.array(selection.rows, dtype=int)))
 
 
@@ -93,4 +94,4 @@ def _alike(evidence: Evidence, rows: Ints, others: Ints) -> csr_array:
 
 def _numbers(corpus: Corpus) -> csr_array:
     columns = corpus.stems.vocabulary.str.contains(_COUNT).arg_true().to_numpy()
-    return corpus.shared("counts", lambda: corpus.terms.presence[:, columns])
+    return corpus.terms.presence[:, columns]

@@ -15,8 +15,9 @@ from microsumm.live.writer import Writer
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.present import present
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.select import choose
-from microsumm.summary import InputCounts, Summary
+from microsumm.pipeline.select import Selector
+from microsumm.result import InputCounts
+from microsumm.summary import Summary
 from microsumm.types import Post, PostTable, Selection
 
 _CHECKPOINT_POSTS = 50_000
@@ -67,7 +68,7 @@ class Reporter:
         total = running.tally.total
         counts = InputCounts(total + self._skipped, total, self._skipped)
         own_figures = figures if self._request.summarizer.with_figures else ()
-        digest = Summary(self._request.method_name, whole, counts, own_figures)
+        digest = Summary(self._request.method_name, whole, own_figures, input=counts)
         if closing and 0 < total <= _REREAD:
             table = PostTable(store.posts_from(0, total), self._skipped)
             digest = Prepared(table).answer(self._request)
@@ -83,11 +84,11 @@ class Reporter:
 
     def _choose(self) -> tuple[list[Post], list[Post]]:
         running, request = self._running, self._request
-        corpus = running.corpus
-        whole = choose(corpus, request, np.ones(len(corpus), dtype=bool), [])
+        corpus, findings = running.corpus, running.findings()
+        whole = Selector(findings, request).best(np.ones(len(corpus), dtype=bool))
         new: Selection = whole
         if running.reported:
-            new = news(corpus, request, whole.rows, running.shown_rows(corpus))
+            new = news(findings, request, whole.rows, running.shown_rows(corpus))
         return present(corpus, whole, explain=False), present(corpus, new, explain=False)
 
     def delivered(self, update: Update) -> None:

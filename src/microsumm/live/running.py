@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.copies import described, merge_copies
+from microsumm.corpus.copies import merge_copies, with_copy_keys
+from microsumm.findings import Findings, Survey
 from microsumm.live.counts import NO_POSTS, Claims, recount
 from microsumm.live.groups import CopyGroups
 from microsumm.live.writer import Writer
@@ -56,12 +57,14 @@ class Running:
         self.upto = self.store.next_index
 
     def figures(self) -> tuple[Figure, ...]:
-        def settle() -> tuple[Figure, ...]:
-            sample = self.store.posts_at(range(0, self.upto, self.upto // _SAMPLE + 1))
-            return self.claims.figures(sample["text"])
+        return self.claims.figures(self._sample())
 
-        # The digest looks for them under this name.
-        return self.corpus.shared("figures", settle)
+    def findings(self) -> Findings:
+        survey = Survey(self.tally.total, self.tally, self.claims.rows, self._sample())
+        return Findings(self.corpus, self.corpus.posts, survey)
+
+    def _sample(self) -> pl.Series:
+        return self.store.posts_at(range(0, self.upto, self.upto // _SAMPLE + 1))["text"]
 
     def shown_rows(self, corpus: Corpus) -> Ints:
         groups = self.groups.of(self.store.shown(_SHOWN))
@@ -77,7 +80,7 @@ class Running:
 
     def _work_in(self, posts: pl.DataFrame) -> None:
         self.claims.add(posts)
-        posts = described(posts).with_columns(
+        posts = with_copy_keys(posts).with_columns(
             group=_GROUP_OF_KEY,
             first_index="index",
             gained=(pl.col("index") >= self.reported).cast(pl.Int64),
@@ -141,6 +144,4 @@ def _with_columns(corpus: Corpus, **columns: pl.Expr | Ints) -> Corpus:
     """The same posts, not tokenized again."""
     if not len(corpus):
         return corpus
-    changed = corpus.take(np.arange(len(corpus)), whole=corpus.whole)
-    changed.__dict__["posts"] = corpus.posts.with_columns(**columns)
-    return changed
+    return Corpus(corpus.posts.with_columns(**columns), corpus.whole)

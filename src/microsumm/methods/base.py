@@ -12,6 +12,7 @@ import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.errors import OptionError, unknown_name
+from microsumm.findings import Findings
 from microsumm.methods.budget import Budget, Picks
 from microsumm.methods.shortlist import varied_shortlist
 from microsumm.types import Floats, Ints, Mask, Selection
@@ -46,6 +47,10 @@ class Method(msgspec.Struct, frozen=True):
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         raise NotImplementedError
+
+    def given(self, findings: Findings) -> "Method":
+        """This method, for `findings.corpus` or its parts. Most have no use for the findings."""
+        return self
 
     def limit(self) -> int | None:
         """The most distinct posts that `select` handles well. Past it, it gets a shortlist."""

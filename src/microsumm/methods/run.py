@@ -25,25 +25,21 @@ def run(method: Method, corpus: Corpus, budget: Budget, rng: np.random.Generator
     return replace(selection, rows=picks.rows)
 
 
-def shortlist_notice(size: int, total: int) -> str:
-    return f"Chosen from a shortlist of {size:,} of the {total:,} distinct posts."
+def _shortlisted(corpus: Corpus, method: Method, size: int) -> tuple[Ints, Corpus]:
+    rows = np.unique(method.shortlist(corpus, size))
+    return rows, corpus.take(rows, whole=corpus)
 
 
 def _on_shortlist(
     method: Method, corpus: Corpus, budget: Budget, rng: np.random.Generator, size: int
 ) -> Selection:
-    def shortlisted() -> tuple[Ints, Corpus]:
-        rows = np.unique(method.shortlist(corpus, size))
-        return rows, corpus.part(rows, whole=corpus)
-
-    rows, part = corpus.shared(("shortlist", method, size), shortlisted)
+    rows, part = corpus.derived(_shortlisted, method, size)
     if not np.isin(budget.known, rows).all():
         rows = np.union1d(rows, budget.known).astype(np.int64)
-        part = corpus.part(rows, whole=corpus)
+        part = corpus.take(rows, whole=corpus)
     known = tuple(np.searchsorted(rows, budget.known).tolist())
     selection = method.select(part, replace(budget, known=known), rng)
-    notice = shortlist_notice(len(rows), corpus.total_distinct)
-    return replace(renumber(selection, rows), notices=(*selection.notices, notice))
+    return replace(renumber(selection, rows), shortlist=len(rows))
 
 
 def renumber(selection: Selection, rows: Ints) -> Selection:

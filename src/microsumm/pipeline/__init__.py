@@ -1,1 +1,1 @@
-"""What Python users call. `microsumm` exports each function by name."""
+"""The one path of every interface: read, filter, merge copies, analyse, select, present."""

@@ -1,38 +1,44 @@
-"""Keep the posts of a time range or a language."""
+"""Which posts a request is about."""
+
+from dataclasses import dataclass
+from datetime import datetime
 
 import polars as pl
 
 from microsumm.errors import OptionError
-from microsumm.pipeline.request import Request
 from microsumm.render.outline import count_of
 from microsumm.text.language import language_code, post_languages
 
 
-def narrows(request: Request) -> bool:
-    return any(request.time_range) or request.language is not None
+@dataclass(frozen=True)
+class Filters:
+    since: datetime | None = None
+    until: datetime | None = None
+    """Up to but not including this time."""
+    language: str | None = None
+    drop: tuple[int, ...] = ()
 
-
-def narrow(frame: pl.DataFrame, request: Request) -> pl.DataFrame:
-    since, until = request.time_range
-    if since or until:
-        require_times(frame, "since and until")
-    if since:
-        frame = frame.filter(pl.col("time") >= since)
-    if until:
-        frame = frame.filter(pl.col("time") < until)
-    if request.language is not None:
-        wanted = language_code(pl.Series(request.language.replace(" ", "").split(",")))
-        if wanted.has_nulls():
-            raise OptionError(
-                f"Cannot read language {request.language!r}. Use two-letter codes, as in en,es."
-            )
-        frame = frame.with_columns(language=post_languages(frame, each=True))
-        frame = frame.filter(pl.col("language").is_in(wanted.to_list()))
-    return frame
+    def apply(self, frame: pl.DataFrame) -> pl.DataFrame:
+        """Those that judge each post on its own, before copies are merged."""
+        if self.since or self.until:
+            require_times(frame, "since and until")
+        if self.since:
+            frame = frame.filter(pl.col("time") >= self.since)
+        if self.until:
+            frame = frame.filter(pl.col("time") < self.until)
+        if self.language is not None:
+            wanted = language_code(pl.Series(self.language.replace(" ", "").split(",")))
+            if wanted.has_nulls():
+                raise OptionError(
+                    f"Cannot read language {self.language!r}. Use two-letter codes, as in en,es."
+                )
+            frame = frame.with_columns(language=post_languages(frame, each=True))
+            frame = frame.filter(pl.col("language").is_in(wanted.to_list()))
+        return frame
 
 
 def left_out(outside: int, *, kept: int) -> tuple[str, ...]:
-    """The notice about posts that narrowing took away."""
+    """The notice about posts that filters took away."""
     if not kept:
         raise OptionError("No post is in that time range or language.")
     notice = f"Left out {count_of(outside)} outside the time range or language."

@@ -8,11 +8,14 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import nearest, telling_words
+from microsumm.corpus.bag import nearest
+from microsumm.corpus.keywords import keywords
 from microsumm.types import Post, Selection, posts_from
 
+# Below this cosine of tf-idf vectors, posts share a word or two rather than a statement.
 _SIMILAR_COSINE = 0.35
 _SIMILAR_SHOWN = 8
+# More than a screen has columns of pixels for.
 _VOLUME_BARS = 2_000
 _VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
 
@@ -39,7 +42,7 @@ def present(corpus: Corpus, selection: Selection, *, explain: bool) -> list[Post
 
 
 def _reason(corpus: Corpus, row: int, place: int) -> str:
-    main = telling_words(corpus, row, corpus.terms.features_of(row))
+    main = keywords(corpus, row, corpus.terms.features_of(row))
     return f"The method's pick number {place}" + (
         f"; main words: {', '.join(main)}." if main else "."
     )

@@ -11,10 +11,11 @@ from typing import Any
 import polars as pl
 from propcache import cached_property
 
-from microsumm.errors import InputError, OptionError
+from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.methods import Budget, Method
+from microsumm.pipeline.filters import Filters
 from microsumm.read.times import Clock
-from microsumm.registry import DEFAULT_METHOD, create_method
+from microsumm.registry import DEFAULT_METHOD, name_of, user_method_class
 
 DEFAULT_POSTS = 20
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -51,25 +52,31 @@ class Request:
             value = getattr(self, name)
             if not (isinstance(value, Collection) and all(isinstance(i, Integral) for i in value)):
                 raise OptionError(f"{name} must be a list of posts' indexes, not {value!r}.")
-            object.__setattr__(self, name, tuple(value))
+            object.__setattr__(self, name, tuple(map(int, value)))
         if both := set(self.pin) & set(self.drop):
             raise OptionError(f"Post {min(both)} cannot be both pinned and dropped.")
         if self.every and self.pin:
             raise OptionError("Posts cannot be pinned in a timeline.")
         # A mistake shows now, not after a long read.
-        _ = self.summarizer, self.time_range, self.period
+        _ = self.summarizer, self.filters, self.period
 
     @classmethod
-    def from_keywords(cls, **keywords: Any) -> "Request":
-        """Keywords that are not the request's own are the method's options."""
-        own = {name: keywords.pop(name) for name in cls.__dataclass_fields__ if name in keywords}
-        own["options"] = {**own.get("options", {}), **keywords}
+    def of(cls, arguments: Mapping[str, Any]) -> "Request":
+        """From a public function's `locals()`, in which `options` has the other keywords."""
+        own = {name: arguments[name] for name in cls.__dataclass_fields__.keys() & arguments}
+        options = dict(own.get("options", {}))
+        own["options"] = options = options.pop("options", {}) | options
+        method = own.get("method", DEFAULT_METHOD)
+        known = user_method_class(method).options() if isinstance(method, str) else {}
+        for name in options:
+            if name.replace("-", "_") not in known:
+                raise unknown_name("option", name, known, also=arguments)
         return cls(**own)
 
     @cached_property
     def summarizer(self) -> Method:
         if isinstance(self.method, str):
-            return create_method(self.method, self.options)
+            return user_method_class(self.method).configure(self.options)
         if not isinstance(self.method, Method):
             raise OptionError(f"method is a name or a Method object, not {self.method!r}.")
         if self.options:
@@ -78,9 +85,7 @@ class Request:
 
     @property
     def method_name(self) -> str:
-        if isinstance(self.method, str):
-            return self.method.lower()
-        return getattr(self.method, "name", type(self.method).__name__.lower())
+        return name_of(self.method)
 
     @property
     def budget(self) -> Budget:
@@ -89,9 +94,10 @@ class Request:
         return Budget(int(self.k or DEFAULT_POSTS))
 
     @cached_property
-    def time_range(self) -> tuple[datetime | None, datetime | None]:
-        """From the first, up to but not including the second. A bare date includes its day."""
-        return _moment("since", self.since), _moment("until", self.until, end=True)
+    def filters(self) -> Filters:
+        """A bare date includes its whole day."""
+        since, until = _moment("since", self.since), _moment("until", self.until, end=True)
+        return Filters(since, until, self.language, tuple(sorted(set(self.drop))))
 
     @cached_property
     def period(self) -> timedelta | None:

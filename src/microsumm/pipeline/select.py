@@ -1,4 +1,4 @@
-"""Choose rows for a request: its query, pinned and dropped posts, and timeline periods."""
+"""Choose rows for a request: its query, pinned posts, and timeline periods."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import query_match, repeats
+from microsumm.corpus.repeats import repeats
+from microsumm.corpus.search import query_match
 from microsumm.errors import OptionError
-from microsumm.methods import Method, run
+from microsumm.findings import Findings
+from microsumm.methods import run
 from microsumm.methods.run import renumber
 from microsumm.pipeline.filters import require_times
 from microsumm.pipeline.request import Request
@@ -32,34 +34,10 @@ def matching(corpus: Corpus, request: Request) -> Mask:
     return allowed
 
 
-def candidates(corpus: Corpus, request: Request, dropped: Sequence[int]) -> Mask:
+def candidates(corpus: Corpus, request: Request) -> Mask:
     if not (allowed := matching(corpus, request)).any():
         raise OptionError(f"No post has a word of the query {request.query!r}.")
-    allowed[list(dropped)] = False
     return allowed
-
-
-def choose(corpus: Corpus, request: Request, allowed: Mask, pinned: Sequence[int]) -> Selection:
-    budget = request.budget
-    left = budget.size - int(budget.costs(corpus)[list(pinned)].sum())
-    if left < 0:
-        raise OptionError("The pinned posts alone are longer than the summary may be.")
-    selection = _choose_among(corpus, request, np.flatnonzero(allowed), pinned, left)
-    return replace(
-        selection,
-        rows=[*pinned, *selection.rows],
-        reasons=selection.reasons | dict.fromkeys(pinned, "Pinned."),
-        front=tuple(replace(other, rows=(*pinned, *other.rows)) for other in selection.front),
-    )
-
-
-def choose_new(corpus: Corpus, request: Request, rows: Ints, shown: Sequence[int]) -> Selection:
-    """The best of `rows` that do not repeat what the reader has been shown."""
-    if not len(rows):
-        return Selection([])
-    part = corpus.take(np.r_[shown, rows].astype(np.int64), whole=corpus)
-    new = rows[~repeats(part, range(len(shown)))[len(shown) :]]
-    return _choose_among(corpus, request, new, shown, request.budget.size)
 
 
 def periods(corpus: Corpus, allowed: Mask, period: timedelta) -> pl.DataFrame:
@@ -81,34 +59,57 @@ def periods(corpus: Corpus, allowed: Mask, period: timedelta) -> pl.DataFrame:
     return found
 
 
-def choose_timeline(
-    corpus: Corpus, request: Request, allowed: Mask, period: timedelta
-) -> dict[datetime, Selection]:
-    require_times(corpus.posts, "timelines")
-    shown: list[int] = []
-    timeline = {}
-    for start, rows in track(periods(corpus, allowed, period).rows(), "Summarizing periods"):
-        worthy = _worth_reading(corpus, request.summarizer, np.array(rows))
-        timeline[start] = choose_new(corpus, request, worthy, shown)
-        shown += timeline[start].rows
-    return timeline
+class Selector:
+    """Runs a request's method, which is told what was found in the posts."""
 
+    def __init__(self, findings: Findings, request: Request) -> None:
+        self._corpus, self._request = findings.corpus, request
+        self._method = request.summarizer.given(findings)
 
-def _worth_reading(corpus: Corpus, method: Method, rows: Ints) -> Ints:
-    """A quiet period gets few lines rather than poor ones. A busy one has enough that are good."""
-    busy = len(rows) > (method.limit() or len(rows))
-    return rows if busy else rows[method.worth_reading(corpus.part(rows))]
+    def best(self, allowed: Mask, pinned: Sequence[int] = ()) -> Selection:
+        budget = self._request.budget
+        left = budget.size - int(budget.costs(self._corpus)[list(pinned)].sum())
+        if left < 0:
+            raise OptionError("The pinned posts alone are longer than the summary may be.")
+        selection = self._among(np.flatnonzero(allowed), pinned, left)
+        return replace(
+            selection,
+            rows=[*pinned, *selection.rows],
+            reasons=selection.reasons | dict.fromkeys(pinned, "Pinned."),
+            front=tuple(replace(other, rows=(*pinned, *other.rows)) for other in selection.front),
+        )
 
+    def news(self, rows: Ints, shown: Sequence[int]) -> Selection:
+        """The best of `rows` that do not repeat what the reader has been shown."""
+        if not len(rows):
+            return Selection([])
+        part = self._corpus.take(np.r_[shown, rows].astype(np.int64), whole=self._corpus)
+        new = rows[~repeats(part, range(len(shown)))[len(shown) :]]
+        return self._among(new, shown, self._request.budget.size)
 
-def _choose_among(
-    corpus: Corpus, request: Request, rows: Ints, known: Sequence[int], size: int
-) -> Selection:
-    if not len(rows):
-        return Selection([])
-    rows = np.union1d(rows, known).astype(np.int64)
-    # A small part is a topic or a period, and what is common in it is what matters.
-    whole = corpus if 2 * len(rows) > len(corpus) else None
-    part = corpus if len(rows) == len(corpus) else corpus.part(rows, whole=whole)
-    budget = replace(request.budget, size=size, known=tuple(np.searchsorted(rows, known).tolist()))
-    rng = np.random.default_rng(request.seed)
-    return renumber(run(request.summarizer, part, budget, rng), rows)
+    def timeline(self, allowed: Mask, period: timedelta) -> dict[datetime | None, Selection]:
+        require_times(self._corpus.posts, "timelines")
+        shown: list[int] = []
+        timeline: dict[datetime | None, Selection] = {}
+        found = periods(self._corpus, allowed, period)
+        for start, rows in track(found.rows(), "Summarizing periods"):
+            timeline[start] = self.news(self.worth_reading(np.array(rows)), shown)
+            shown += timeline[start].rows
+        return timeline
+
+    def worth_reading(self, rows: Ints) -> Ints:
+        """A quiet period gets few lines rather than poor ones. A busy one has enough good ones."""
+        busy = len(rows) > (self._method.limit() or len(rows))
+        return rows if busy else rows[self._method.worth_reading(self._corpus.take(rows))]
+
+    def _among(self, rows: Ints, known: Sequence[int], size: int) -> Selection:
+        if not len(rows):
+            return Selection([])
+        corpus, rows = self._corpus, np.union1d(rows, known).astype(np.int64)
+        # A small part is a topic or a period, and what is common in it is what matters.
+        whole = corpus if 2 * len(rows) > len(corpus) else None
+        part = corpus if len(rows) == len(corpus) else corpus.take(rows, whole=whole)
+        known = tuple(np.searchsorted(rows, known).tolist())
+        budget = replace(self._request.budget, size=size, known=known)
+        rng = np.random.default_rng(self._request.seed)
+        return renumber(run(self._method, part, budget, rng), rows)

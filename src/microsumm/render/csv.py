@@ -2,20 +2,18 @@
 
 import csv
 import io
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from microsumm.render.inert import cell
 from microsumm.render.json import post_data
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
+from microsumm.summary import Summary
 
 _COLUMNS = ("index", "id", "text", "time", "author", "url", "support", "section")
 
 
-def render(summary: "Summary") -> str:
+def render(summary: Summary) -> str:
     posts = [post_data(post) | {"similar": None} for post in summary.posts]
     figures = [
         post_data(reading.posts[0])

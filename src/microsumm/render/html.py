@@ -4,17 +4,14 @@ import re
 import unicodedata
 import zlib
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import jinja2
 
 from microsumm.render import charts, outline
 from microsumm.render.inert import visible, web_link
+from microsumm.summary import Summary
 from microsumm.text.clean import LINK, MENTION
 from microsumm.types import SECTIONS
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
 
 TITLE = "Summary of posts"
 
@@ -25,11 +22,11 @@ _LEFT_TO_RIGHT = re.compile(f"({LINK}|{MENTION}|{_PHONE_NUMBER})")
 _BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
 
 
-def render(summary: "Summary", title: str = TITLE) -> str:
+def render(summary: Summary, title: str = TITLE) -> str:
     return templates.get_template("document.html").render(summary=summary, title=title, scope="")
 
 
-def fragment(summary: "Summary") -> str:
+def fragment(summary: Summary) -> str:
     """Its styles reach only its own elements, and its ids differ from another summary's."""
     scope = f"s{zlib.crc32(repr(summary.posts).encode()):x}-"
     return templates.get_template("fragment.html").render(summary=summary, title=TITLE, scope=scope)

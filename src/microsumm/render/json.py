@@ -1,14 +1,12 @@
 """JSON, for other programs."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
+from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
 
 _ALWAYS = ("index", "id", "text", "time", "author", "url", "support", "section")
 _WHEN_KNOWN = ("language", "source", "period", "reason", "stands_for")
@@ -40,7 +38,7 @@ def dumps(data: Any, *, indent: int | None = None) -> str:
     return text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}) + "\n"
 
 
-def render(summary: "Summary") -> str:
+def render(summary: Summary) -> str:
     data = {
         "method": summary.method,
         "figures": [figure_data(figure) for figure in summary.figures],

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line, web_link
+from microsumm.summary import Summary
 from microsumm.types import Post, Reading
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+=]|(?<=\d)[.)](?=\s|$)")
 
@@ -19,7 +16,7 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text).strip())
 
 
-def render(summary: "Summary") -> str:
+def render(summary: Summary) -> str:
     lines = [f"# {escape(outline.headline(summary))}", ""]
     if summary.figures:
         lines += [f"## {outline.FIGURES_HEADING}", ""]

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from microsumm.summary import Summary
 from microsumm.types import SECTIONS, Figure, Post, Reading
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
 
 FIGURES_HEADING = "Key figures, as reported in posts and not verified"
 SIMILAR_QUOTED = 3
@@ -23,7 +20,7 @@ def count_of(number: int, noun: str = "post") -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def headline(summary: "Summary") -> str:
+def headline(summary: Summary) -> str:
     return f"{len(summary.posts):,} of {count_of(summary.input.used)}, by {summary.method}"
 
 

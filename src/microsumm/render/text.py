@@ -1,19 +1,16 @@
 """Plain text for a terminal: a post to a line, with what is known of it indented below."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line
+from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
-
-if TYPE_CHECKING:
-    from microsumm.summary import Summary
 
 _INDENT = "    "
 
 
-def render(summary: "Summary") -> str:
+def render(summary: Summary) -> str:
     blocks = [list(_figures(summary.figures))] if summary.figures else []
     for heading, posts in outline.groups(summary.posts):
         lines = [line for post in posts for line in _post(post)]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Request, Response
 
-from microsumm.pipeline.summarize import prepare
+from microsumm.pipeline.api import prepare
 from microsumm.render import html
 from microsumm.summary import Summary
 from microsumm.web.bodies import OfSource, Output, Summarize, Upload

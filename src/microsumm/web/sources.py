@@ -12,9 +12,9 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from microsumm.errors import InputError
+from microsumm.pipeline.api import prepare
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.summarize import prepare
 from microsumm.store import read_store, store_revision
 from microsumm.summary import Summary
 from microsumm.web import limits
@@ -44,7 +44,7 @@ class Snapshot:
         self._summaries: dict[str, Summary] = {}
 
     def __len__(self) -> int:
-        return self.prepared.counts.used
+        return len(self.prepared.table.frame)
 
     def answer(self, request: Request) -> Summary:
         if not len(self):

@@ -12,8 +12,8 @@ import polars as pl
 from fastapi import UploadFile
 
 from microsumm.errors import InputError, MicrosummError
+from microsumm.pipeline.api import prepare
 from microsumm.pipeline.prepared import Prepared
-from microsumm.pipeline.summarize import prepare
 from microsumm.progress import listening, report, track
 from microsumm.web.bodies import Upload
 from microsumm.web.sources import Source, fixed

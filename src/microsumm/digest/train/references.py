@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.relate import nearest
+from microsumm.corpus.bag import nearest
 from microsumm.digest.draft import Draft
-from microsumm.digest.evidence import evidence_for
 from microsumm.digest.kinds import softmax
+from microsumm.digest.method import Digest
 from microsumm.digest.model import Model, Weights
 from microsumm.methods.budget import Budget
 from microsumm.metrics.rouge import Scorer
@@ -46,7 +46,7 @@ class Summarized:
         return cls(event.name, corpus, event.length, Scorer(event.references), picked)
 
     def rouge_2_f1(self, model: Model, weights: Weights) -> float:
-        evidence, scores = evidence_for(self.corpus, model, disaster=True), []
+        evidence, scores = Digest(topic="disaster").with_model(model).evidence(self.corpus), []
         for share in _LENGTH_SHARES:
             draft = Draft(evidence, weights, Budget(round(share * self.length)), for_reader=True)
             posts = self.corpus.posts[[line.row for line in draft.write()]].sort("index")
@@ -67,7 +67,8 @@ def fit_weights(events: Sequence[Summarized], model: Model) -> Weights:
 
 def _fit_traits(events: Sequence[Summarized], model: Model) -> dict[str, float]:
     """A conditional logit: which of its event's posts is each line of a reference?"""
-    traits = [evidence_for(event.corpus, model, disaster=True).traits for event in events]
+    digest = Digest(topic="disaster").with_model(model)
+    traits = [digest.evidence(event.corpus).traits for event in events]
     tables = [np.column_stack(list(own.values())) for own in traits]
     penalty = _PENALTY * np.mean([table.std(axis=0) for table in tables], axis=0) ** 2
 

@@ -1,0 +1,111 @@
+"""The main entry points."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from typing import Any
+
+from microsumm.errors import OptionError, checks_keywords, require
+from microsumm.methods import Method
+from microsumm.pipeline.prepared import Prepared
+from microsumm.pipeline.request import Request
+from microsumm.read.options import ReadOptions
+from microsumm.read.read import read_posts
+from microsumm.registry import DEFAULT_METHOD
+from microsumm.summary import Summary
+
+
+@checks_keywords
+def prepare(
+    posts: Any,
+    *,
+    keep_copies: bool = False,
+    documents: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+    author_column: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+) -> Prepared:
+    """Read posts once, to ask about them many times.
+
+    Args:
+        posts: strings, dicts, a pandas or polars frame, a path, or a list of `Path`s.
+        keep_copies: do not merge reposts and other copies.
+        documents: split the input into sentences, and take those for posts.
+        text_column: the column that holds the text; a.b reaches a nested field.
+        id_column: the column that holds the post's id.
+        time_column: the column that holds the time.
+        author_column: the column that holds the author.
+        date_order: how to read 01/02/2024: "dmy" or "mdy".
+        encoding: the text's encoding, where it is not told rightly.
+    """
+    return prepared_for(Request(), locals())
+
+
+def prepared_for(request: Request, arguments: Mapping[str, Any]) -> Prepared:
+    """Read as a public function's `locals()` say. A cluster keeps what `request` needs."""
+    posts, keep_copies = arguments["posts"], arguments["keep_copies"]
+    reading = ReadOptions.popped_from(dict(arguments))
+    if (scheduler := arguments.get("scheduler")) is not None:
+        if arguments["documents"]:
+            raise OptionError("Documents cannot be summarized on a cluster.")
+        require("distributed", "cluster")
+        from microsumm.pipeline.cluster import prepare_on_cluster
+
+        return prepare_on_cluster(posts, scheduler, request, reading, keep_copies=keep_copies)
+    if arguments["documents"]:
+        from microsumm.read.documents import read_documents
+
+        return Prepared(read_documents(posts, reading), keep_copies=keep_copies)
+    return Prepared(read_posts(posts, reading), keep_copies=keep_copies)
+
+
+def summarize(
+    posts: Any,
+    k: int | None = None,
+    method: str | Method = DEFAULT_METHOD,
+    *,
+    words: int | None = None,
+    seed: int = 0,
+    query: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    language: str | None = None,
+    every: str | timedelta | None = None,
+    pin: Sequence[int] = (),
+    drop: Sequence[int] = (),
+    explain: bool = False,
+    scheduler: Any = None,
+    keep_copies: bool = False,
+    documents: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+    author_column: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> Summary:
+    """Choose the posts that a person should read.
+
+    `posts` and the keywords from `keep_copies` on are those of `prepare`.
+
+    Args:
+        k: how many posts; 20 unless `words` is given.
+        method: a name from `microsumm methods`, "package.module:Class", or a `Method` object.
+        words: the most words that the summary may have, instead of `k`.
+        seed: the same input and seed give the same summary.
+        query: words to focus on.
+        since: keep posts from this date or time on; UTC unless it says otherwise.
+        until: keep posts before this time, or up to the end of this date.
+        language: keep posts in these languages, as in "en" or "en,es".
+        every: a period such as "6h", for a timeline of what is new in each.
+        pin: posts to keep, by their `index`.
+        drop: posts to leave out, with all their copies.
+        explain: say why each post was chosen and what it stands for.
+        scheduler: a Dask client, a scheduler's address or "local", to share out the files.
+        options: the method's options.
+    """
+    request = Request.of(locals())
+    return prepared_for(request, locals()).answer(request)

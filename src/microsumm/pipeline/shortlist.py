@@ -1,0 +1,26 @@
+"""The posts that a cluster's partition or a watcher's window passes on."""
+
+import numpy as np
+
+from microsumm.corpus import Corpus
+from microsumm.pipeline.request import Request
+from microsumm.pipeline.select import matching, periods
+from microsumm.types import Ints
+
+# The method needs some choice for each line, however small the part's share of the room is.
+_CHOICES_PER_POST = 5
+
+
+def shortlist(request: Request, corpus: Corpus, size: int) -> Ints:
+    """The best posts, and the best of those on the query and in each period."""
+    least = _CHOICES_PER_POST * request.budget.expected_posts(corpus)
+    chosen = [request.summarizer.shortlist(corpus, max(size, least))]
+    allowed = matching(corpus, request)
+    topics = [np.flatnonzero(allowed)] if request.query else []
+    if request.period:
+        topics = [np.array(rows) for rows in periods(corpus, allowed, request.period)["rows"]]
+    for rows in topics:
+        if len(rows) > (share := max(size // len(topics), least)):
+            rows = rows[request.summarizer.shortlist(corpus.take(rows), share)]
+        chosen.append(rows)
+    return np.unique(np.concatenate(chosen))
