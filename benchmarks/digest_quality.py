@@ -22,7 +22,7 @@ from microsumm.digest.train.crisislex import (
     INFORMATIVE_LABEL,
     SYMPATHY_LABEL,
     LabelledEvent,
-    fit_kinds,
+    fit_classifier,
     read_events,
 )
 from microsumm.methods import Budget, Method
@@ -70,8 +70,8 @@ def election() -> None:
 
 
 def without_event(events: Sequence[LabelledEvent], event: LabelledEvent) -> Digest:
-    kinds = fit_kinds([other for other in events if other is not event])
-    return Digest().with_model(msgspec.structs.replace(kinds, weights=bundled_model().weights))
+    kinds = fit_classifier([other for other in events if other is not event])
+    return Digest().with_model(msgspec.structs.replace(bundled_model(), classifier=kinds))
 
 
 def label_counts(event: LabelledEvent, method: Method) -> list[float]:

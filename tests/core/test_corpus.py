@@ -6,7 +6,6 @@ import pytest
 
 from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.copies import merge_copies
-from microsumm.corpus.repeats import repeats
 from microsumm.corpus.tally import Tally
 from microsumm.text import chunks
 from microsumm.text.tagger import tag_words
@@ -125,13 +124,6 @@ def test_a_part_sees_the_counts_of_the_whole():
     tally = Tally.sum([Tally.of(Corpus.from_texts(half)) for half in halves])
     part = Corpus(whole.posts[:3], whole=tally)
     assert np.allclose(np.sort(part.tfidf[[1]].data), np.sort(whole.tfidf[[1]].data))
-
-
-def test_a_new_number_or_a_denial_is_no_repeat():
-    said = "Officials say 14 homes flooded along the northern quay wall tonight"
-    texts = [said, f"Wow, {said}", said.replace("14", "40"), said.replace("flooded", "not flooded")]
-    filler = [f"unrelated chatter {word}" for word in "abcdefgh"]
-    assert repeats(Corpus.from_texts(texts + filler), [0])[:5].tolist() == [1, 1, 0, 0, 0]
 
 
 def test_tags_agree_with_textblob():

@@ -12,8 +12,6 @@ from microsumm.digest.cues import cues_of
 from microsumm.digest.grams import Grams
 from microsumm.digest.kinds import among_neighbours, is_disaster
 from microsumm.digest.method import Digest
-from microsumm.digest.model import Weights
-from microsumm.digest.repetition import Likeness
 from microsumm.methods import Budget, run
 
 WORDS = "river bridge flood road water town boat rain levee damaged destroyed injured"
@@ -31,16 +29,19 @@ def random_posts(count, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_gains_are_the_growth_in_expected_hits(seed):
-    grams, rng = Grams.of(Corpus.from_texts(random_posts(30, seed))), np.random.default_rng(seed)
+    grams, rng = (
+        Grams.of(Corpus.from_texts(random_posts(30, seed)), disaster=True),
+        np.random.default_rng(seed),
+    )
     presence = grams.presence.toarray()
-    appeal, counts = rng.dirichlet(np.ones(len(presence))), np.arange(60)[:, None]
-    chances = poisson.pmf(counts, presence.T @ appeal * 5)
+    salience, counts = rng.dirichlet(np.ones(len(presence))), np.arange(60)[:, None]
+    chances = poisson.pmf(counts, presence.T @ salience * 5)
 
     def expected_hits(rows):
         hits = (chances * np.minimum(counts, presence[rows].sum(axis=0))).sum(axis=0)
         return hits @ np.where(grams.is_term, 0.3, 1)
 
-    coverage = Coverage(grams, appeal, 5, Weights(term=0.3))
+    coverage = Coverage(grams, salience, 5, disaster=False)
     for row in range(4):
         coverage.add(row)
     growth = [expected_hits([0, 1, 2, 3, row]) for row in range(len(presence))]
@@ -73,20 +74,6 @@ def test_neighbours_are_the_other_posts_weighted_by_shared_rare_terms():
 )
 def test_tells_phone_numbers_from_other_numbers(text, phone):
     assert cues_of(Corpus.from_texts([text]))["phone"].item() == phone
-
-
-def test_what_is_left_of_a_post_once_another_is_shown():
-    posts = {
-        "Mill fire forces 32,000 residents out, call 0789/69502": None,
-        "Mill fire forces 32,000 residents out, just call 0789/69502": (0, 0.01),
-        "Mill fire forces 45,000 residents out, call 0789/69502": (0.1, 0.5),
-        "Useful numbers for the province tonight: 0789 69502 and others": (0.1, 0.5),
-        "Trains run late": (1, 1),
-    }
-    left, contradicts = Likeness.of(Corpus.from_texts(list(posts))).to(0)
-    for share, (least, most) in zip(left[1:], list(posts.values())[1:], strict=True):
-        assert least <= share <= most
-    assert not contradicts.any()
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,12 @@ import msgspec
 import pytest
 
 import microsumm
+from microsumm.corpus import Corpus
 from microsumm.digest.method import Digest
 from microsumm.digest.model import bundled_model
-from microsumm.digest.train.crisislex import INFORMATIVE_LABEL, fit_kinds, read_events
-from microsumm.digest.train.references import Summarized, fit_weights
+from microsumm.digest.train.crisislex import INFORMATIVE_LABEL, fit_classifier, read_events
+from microsumm.digest.train.references import fit_weights
+from microsumm.metrics.rouge import Scorer
 from microsumm.read.dataset import read_dataset
 
 
@@ -20,13 +22,13 @@ def labelled(shared):
 
 @pytest.fixture(scope="module")
 def summarized(dutta):
-    return {event.name: Summarized.of(event) for event in read_dataset(dutta)}
+    return read_dataset(dutta)
 
 
 def test_west_texas_with_a_model_of_other_events(labelled):
     *others, texas = labelled
     assert "West_Texas" in texas.name
-    model = msgspec.structs.replace(fit_kinds(others), weights=bundled_model().weights)
+    model = msgspec.structs.replace(bundled_model(), classifier=fit_classifier(others))
     summary = microsumm.summarize(texas.path, k=20, method=Digest().with_model(model))
     for words in ("254-202-1100", "under evacuation", "to 14"):
         assert sum(words in text for text in summary.texts) == 1
@@ -35,21 +37,20 @@ def test_west_texas_with_a_model_of_other_events(labelled):
 
 
 def test_the_bundled_weights_without_an_event_are_those_of_the_other_three(summarized):
-    others = [event for name, event in summarized.items() if name != "hblast"]
-    fitted, bundled = (
-        fit_weights(others, bundled_model()),
-        Digest().unseen("hblast").model().weights,
-    )
-    assert bundled.traits == pytest.approx(fitted.traits, abs=0.05)
-    assert (bundled.rarity, bundled.term) == pytest.approx((fitted.rarity, fitted.term), abs=0.05)
+    others = [event for event in summarized if event.name != "hblast"]
+    fitted = fit_weights(others, bundled_model().classifier)
+    assert Digest().unseen("hblast").model().weights == pytest.approx(fitted, abs=0.05)
 
 
 def test_rouge_on_unseen_events_is_above_the_best_peers(summarized):
-    model = bundled_model()
-    scores = [e.rouge_2_f1(model, model.without(name).weights) for name, e in summarized.items()]
-    assert fmean(scores) > 0.215
+    def f1(event):
+        texts = microsumm.summarize(event.texts, event.length, Digest().unseen(event.name)).texts
+        return Scorer(event.references).score(texts, ["rouge-2"])["rouge-2"]["f1"]
+
+    assert fmean(map(f1, summarized)) > 0.215
 
 
-def test_no_event_with_references_is_among_the_labelled_ones(labelled, summarized):
-    assert labelled[0].overlaps(labelled[0].corpus)
-    assert not any(a.overlaps(b.corpus) for a in labelled for b in summarized.values())
+def test_the_model_knows_its_events_and_none_is_among_the_labelled_ones(labelled, summarized):
+    for marked, event in zip(bundled_model().events, summarized, strict=True):
+        assert marked.is_in(Corpus.from_posts(event.posts.frame))
+        assert not any(marked.is_in(other.corpus) for other in labelled)

@@ -157,7 +157,7 @@ def test_a_wrong_base_is_refused_before_any_work(base, message):
 def test_no_candidate_repeats_what_the_reader_has():
     posts = [
         "Quay road bridge closed by flood water",
-        "Quay road bridge closed by flood",
+        "Flood water has closed the Quay road bridge",
         "Ferry stopped",
     ]
     ballot = poll(

@@ -10,7 +10,6 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from microsumm.corpus import Corpus
 from microsumm.evolve import objectives, pareto
-from microsumm.evolve.echoes import echoes
 from microsumm.evolve.mating import MapMating
 from microsumm.evolve.operators import Repair, bit_chances, cross, mutate
 from microsumm.methods import Budget
@@ -107,10 +106,3 @@ def test_the_representative_is_that_of_equation_13(monkeypatch):
     assert objectives.representative(measure, rows) == totals.argmin()
     monkeypatch.setattr(objectives, "MOST_PAIRS_FOR_REPRESENTATIVE", 20_000)
     assert totals[objectives.representative(measure, rows)] < 1.02 * totals.min()
-
-
-def test_an_echo_adds_no_number_or_negation():
-    said = "Police say the north quay bridge is safe for buses and trams, 14 lanes open"
-    texts = [said, f"Wow: {said}", said.replace("14", "9"), said.replace("is", "is not"), "Ferry"]
-    found = echoes(Corpus.from_texts(texts + [f"w{i}" for i in range(99)]), np.arange(5))
-    assert np.flatnonzero(found).tolist() == [1]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from microsumm.digest.method import Digest
 from microsumm.ensembles.ballot import Ensemble
 from microsumm.ensembles.supervised import Example, Supervised, Trained
 from microsumm.ensembles.voters import StandIn, voter
-from microsumm.ensembles.voting import WeightedVoting
 from microsumm.errors import OptionError
 from microsumm.methods import Method
 from microsumm.progress import track
@@ -49,9 +49,8 @@ class _Fold:
 
     def held_out(self, method: Method) -> Method:
         """The same object, if nothing needs to change."""
-        if hasattr(method, "unseen"):
-            # It was tuned on the events of the bundled models, whatever their names here.
-            tuned = WeightedVoting().load().events
+        if isinstance(method, Digest):
+            tuned = method.model().events
             seen = [event.name for event in tuned if event.is_in(self.event.corpus)]
             seen = seen or [event.name for event in tuned if event.name == self.event.name]
             if len(seen) > 1:

@@ -62,6 +62,11 @@ class Corpus:
         """Some rows, or all, not tokenized again. `whole=self` keeps this corpus's counts."""
         return Corpus(self.posts if rows is None else self.posts[rows], whole, self, rows)
 
+    @property
+    def root(self) -> "Corpus":
+        """The corpus that this one was first taken from, or itself."""
+        return self if self.parent is None else self.parent.root
+
     def rows_in(self, ancestor: "Corpus") -> Ints:
         """Where these posts are in a corpus that this one was taken from, or in itself."""
         if self is ancestor:

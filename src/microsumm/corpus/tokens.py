@@ -10,7 +10,7 @@ from microsumm.text.chunks import in_chunks
 from microsumm.text.clean import fold
 from microsumm.text.language import terms_of
 from microsumm.text.words import split_words
-from microsumm.types import Ints
+from microsumm.types import Ints, Mask
 
 STOP = -1
 
@@ -34,6 +34,20 @@ class Tokens:
 
     def of(self, row: int) -> Ints:
         return self.ids[self.offsets[row] : self.offsets[row + 1]]
+
+    def matching(self, pattern: str) -> Mask:
+        """Which tokens match. A part of a corpus has the whole's vocabulary, and uses little."""
+        found = np.zeros(len(self.vocabulary), dtype=bool)
+        found[self._used] = self.vocabulary.gather(self._used).str.contains(pattern).to_numpy()
+        return found[self.ids]
+
+    @cached_property
+    def _used(self) -> Ints:
+        return np.flatnonzero(np.bincount(self.ids, minlength=1))
+
+    def count(self, tokens: Mask) -> Ints:
+        """How many of these tokens each post has."""
+        return np.diff(np.searchsorted(np.flatnonzero(tokens), self.offsets))
 
     def take(self, rows: Ints) -> "Tokens":
         lengths = self.lengths[rows]

@@ -1,17 +1,16 @@
 """What a post's words and form give away in any language, as a table of marks."""
 
-import tomllib
-from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
-
 import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.text.clean import HASHTAG, LINK, MENTION, REPOST_PREFIX
-from microsumm.types import Ints, Mask
+from microsumm.text.lexicon import word_patterns
+from microsumm.types import Mask
 
+CUE_FILE = "digest-cues.toml"
+# Counts stop at what a short post can reach, so that a long one gains nothing by its bulk.
+_MAX_CUES, _MAX_TERMS = 3, 25
 # Seven or more digits in groups, as no date, count or coordinate is written.
 _PHONE = (
     r"(?:^|[^0-9A-Za-z.,/$€£#])"
@@ -22,51 +21,22 @@ _PHONE = (
 )
 
 
-@cache
-def _word_patterns() -> dict[str, str]:
-    cues = tomllib.loads(files("microsumm").joinpath("data/digest-cues.toml").read_text("utf-8"))
-    return {
-        name: "^(?:{})$".format("|".join(" ".join(lists.values()).replace("*", ".*").split()))
-        for name, lists in cues.items()
-    } | {"number": "^[0-9]"}
-
-
-def _token_marks(corpus: Corpus) -> Ints:
-    """For each token of `corpus.words`, a bit for each cue that it is a word of."""
-    words = corpus.words
-    # A part of a corpus keeps the vocabulary of the whole.
-    used = np.flatnonzero(np.bincount(words.ids, minlength=1))
-    spellings = words.vocabulary.gather(used)
-    marks = np.zeros(len(words.vocabulary), dtype=np.uint32)
-    for bit, pattern in enumerate(_word_patterns().values()):
-        marks[used[spellings.str.contains(pattern).to_numpy()]] |= 1 << bit
-    return marks[words.ids]
-
-
-def cue_tokens(corpus: Corpus, names: Sequence[str]) -> Mask:
-    """Which tokens of `corpus.words` are words of any of the named cues."""
-    bits = sum(1 << bit for bit, name in enumerate(_word_patterns()) if name in names)
-    return corpus.derived(_token_marks) & bits > 0
-
-
-def _counts(corpus: Corpus, name: str) -> Ints:
-    """How many words of a cue each post has, up to three."""
-    places = np.flatnonzero(cue_tokens(corpus, [name]))
-    return np.minimum(np.diff(np.searchsorted(places, corpus.words.offsets)), 3)
+def cue_tokens(corpus: Corpus, name: str) -> Mask:
+    """Which tokens of `corpus.words` are words of a cue."""
+    return corpus.words.matching(word_patterns(CUE_FILE)[name])
 
 
 def word_cues(corpus: Corpus) -> pl.DataFrame:
     """For each cue, whether each post has one of its words; and how many words it has."""
     words, content = corpus.words, corpus.content.lengths
-    marks, worded = np.zeros(len(corpus), dtype=np.uint32), words.lengths > 0
-    marks[worded] = np.bitwise_or.reduceat(corpus.derived(_token_marks), words.offsets[:-1][worded])
-    cues = {name: marks & (1 << bit) > 0 for bit, name in enumerate(_word_patterns())}
+    patterns = word_patterns(CUE_FILE) | {"number": "^[0-9]"}
+    counts = {name: words.count(words.matching(pattern)) for name, pattern in patterns.items()}
     sizes = {
-        **{f"{name} words": _counts(corpus, name) for name in ("direction", "hotline")},
-        "words": np.log1p(np.minimum(content, 25)) / 2,
+        **{f"{name} words": counts[name].clip(max=_MAX_CUES) for name in ("direction", "hotline")},
+        "words": np.log1p(content.clip(max=_MAX_TERMS)) / 2,
         "density": content / np.maximum(words.lengths, 1),
     }
-    return pl.DataFrame(cues | sizes)
+    return pl.DataFrame({name: count > 0 for name, count in counts.items()} | sizes)
 
 
 def form_cues(corpus: Corpus) -> pl.DataFrame:
@@ -83,8 +53,6 @@ def form_cues(corpus: Corpus) -> pl.DataFrame:
             link=text.str.contains(LINK),
             reply=text.str.starts_with("@"),
             phone=body.str.contains(_PHONE),
-            # Only machines give the time to the second.
-            stamped=body.str.contains("[0-9]:[0-9]{2}:[0-9]{2}"),
             question=body.str.contains("[?¿？]"),
             exclamation=body.str.contains("[!¡！]"),
             colon=body.str.contains(": "),

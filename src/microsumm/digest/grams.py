@@ -13,6 +13,11 @@ from microsumm.metrics.yardsticks import smart_stop_words
 from microsumm.text.clean import LINK, MENTION
 from microsumm.types import Floats, Ints, Mask
 
+# Against a pair's 1. A search for the best ROUGE gives this whichever event is left out.
+_TERM_WEIGHT = 0.3
+# Opinions are full of words such as "get" and "really", as reports are not. It adds 0.007 ROUGE.
+_WEAK_WEIGHT = 0.3
+# A third link or source tells no more.
 _MOST_OF_A_KIND = 2
 
 
@@ -22,8 +27,7 @@ class Grams:
 
     presence: csr_array
     is_term: Mask
-    weak: Mask
-    """Has a word that says little, though it is no stop word: "get", "really", "various"."""
+    weights: Floats
     held: Floats
     """How many of the corpus's own posts have it."""
     elsewhere: Floats
@@ -34,14 +38,16 @@ class Grams:
     """For each post, what it has that no term counts: links, sources, the parts of numbers."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Grams":
+    def of(cls, corpus: Corpus, *, disaster: bool) -> "Grams":
         terms, pairs = corpus.terms, corpus.pairs
         presence = hstack([terms.presence, pairs.presence], format="csr")
-        weak_terms, held = _weak_terms(corpus), presence.sum(axis=0)
+        held = presence.sum(axis=0)
+        is_term = np.arange(len(held)) < terms.matrix.shape[1]
+        weights = np.where(is_term, _TERM_WEIGHT, 1)
         return cls(
             presence,
-            is_term=np.arange(presence.shape[1]) < terms.matrix.shape[1],
-            weak=np.r_[weak_terms, _weak_pairs(corpus, weak_terms)],
+            is_term,
+            weights if disaster else weights * _WEAK_WEIGHT ** _weak_grams(corpus),
             held=held,
             elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
             left_out=corpus.total_distinct - len(corpus),
@@ -61,7 +67,8 @@ def extras(corpus: Corpus) -> Floats:
     return corpus.posts.select(extras.cast(pl.Float64)).to_series().to_numpy()
 
 
-def _weak_terms(corpus: Corpus) -> Mask:
+def weak_terms(corpus: Corpus) -> Mask:
+    """Those that say little, though they are no stop words: "get", "really", "various"."""
     words, stems = corpus.words, corpus.stems
     listed = words.vocabulary.is_in(list(smart_stop_words())).to_numpy()[words.ids]
     english = np.repeat((corpus.languages == "en").to_numpy(), words.lengths)
@@ -70,9 +77,9 @@ def _weak_terms(corpus: Corpus) -> Mask:
     return weak
 
 
-def _weak_pairs(corpus: Corpus, weak_terms: Mask) -> Mask:
-    """The pairs that are gone once the weak terms are blanked out."""
-    content = corpus.content
-    blanked = content.vocabulary.clone().scatter(np.flatnonzero(weak_terms), "")
+def _weak_grams(corpus: Corpus) -> Mask:
+    """The weak terms, and the pairs that are gone once those are blanked out."""
+    content, weak = corpus.content, weak_terms(corpus)
+    blanked = content.vocabulary.clone().scatter(np.flatnonzero(weak), "")
     _, strong = pair_matrix(Tokens(blanked, content.ids, content.offsets))
-    return ~corpus.pairs.counts["key"].is_in(strong.implode()).to_numpy()
+    return np.r_[weak, ~corpus.pairs.counts["key"].is_in(strong.implode())]

@@ -5,18 +5,20 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from microsumm.corpus import Corpus
-from microsumm.digest.draft import Draft
-from microsumm.digest.evidence import MOST_POSTS, Evidence
+from microsumm.corpus.keywords import keywords
+from microsumm.digest.draft import Draft, Line
+from microsumm.digest.evidence import MAX_POSTS, Evidence
 from microsumm.digest.kinds import is_disaster
-from microsumm.digest.merit import FIT_TO_SHOW
-from microsumm.digest.model import GENERAL, Model, bundled_model
-from microsumm.digest.reasons import reason
+from microsumm.digest.model import Model, bundled_model
 from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
 from microsumm.findings import Findings
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget
 from microsumm.types import Ints, Mask, Selection
+
+# The score of a post that is 40% likely to inform: a warning missed is worse than a weak line.
+_MIN_SCORE = 0.1
 
 
 class Digest(Method, frozen=True):
@@ -34,21 +36,18 @@ class Digest(Method, frozen=True):
     ] = "auto"
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
-        model = self.model()
         evidence = self.evidence(corpus)
-        weights = model.weights if evidence.disaster else GENERAL
-        lines = Draft(evidence, weights, budget, for_reader=self.goal == "reader").write()
+        lines = Draft(evidence, budget, for_reader=self.goal == "reader").write()
         rows = [line.row for line in lines]
         sections = sections_of(evidence, [*budget.known, *rows]) if evidence.disaster else {}
-        reasons = {line.row: reason(line, corpus, evidence.tolls) for line in lines}
-        return Selection(rows, sections, reasons)
+        return Selection(rows, sections, {line.row: _reason(line, evidence) for line in lines})
 
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""
-        return self.evidence(corpus).lasting_merit > FIT_TO_SHOW
+        return self.evidence(corpus).scores > _MIN_SCORE
 
     def limit(self) -> int:
-        return MOST_POSTS
+        return MAX_POSTS
 
     def shortlist(self, corpus: Corpus, size: int) -> Ints:
         return shortlist(corpus, size, self.model(), self._is_disaster(corpus))
@@ -91,3 +90,13 @@ class _Bound(Digest, frozen=True, kw_only=True):
 
     def findings(self, corpus: Corpus) -> Findings:
         return self.found or super().findings(corpus)
+
+
+def _reason(line: Line, evidence: Evidence) -> str:
+    parts = [line.reason]
+    if words := keywords(evidence.corpus, line.row, line.new_terms):
+        parts.append(f"Adds: {', '.join(words)}.")
+    for toll in evidence.tolls:
+        if toll.superseded[line.row]:
+            parts.append(f"The best-supported figure is {toll.value:,} {toll.label}.")
+    return " ".join(parts).strip()

@@ -1,80 +1,63 @@
 """What a duty officer needs a line on, however few posts have it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from microsumm.digest.kinds import informative
 from microsumm.digest.model import KINDS
 from microsumm.digest.tolls import Toll
-from microsumm.types import SECTIONS, Floats, Ints
+from microsumm.types import Floats, Ints
 
-AFFECTED, _, ADVICE, HELP, _ = SECTIONS
-_SURE, _PLAUSIBLE, _LIKELY = 0.7, 0.45, 0.3
-_PERSONAL, _CONFIRMED = 0.6, 1.5
+# The probability of informing that a post needs. Directions are seldom worded like news, so they
+# need less of the model's confidence.
+_MIN_INFORMATIVE, _MIN_INFORMATIVE_DIRECTION = 0.7, 0.45
+# The probability of a fitting kind that a common cue needs, and a rare and specific one.
+_MIN_KIND, _MIN_KIND_RARE_CUE = 0.3, 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Need:
     what: str
-    section: str | None
-    """Where every post that meets it goes; None where that depends on what else it says."""
-    fit: Floats
+    scores: Floats
     """How well each post meets it; 0 for those that do not."""
     popularity: float = 0.15
     """The power of coverage in the choice. A post that is sent once never has much of it."""
 
     def is_met_by(self, rows: Sequence[int] | Ints) -> bool:
-        return bool(self.fit[list(rows)].any())
+        return bool(self.scores[list(rows)].any())
 
 
 def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     """A number to call, then the rest by urgency. A cue counts only in posts of a fitting kind."""
     cue = {name: cues[name].to_numpy() for name in cues.columns}
     damage, advice, aid = (kinds[:, KINDS.index(name)] for name in ("damage", "advice", "help"))
-    chance = informative(kinds)
-    personal = np.where(cue["personal"], _PERSONAL, 1)
-    sure = (chance >= _SURE) * personal
-    # Directions are seldom worded like news, so they need less of the model's confidence.
-    plausible = (chance >= _PLAUSIBLE) * personal
+    sure = informative(kinds) >= _MIN_INFORMATIVE
+    plausible = informative(kinds) >= _MIN_INFORMATIVE_DIRECTION
     directs = np.where(cue["direction"], 2.0 ** cue["direction words"] * plausible, sure)
-    invites = np.where(cue["hotline"], personal, np.where(cue["contact"], plausible, sure))
-    official = 1 + cue["contact"] + 2 * cue["hotline words"]
-    asks = 2 * cue["needs"] * (aid >= _LIKELY / 3) * np.sqrt(aid)
+    invites = cue["hotline"] | np.where(cue["contact"], plausible, sure)
+    official = 1.0 + cue["contact"] + 2 * cue["hotline words"]
+    asks = 2 * cue["needs"] * (aid >= _MIN_KIND_RARE_CUE) * np.sqrt(aid)
 
-    def likely(kind: Floats) -> Floats:
-        return kind * (kind >= _LIKELY)
+    def likely(kind: Floats, least: float = _MIN_KIND) -> Floats:
+        return kind * (kind >= least)
 
-    yield Need("a number to call", HELP, cue["phone"] * invites * official)
-    yield Need("an evacuation", ADVICE, cue["evacuation"] * directs * (0.5 + advice))
-    yield Need("a shelter", HELP, cue["shelter"] * directs * (0.5 + advice + aid))
-    yield Need(
-        "a health warning", ADVICE, cue["health"] * directs * advice * (advice >= _LIKELY / 3)
-    )
-    yield Need("a warning", None, cue["warning"] * directs * likely(advice))
-    yield Need("what is needed", None, sure * (asks + cue["giving"] * likely(aid)))
-    yield Need("damage", None, (1 + cue["damage"]) * sure * likely(damage), popularity=1)
-    yield Need("a closure", None, cue["closure"] * directs * likely(damage + advice))
+    yield Need("a number to call", cue["phone"] * invites * official)
+    yield Need("an evacuation", cue["evacuation"] * directs * (1 + 2 * advice))
+    yield Need("a shelter", cue["shelter"] * directs * (1 + 2 * (advice + aid)))
+    yield Need("a health warning", cue["health"] * directs * likely(advice, _MIN_KIND_RARE_CUE))
+    yield Need("a warning", cue["warning"] * directs * likely(advice))
+    yield Need("what is needed", sure * (asks + cue["giving"] * likely(aid)))
+    yield Need("damage", (1 + cue["damage"]) * sure * likely(damage), popularity=1)
+    yield Need("a closure", cue["closure"] * directs * likely(damage + advice))
 
 
-def needs_of(
-    cues: pl.DataFrame, kinds: Floats, tolls: Sequence[Toll], telltales: csr_array
-) -> list[Need]:
+def needs_of(cues: pl.DataFrame, kinds: Floats, tolls: Sequence[Toll]) -> list[Need]:
     deaths = [toll_need(toll) for toll in tolls if toll.label == "dead"]
-    number, *others = actions(cues, kinds)
-    # A number that several posts give is likelier to be right, and to be for everyone.
-    givers = telltales.multiply(telltales.sum(axis=0)).max(axis=1).toarray()
-    number = replace(number, fit=number.fit * np.where(givers > 1, _CONFIRMED, 1))
-    return [need for need in (*deaths, number, *others) if need.fit.any()]
+    return [need for need in (*deaths, *actions(cues, kinds)) if need.scores.any()]
 
 
 def toll_need(toll: Toll) -> Need:
-    return Need(
-        f"the figure of {toll.value:,} {toll.label}",
-        AFFECTED,
-        toll.current.astype(float),
-        popularity=1,
-    )
+    return Need(f"the figure of {toll.value:,} {toll.label}", toll.current * 1.0, popularity=1)

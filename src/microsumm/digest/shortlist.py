@@ -4,54 +4,45 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.digest.appeal import brevity, copies
 from microsumm.digest.cues import word_cues
-from microsumm.digest.grams import extras
-from microsumm.digest.kinds import informative, kind_scores, softmax
-from microsumm.digest.merit import CUT_OFF
+from microsumm.digest.evidence import CUT_OFF
+from microsumm.digest.kinds import informative, logits, softmax
 from microsumm.digest.model import Model
 from microsumm.digest.needs import actions
+from microsumm.digest.salience import disaster_salience, general_salience
 from microsumm.types import Floats, Ints, Mask
 
+# The length of a long digest.
 _PICKS = 40
+# Of the shortlist. These need only a few good posts each, and coverage takes the rest.
 _NEEDS_SHARE, _COPIED_SHARE = 0.15, 0.05
 
 
 def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
     """What one can act on, the most copied posts, and those that would add most to a digest."""
     chosen, wordings = np.zeros(len(corpus), dtype=bool), _wordings(corpus)
-    terms = np.diff(corpus.terms.matrix.indptr) * brevity(corpus)
     if not disaster:
-        worth = _worth(corpus, terms * copies(corpus))
+        gains = _gains(corpus, general_salience(corpus))
     else:
         cues = word_cues(corpus).with_columns(phone=pl.Series(_with_long_number(corpus)))
-        kinds = softmax(kind_scores(corpus, cues, model))
-        chance = informative(kinds)
-        appeal = (terms + extras(corpus)) ** 3 * _novelty(corpus) * copies(corpus) * np.sqrt(chance)
-        worth = _worth(corpus, appeal) * np.sqrt(chance)
-        fits = [need.fit.astype(np.float32) for need in actions(cues, kinds)]
-        fits.append((cues["casualties"] & cues["number"]).to_numpy() * worth)
-        for fit in fits:
-            _add_best(chosen, fit, wordings, int(size * _NEEDS_SHARE / len(fits)))
+        kinds = softmax(logits(corpus, cues, model.classifier))
+        salience = disaster_salience(corpus, informative(kinds), model.weights)
+        gains = _gains(corpus, salience) * np.sqrt(informative(kinds))
+        needs = [need.scores.astype(np.float32) for need in actions(cues, kinds)]
+        needs.append((cues["casualties"] & cues["number"]).to_numpy() * gains)
+        for scores in needs:
+            _add_best(chosen, scores, wordings, int(size * _NEEDS_SHARE / len(needs)))
     _add_best(chosen, corpus.support - 1, wordings, int(size * _COPIED_SHARE))
-    _add_best(chosen, worth + 1e-12, wordings, size - int(chosen.sum()))
+    _add_best(chosen, gains + 1e-12, wordings, size - int(chosen.sum()))
     return np.flatnonzero(chosen)
 
 
-def _worth(corpus: Corpus, appeal: Floats) -> Floats:
+def _gains(corpus: Corpus, salience: Floats) -> Floats:
     """Roughly, what each post would add to an empty digest."""
-    chance = appeal * (_PICKS / max(appeal.sum(), 1e-9))
     pairs = corpus.pairs
     # Common wording is covered by the first few lines, so it counts for less than it would then.
-    rate = (pairs.matrix.T @ chance) / np.sqrt(np.maximum(pairs.distinct, 1))
+    rate = (pairs.matrix.T @ salience * _PICKS) / np.sqrt(np.maximum(pairs.distinct, 1))
     return pairs.matrix @ -np.expm1(-rate) * CUT_OFF ** corpus.posts["cut_off"].to_numpy()
-
-
-def _novelty(corpus: Corpus) -> Floats:
-    """Stands in for the trait of echoes, which would need the pairs of all posts sorted by time."""
-    pairs = corpus.pairs
-    firstness = pairs.matrix @ (2 / (1 + pairs.distinct))
-    return (firstness + 0.05) / (np.diff(pairs.matrix.indptr) + 0.05)
 
 
 def _with_long_number(corpus: Corpus) -> Mask:

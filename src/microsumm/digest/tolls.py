@@ -18,8 +18,6 @@ class Toll:
     current: Mask
     """The posts that give this value and no other."""
     superseded: Mask
-    overstated: Mask
-    """Those of the superseded that give a higher value."""
 
 
 def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
@@ -32,11 +30,8 @@ def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
         own = claims.filter(label=figure.label)
         claimants, values = own["index"].to_numpy(), own["value"].to_numpy()
         value = figure.current.value
-        same, lower, higher = (
-            np.isin(indexes, claimants[side])
-            for side in (values == value, values < value, values > value)
-        )
-        tolls.append(Toll(figure.label, value, same & ~lower & ~higher, lower | higher, higher))
+        same, other = (np.isin(indexes, claimants[(values == value) == x]) for x in (True, False))
+        tolls.append(Toll(figure.label, value, same & ~other, other))
     return tolls
 
 

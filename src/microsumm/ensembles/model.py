@@ -1,7 +1,5 @@
 """What the supervised ensembles learn, as versioned JSON."""
 
-import heapq
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,40 +7,18 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from microsumm.corpus import Corpus
 from microsumm.ensembles.features import TEXT_FEATURES
 from microsumm.ensembles.trees import Tree, features_used
 from microsumm.errors import InputError
-from microsumm.text.clean import LINK, fold
+from microsumm.methods.training import TrainingEvent
 from microsumm.types import Floats
 
 FORMAT, VERSION = "microsumm ensemble", 1
-_MARKS = 32
-_MARKS_THAT_MATCH = 3
 
 
 class _Header(msgspec.Struct, frozen=True):
     format: str
     version: int
-
-
-class TrainingEvent(msgspec.Struct, frozen=True):
-    name: str
-    marks: tuple[int, ...]
-    """Checksums of a few posts, by which the event is known under any name or format."""
-
-    @classmethod
-    def of(cls, name: str, corpus: Corpus) -> "TrainingEvent":
-        return cls(name, tuple(heapq.nsmallest(_MARKS, corpus.derived(_checksums))))
-
-    def is_in(self, corpus: Corpus) -> bool:
-        found = len(corpus.derived(_checksums).intersection(self.marks))
-        return found >= max(1, min(_MARKS_THAT_MATCH, len(self.marks)))
-
-
-def _checksums(corpus: Corpus) -> set[int]:
-    letters = fold(corpus.texts).str.replace_all(rf"{LINK}|\W", "")
-    return {zlib.crc32(text.encode()) for text in letters if text}
 
 
 class Model(_Header, frozen=True, omit_defaults=True):

@@ -12,9 +12,10 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.ensembles.ballot import Ballot, Ensemble, joint_shortlist, poll
-from microsumm.ensembles.model import FORMAT, VERSION, Model, TrainingEvent, read_model
+from microsumm.ensembles.model import FORMAT, VERSION, Model, read_model
 from microsumm.errors import InputError, OptionError
 from microsumm.methods import Budget, Method, Picks, option
+from microsumm.methods.training import TrainingEvent
 from microsumm.metrics.rouge import Scorer
 from microsumm.output import write_whole
 from microsumm.progress import track

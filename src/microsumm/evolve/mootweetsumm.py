@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.repeats import repeats
+from microsumm.corpus.repeats import repeats, repeats_within
 from microsumm.embed import distances
 from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.evolve import objectives
-from microsumm.evolve.echoes import echoes
 from microsumm.evolve.mating import MapMating, OpenMating
 from microsumm.evolve.objectives import Objective, OwnObjective
 from microsumm.evolve.operators import Repair, bit_chances, cross, mutate
@@ -29,6 +28,8 @@ if TYPE_CHECKING:
 
 SBEST_NOTICE = "SBest saw the reference: this summary is for experiments, not a fair result."
 _FEWEST_TERMS_TO_COVER = 3
+# Repair favours the top of a ranking, so posts far down it seldom meet in a summary.
+_MOST_COMPARED = 1_000
 _PAPER_WEIGHTS = (
     {"anti-redundancy": 0.3, "tfidf": 0.7},
     {"anti-redundancy": 0.4, "tfidf": 0.3, "length": 0.7},
@@ -134,9 +135,12 @@ class MooTweetSumm(Settings, frozen=True):
         wanted = (corpus.content.lengths >= fewest) & ~repeats(corpus, budget.known)
         # A user's objective may prefer either of two like posts.
         if self.skip_repeats and not any(isinstance(goal, OwnObjective) for goal in goals):
-            merit = self._post_scores("coverage" if "coverage" in goals else "tfidf", corpus)
+            # A mean over hundreds of pairs barely notices one pair of near copies, so the paper's
+            # summaries hold both (its section VI-F).
+            scores = self._post_scores("coverage" if "coverage" in goals else "tfidf", corpus)
             rows = np.flatnonzero(wanted & Picks(corpus, budget).available)
-            wanted &= ~echoes(corpus, rows[np.argsort(-merit[rows], kind="stable")])
+            best = rows[np.argsort(-scores[rows], kind="stable")][:_MOST_COMPARED]
+            wanted[best[repeats_within(corpus, best)]] = False
         return wanted
 
     def _rankings(self, corpus: Corpus) -> list[Floats | None]:

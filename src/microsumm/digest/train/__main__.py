@@ -5,10 +5,12 @@ from pathlib import Path
 
 import msgspec
 
-from microsumm.digest.model import MODEL_FILE
-from microsumm.digest.train.crisislex import fit_kinds, read_events
-from microsumm.digest.train.references import Summarized, fit_weights
+from microsumm.corpus import Corpus
+from microsumm.digest.model import MODEL_FILE, Model
+from microsumm.digest.train.crisislex import fit_classifier, read_events
+from microsumm.digest.train.references import fit_weights
 from microsumm.errors import InputError
+from microsumm.methods.training import TrainingEvent
 from microsumm.read.dataset import read_dataset
 
 CREDIT = [
@@ -18,22 +20,18 @@ CREDIT = [
 
 
 def rebuild(crisislex: Path, dataset: Path) -> None:
-    labelled = read_events(crisislex)
-    events = [Summarized.of(event) for event in read_dataset(dataset)]
-    for event in events:
+    labelled, events = read_events(crisislex), read_dataset(dataset)
+    marked = [TrainingEvent.of(e.name, Corpus.from_posts(e.posts.frame)) for e in events]
+    for event in marked:
         # Leaving an event's summaries out would mean little if its posts were labelled too.
-        if twin := next((other for other in labelled if other.overlaps(event.corpus)), None):
+        if twin := next((other for other in labelled if event.is_in(other.corpus)), None):
             raise InputError(f"{event.name} and {twin.name} are the same event.")
-    model = fit_kinds(labelled)
-    model = msgspec.structs.replace(
-        model,
-        credit=CREDIT,
-        weights=fit_weights(events, model),
-        weights_without={
-            event.name: fit_weights([other for other in events if other is not event], model)
-            for event in events
-        },
-    )
+    classifier = fit_classifier(labelled)
+    without = {
+        event.name: fit_weights([other for other in events if other is not event], classifier)
+        for event in events
+    }
+    model = Model(classifier, fit_weights(events, classifier), marked, without, CREDIT)
     Path(str(MODEL_FILE)).write_bytes(msgspec.json.encode(model, order="sorted") + b"\n")
     print(MODEL_FILE)
 

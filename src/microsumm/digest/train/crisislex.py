@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import numpy as np
 import polars as pl
 from propcache import cached_property
@@ -14,9 +12,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from microsumm.corpus import Corpus
 from microsumm.digest.cues import cues_of
-from microsumm.digest.kinds import informative, kind_probabilities
-from microsumm.digest.model import INFORMATIVE, KINDS, Classifier, Model
-from microsumm.digest.relevance import signs
+from microsumm.digest.model import KINDS, Classifier
 from microsumm.errors import InputError, require
 from microsumm.read.options import ReadOptions
 from microsumm.read.read import read_posts
@@ -31,9 +27,9 @@ _TYPES = {
 }
 # A term of fewer events is a name or a tag, and would teach nothing about the next event.
 _FEWEST_EVENTS = 3
-_FEWEST_POSTS_OF_LANGUAGE = 500
-_FEWEST_SHARED_POSTS = 3
+# Smaller weights change no label, and would double the file.
 _SMALLEST_WEIGHT = 0.1
+# A strong penalty, since the next event is unlike these.
 _INVERSE_PENALTY = 0.2
 
 
@@ -64,10 +60,6 @@ class LabelledEvent:
         labels = self.labels[self.corpus.posts["index"]]
         return labels.select(kind.cast(pl.Enum(KINDS)).to_physical()).to_series().to_numpy()
 
-    def overlaps(self, corpus: Corpus) -> bool:
-        shared = self.corpus.posts["key"].is_in(corpus.posts["key"].implode())
-        return shared.sum() >= _FEWEST_SHARED_POSTS
-
 
 def read_events(folder: Path) -> list[LabelledEvent]:
     paths = sorted(folder.rglob("*-tweets_labeled.csv"))
@@ -85,47 +77,14 @@ def read_events(folder: Path) -> list[LabelledEvent]:
     ]
 
 
-def fit_kinds(events: Sequence[LabelledEvent]) -> Model:
-    """A model that has all but its `weights` fitted."""
-    return msgspec.structs.replace(_fit_classifiers(events), relevance=_fit_relevance(events))
-
-
-def _fit_classifiers(events: Sequence[LabelledEvent]) -> Model:
-    with_terms, cues_alone = _fit(events, _shared_terms(events)), _fit(events, [])
-    return Model(_well_known_languages(events), with_terms, cues_alone)
-
-
-def _fit_relevance(events: Sequence[LabelledEvent]) -> dict[str, float]:
-    """Each half is judged by a classifier of the other, which is as unsure as on a new event."""
-    halves, tables = (_fit_classifiers(events[1::2]), _fit_classifiers(events[::2])), []
-    for place, event in enumerate(events):
-        model = halves[place % 2]
-        alone = informative(kind_probabilities(event.corpus, event.cues, model))
-        tables.append(pl.DataFrame(signs(event.corpus, alone, model)))
-    table = pl.concat(tables)
-    regression = _regression(fit_intercept=False, solver="newton-cholesky")
-    regression.fit(
-        table.to_numpy(), np.concatenate([event.kinds for event in events]) < INFORMATIVE.stop
-    )
-    return dict(zip(table.columns, regression.coef_[0].round(2).tolist(), strict=True))
-
-
-def _regression(**settings: Any) -> Any:
-    return require("sklearn.linear_model", "ensembles").LogisticRegression(**settings)
-
-
-def _well_known_languages(events: Sequence[LabelledEvent]) -> list[str]:
-    counts = Counter(language for event in events for language in event.corpus.languages)
-    return sorted(name for name, count in counts.items() if count >= _FEWEST_POSTS_OF_LANGUAGE)
-
-
 def _shared_terms(events: Sequence[LabelledEvent]) -> list[str]:
     counts = Counter(term for event in events for term in event.corpus.stems.vocabulary)
     return sorted(t for t, count in counts.items() if count >= _FEWEST_EVENTS and t.isalpha())
 
 
-def _fit(events: Sequence[LabelledEvent], terms: Sequence[str]) -> Classifier:
-    regression = _regression(C=_INVERSE_PENALTY, max_iter=500, tol=5e-4)
+def fit_classifier(events: Sequence[LabelledEvent]) -> Classifier:
+    terms, linear = _shared_terms(events), require("sklearn.linear_model", "ensembles")
+    regression = linear.LogisticRegression(C=_INVERSE_PENALTY, max_iter=500, tol=5e-4)
     features = vstack([_features(event, terms) for event in events])
     regression.fit(features, np.concatenate([event.kinds for event in events]))
     cues, weights = events[0].cues.columns, regression.coef_.T.round(2).tolist()
