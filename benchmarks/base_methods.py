@@ -7,9 +7,9 @@ from statistics import mean
 import microsumm
 from benchmarks.harness import DATA, DUTTA, command, dutta_file, print_table, seconds
 from benchmarks.peers import SUMY, sumy_summary
+from microsumm.bench.dataset import Event, read_dataset
 from microsumm.bench.dutta2018.published import RECALLS
 from microsumm.metrics.rouge import Scorer
-from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import BASE_METHODS
 
 Summarizer = Callable[[Event], list[str]]

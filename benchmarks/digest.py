@@ -10,7 +10,7 @@ from benchmarks.synthetic import PLANTED_POSTS, synthetic_files
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 EVENT, LINES = "uflood", 20
 

@@ -13,21 +13,21 @@ import polars as pl
 
 import microsumm
 from benchmarks.harness import DATA, DUTTA, DUTTA_LENGTHS, print_table
-from microsumm.bench.trials import try_method
-from microsumm.corpus import Corpus
-from microsumm.digest.kinds import is_disaster
-from microsumm.digest.method import Digest
-from microsumm.digest.model import bundled_model
-from microsumm.digest.train.crisislex import (
+from microsumm.bench.dataset import Event, read_dataset
+from microsumm.bench.train_digest.crisislex import (
     INFORMATIVE_LABEL,
     SYMPATHY_LABEL,
     LabelledEvent,
     fit_classifier,
     read_events,
 )
+from microsumm.bench.trials import try_method
+from microsumm.corpus import Corpus
+from microsumm.digest.kinds import is_disaster
+from microsumm.digest.method import Digest
+from microsumm.digest.model import bundled_model
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import Scorer
-from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import BUILT_IN, create_method
 
 LINES = 20

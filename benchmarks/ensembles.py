@@ -7,9 +7,9 @@ import microsumm
 from benchmarks.harness import DUTTA, command, dutta_posts, print_table, seconds
 from benchmarks.peers import sumy_summary
 from benchmarks.perl_rouge import perl_scores
+from microsumm.bench.dataset import read_dataset
+from microsumm.bench.summaries import read_summary
 from microsumm.metrics import yardsticks
-from microsumm.read.dataset import read_dataset
-from microsumm.read.written import read_written
 
 
 def _evaluate_afresh(summary: list[str], references: tuple[list[str], ...]) -> None:
@@ -27,7 +27,7 @@ def _rouge() -> Iterator[list[str]]:
 
 def _rouge_command() -> Iterator[list[str]]:
     files = sorted(DUTTA.glob("gold-standard-summaries/*/*-hagupit-*"))
-    summary, *references = map(read_written, [files[0], *files])
+    summary, *references = map(read_summary, [files[0], *files])
     perl = seconds(partial(perl_scores, [(summary, references)]), 2)
     ours = min(command("evaluate", files[0], "--reference", *files)[0] for _ in range(3))
     yield ["hagupit", f"{perl:.2f} s", f"{ours:.2f} s", f"{perl / ours:.1f}x"]

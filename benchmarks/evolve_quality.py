@@ -10,11 +10,11 @@ import numpy as np
 import microsumm
 from benchmarks.harness import DATA, DUTTA, print_table
 from benchmarks.peers import SUMY, sumy_summary
+from microsumm.bench.dataset import read_dataset
 from microsumm.bench.saini2019.experiment import Arena, read_arenas
 from microsumm.bench.saini2019.published import BEST
 from microsumm.metrics.rouge import Scorer
 from microsumm.metrics.significance import paired_p
-from microsumm.read.dataset import read_dataset
 from microsumm.types import Floats
 
 DISTANCES = {

@@ -8,7 +8,7 @@ from benchmarks.harness import DATA, DUTTA_LENGTHS, dutta_file, print_table, sec
 from benchmarks.synthetic import PLANTED_FIGURE, synthetic_files
 from microsumm.figures import find_claims, key_figures
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 from microsumm.types import Figure
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from benchmarks.harness import DATA, command, print_table
 from benchmarks.synthetic import synthetic_event
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 POSTS = 500_000
 PAGES = 30

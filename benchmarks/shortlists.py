@@ -13,10 +13,10 @@ from distributed import Client
 import microsumm
 from benchmarks.harness import DUTTA, print_table
 from benchmarks.limited import Limited
+from microsumm.bench.dataset import Event, read_dataset
 from microsumm.digest.method import Digest
 from microsumm.distributed.cluster import local_cluster
 from microsumm.metrics.rouge import Scorer
-from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import create_method
 
 _METHODS = ("digest", "cowts", "lsa", "dsdr", "voting", "engraphsumm", "mootweetsumm")

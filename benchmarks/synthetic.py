@@ -14,7 +14,7 @@ import polars as pl
 
 from benchmarks.harness import DATA
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 PLANTED_POSTS = (
     "Families looking for relatives can call the emergency hotline 555-301-7788, open all night",

@@ -18,8 +18,8 @@ from benchmarks.harness import DATA, DUTTA, DUTTA_LENGTHS, print_table
 from benchmarks.loopback.jetstream import Jetstream
 from benchmarks.loopback.process import Process
 from benchmarks.synthetic import synthetic_event
+from microsumm.bench.dataset import read_dataset
 from microsumm.errors import InputError
-from microsumm.read.dataset import read_dataset
 from microsumm.store import read_store, reading
 from microsumm.summary import Summary
 

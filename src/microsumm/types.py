@@ -26,14 +26,25 @@ POST_SCHEMA = pl.Schema(
 )
 """The columns of every table of posts. Only `index` and `text` are never null."""
 
+OWN_COLUMNS = frozenset(
+    (
+        *POST_SCHEMA,
+        *"version deleted written skip line replaces fingerprint".split(),
+        *"key repost cut_off support first_time first_index row rows group stands".split(),
+        *"section period reason stands_for similar".split(),
+    )
+)
+"""Columns that reading, the pipeline or `Post` may add. A file's own get `file_` before them."""
+
 SECTIONS = ("people affected", "damage", "warnings and advice", "help and needs", "other")
 
 
 @dataclass(frozen=True)
 class PostTable:
-    """What a reader found: usable posts in `POST_SCHEMA`, and how many records it skipped."""
+    """What a reader found: usable posts, and how many records it skipped."""
 
     frame: pl.DataFrame
+    """`POST_SCHEMA`, and then the file's other columns."""
     skipped: int = 0
     notices: tuple[str, ...] = ()
 

@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 import microsumm
+from microsumm.bench.dataset import read_dataset
 from microsumm.digest.method import Digest
 from microsumm.errors import OptionError
-from microsumm.read.dataset import read_dataset
 
 PLUGIN = '''
 from microsumm.methods import Ranker
@@ -163,3 +163,11 @@ def test_refusals(dataset, keywords, message):
 def test_an_empty_list_of_references_is_refused():
     with pytest.raises(microsumm.InputError, match="at least one reference"):
         microsumm.compare(["Ferry stopped"], "lsa", references=[])
+
+
+def test_references_that_are_not_found_are_never_taken_for_posts(tmp_path):
+    (tmp_path / "tweets.txt").write_text("Ferry stopped\nMill road flooded\nClinic reopens")
+    assert "no references" in microsumm.compare(tmp_path, "lsa", k=1).notices[0]
+    (tmp_path / "gold_1.txt").write_text("Ferry stopped")
+    with pytest.raises(ValueError, match=r"gold_1\.txt is named like"):
+        microsumm.compare(tmp_path, "lsa", k=1)

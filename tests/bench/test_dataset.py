@@ -1,7 +1,7 @@
 import pytest
 
+from microsumm.bench.dataset import is_dataset, read_dataset
 from microsumm.errors import InputError
-from microsumm.read.dataset import is_dataset, read_dataset
 
 POSTS = "Ferry stopped\nClinic reopens, café too\nMill road flooded\n"
 ANN, BO = ["Ferry stopped", "Clinic reopens, café too"], ["Mill road flooded"]

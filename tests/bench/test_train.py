@@ -5,10 +5,10 @@ from statistics import fmean
 import pytest
 
 import microsumm
+from microsumm.bench.dataset import read_dataset
 from microsumm.bench.dutta2018.tables import supervised_forms
 from microsumm.ensembles.model import VERSION
 from microsumm.errors import InputError, OptionError
-from microsumm.read.dataset import read_dataset
 
 POSTS = ["Ferry stopped", "The mill road is under two feet of water tonight", "Clinic reopens"]
 VERSION_1 = {

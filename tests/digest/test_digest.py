@@ -13,7 +13,7 @@ from microsumm.corpus import Corpus
 from microsumm.digest.method import Digest
 from microsumm.pipeline.prepared import Prepared
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 SAMPLE = files("microsumm") / "data" / "invented-flood.csv"
 REVIEWS = [

@@ -6,13 +6,13 @@ import msgspec
 import pytest
 
 import microsumm
+from microsumm.bench.dataset import read_dataset
+from microsumm.bench.train_digest.crisislex import INFORMATIVE_LABEL, fit_classifier, read_events
+from microsumm.bench.train_digest.references import fit_weights
 from microsumm.corpus import Corpus
 from microsumm.digest.method import Digest
 from microsumm.digest.model import bundled_model
-from microsumm.digest.train.crisislex import INFORMATIVE_LABEL, fit_classifier, read_events
-from microsumm.digest.train.references import fit_weights
 from microsumm.metrics.rouge import Scorer
-from microsumm.read.dataset import read_dataset
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import microsumm
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import repeats, repeats_within
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 SAID = "Officials say 14 homes flooded along the northern quay wall in Eastfield tonight"
 FILLER = [f"unrelated chatter {word}" for word in "abcdefgh"]

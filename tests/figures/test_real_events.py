@@ -4,7 +4,7 @@ import pytest
 
 from microsumm.figures import find_claims, key_figures
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 WEST = "crisislex/T26/2013_West_Texas_explosion-*.csv"
 

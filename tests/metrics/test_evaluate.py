@@ -5,8 +5,8 @@ import polars as pl
 import pytest
 
 import microsumm
+from microsumm.bench.summaries import read_summary
 from microsumm.errors import InputError
-from microsumm.read.written import read_written
 
 SAMPLE = files("microsumm") / "data" / "invented-flood.csv"
 SUMMARY = ["Bridge closed at noon", "Shelter opens"]
@@ -23,7 +23,7 @@ def test_a_worked_example():
 def test_only_the_posts_of_a_written_summary_count(tmp_path, format, keywords):
     summary = microsumm.summarize(SAMPLE, 8, **keywords)
     (tmp_path / "summary").write_text(summary.render(format), "utf-8")
-    found = read_written(tmp_path / "summary")
+    found = read_summary(tmp_path / "summary")
     assert sorted(map(str.split, found)) == sorted(map(str.split, summary.texts))
 
 
@@ -32,7 +32,7 @@ def test_a_summary_that_a_spreadsheet_saved_again(tmp_path):
     table = pl.read_csv(summary.render("csv").encode()).rename(str.capitalize)
     text = "Flood summary;;\r\n;;\r\n" + table.write_csv(separator=";", line_terminator="\r\n")
     (tmp_path / "summary.csv").write_text(text, "utf-8-sig", newline="")
-    assert read_written(tmp_path / "summary.csv") == summary.texts
+    assert read_summary(tmp_path / "summary.csv") == summary.texts
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_summary_that_a_spreadsheet_saved_again(tmp_path):
 )
 def test_plain_lines_that_look_like_more_stay_lines(tmp_path, lines):
     (tmp_path / "summary.txt").write_text("\n".join(lines))
-    assert read_written(tmp_path / "summary.txt") == lines
+    assert read_summary(tmp_path / "summary.txt") == lines
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import pytest
 from rouge import Rouge
 
 from benchmarks.perl_rouge import perl_scores, perl_stems
+from microsumm.bench.dataset import read_dataset
 from microsumm.errors import InputError, OptionError
 from microsumm.metrics.porter import stem
 from microsumm.metrics.rouge import MEASURES, MOST_WORDS, Scorer
-from microsumm.read.dataset import read_dataset
 from microsumm.text.tagger import _lexicon
 
 needs_perl = pytest.mark.skipif(not shutil.which("perl"), reason="needs Perl")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from microsumm.errors import InputError
 from microsumm.read import limits
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 from microsumm.read.unpack import zstd_module
 from microsumm.types import POST_SCHEMA
 
@@ -186,7 +186,7 @@ def test_any_bytes_give_posts_or_a_clear_error(read, seed):
             assert "input" in str(error)
             continue
         frame = table.frame
-        assert frame.schema == POST_SCHEMA
+        assert frame.select(*POST_SCHEMA).schema == POST_SCHEMA
         assert frame["text"].str.contains(r"\S").sum() == len(frame) > 0
         assert frame["index"].is_sorted()
         assert frame["index"][-1] < len(frame) + table.skipped

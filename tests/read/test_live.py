@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from microsumm.read.live import LineParser, changes
+from microsumm.read.incremental import LineParser, changes
 from microsumm.read.options import ReadOptions
 
 TEXTS = ["Brücke closed, use the ferry", "Two\nlines 😊", 'A "quoted" word']

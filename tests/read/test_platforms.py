@@ -9,7 +9,7 @@ import pytest
 
 from microsumm.errors import InputError
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 WHEN, ISO = datetime(2026, 3, 17, 18, tzinfo=UTC), "2026-03-17T18:00:00Z"
 SECONDS = int(WHEN.timestamp())

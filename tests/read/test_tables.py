@@ -9,9 +9,9 @@ import polars as pl
 import pytest
 
 from microsumm.errors import InputError, OptionError
-from microsumm.read.decode import read_text
+from microsumm.read.encoding import read_text
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 HEADER = ["id", "time", "author", "text"]
 ROWS = [
@@ -177,9 +177,25 @@ def test_a_whole_text_takes_a_named_encoding_only_if_it_is_no_unicode(tmp_path, 
     assert read_text(tmp_path / "text", "cp1251") == "Мост закрыт\n"
 
 
-def test_another_encoding_can_be_named(read, texts):
-    assert texts("Мост закрыт\n".encode("cp1251"), encoding="cp1251") == ["Мост закрыт"]
-    assert "--encoding" in read("Мост закрыт\n".encode("cp1251")).notices[0]
+@pytest.mark.parametrize(
+    ("encoding", "post"),
+    [
+        ("cp1251", "Мост закрыт, людей эвакуируют"),
+        ("shift_jis", "避難所が開設されました"),
+        ("gb18030", "东桥路段积水严重，车辆请绕行北环"),
+        ("cp1250", "Droga zamknięta, powódź w mieście"),
+        ("cp1252", "Não há água na região"),
+        ("mac_roman", "Straße gesperrt, Fähre fährt nicht"),
+    ],
+)
+def test_encodings_need_no_option(read, encoding, post):
+    table = read(f'id,text\n1,Ferry stopped\n2,"{post}"\n'.encode(encoding))
+    assert table.frame["text"][1] == post
+    assert "--encoding" in table.notices[0]
+
+
+def test_an_encoding_can_be_named(texts):
+    assert texts("Мост закрыт\n".encode("cp1251"), encoding="latin-1") == ["Ìîñò çàêðûò"]
     with pytest.raises(OptionError):
         ReadOptions(encoding="zlib")
 
@@ -275,5 +291,5 @@ def test_an_array_reads_the_same_wherever_its_runs_of_objects_end(tmp_path, monk
     ]
     (path := tmp_path / "posts.json").write_text(json.dumps(posts, indent=indent))
     for characters in range(1, 600, 23):
-        monkeypatch.setattr("microsumm.read.json_window._RUN_CHARACTERS", characters)
+        monkeypatch.setattr("microsumm.read.json._RUN_CHARACTERS", characters)
         assert read_posts(path, ReadOptions()).frame["text"].to_list() == [p["text"] for p in posts]

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from itertools import product
 from os import PathLike
+from os.path import isdir
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from microsumm.bench import findings
+from microsumm.bench.dataset import Event, check_no_references, is_dataset, read_dataset
 from microsumm.bench.entrants import Entrants, entrants
 from microsumm.bench.evaluate import Written, reference_lines
 from microsumm.bench.held_out import without_leaks
@@ -21,9 +23,8 @@ from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import signature
 from microsumm.pipeline.request import Request
 from microsumm.progress import track
-from microsumm.read.dataset import Event, is_dataset, read_dataset
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 
 
 def compare(
@@ -55,15 +56,20 @@ def compare(
     reading = ReadOptions.popped_from(options)
     chosen = entrants(methods, options.pop("options", {}) | options)
     request = Request(k=k, words=words, seed=seed, method=next(iter(chosen.values())))
-    if folder := _dataset_folder(posts):
+    folder, notices = _folder(posts), []
+    if folder and is_dataset(folder):
         if references is not None:
             raise OptionError(f"{folder} is a data set, which brings its own references.")
         events = read_dataset(folder, reading)
     else:
+        if folder:
+            check_no_references(folder)
+        if folder and references is None:
+            notices.append("The folder has no references, so all of its files were read as posts.")
         lines = () if references is None else tuple(reference_lines(references, reading))
         events = [Event("input", read_posts(posts, reading), lines)]
-    notices = [notice for event in events for notice in event.posts.notices]
-    if references is None and not folder:
+    notices += [notice for event in events for notice in event.posts.notices]
+    if references is None and not events[0].references:
         corpus = Corpus.from_posts(events[0].posts.frame, keep_copies=keep_copies)
         trials = {
             label: [_timed(method, corpus, request.budget, seed)]
@@ -80,10 +86,11 @@ def compare(
     return findings.scored(trials, prepared, signed, [*notices, *changes])
 
 
-def _dataset_folder(posts: Any) -> Path | None:
+def _folder(posts: Any) -> Path | None:
     if isinstance(posts, list | tuple) and len(posts) == 1 and isinstance(posts[0], PathLike):
         posts = posts[0]
-    return Path(posts) if isinstance(posts, str | PathLike) and is_dataset(Path(posts)) else None
+    # Unlike Path.is_dir, os.path.isdir takes a post that is too long for a name.
+    return Path(posts) if isinstance(posts, str | PathLike) and isdir(posts) else None  # noqa: PTH112
 
 
 def _timed(method: Method, corpus: Corpus, budget: Budget, seed: int) -> Trial:

@@ -7,11 +7,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
+from microsumm.bench.summaries import parse_summary, read_summary
 from microsumm.errors import InputError
 from microsumm.metrics.rouge import Scorer
-from microsumm.read.files import expand
+from microsumm.read.files import expand, is_note
 from microsumm.read.options import ReadOptions
-from microsumm.read.written import is_litter, parse_written, read_written
 
 if TYPE_CHECKING:
     # Scoring files should not wait for the numeric libraries.
@@ -63,7 +63,7 @@ def reference_lines(
 def _files_or_itself(reference: Written) -> Iterable[Written]:
     if not _names_a_file(reference):
         return [reference]
-    return [path for path in expand([reference]) if path == Path(reference) or not is_litter(path)]
+    return [path for path in expand([reference]) if path == Path(reference) or not is_note(path)]
 
 
 def _names_a_file(source: Written) -> TypeGuard[str | os.PathLike[str]]:
@@ -86,9 +86,9 @@ def _lines(summary: Written, reading: ReadOptions) -> list[str]:
         path, *others = expand([summary])
         if others:
             raise InputError(f"{summary} is several files, and a summary is one.")
-        return read_written(path, reading)
+        return read_summary(path, reading)
     if isinstance(summary, str):
-        return parse_written(summary)
+        return parse_summary(summary)
     items: list[Any] = (
         list(summary) if isinstance(summary, Iterable) and not _is_table(summary) else [None]
     )

@@ -2,11 +2,11 @@
 
 import sys
 
+from microsumm.bench.dataset import read_dataset
 from microsumm.bench.dutta2018.tables import supervised_forms
 from microsumm.bench.train import examples
 from microsumm.ensembles.supervised import Supervised
 from microsumm.pipeline.request import Request
-from microsumm.read.dataset import read_dataset
 
 
 def rebuild(dataset: str) -> None:

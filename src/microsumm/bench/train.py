@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from microsumm.bench.dataset import Event, read_dataset
 from microsumm.corpus import Corpus
 from microsumm.ensembles.model import is_model
 from microsumm.ensembles.supervised import Example, Supervised, Trained
@@ -14,7 +15,6 @@ from microsumm.metrics.rouge import Scorer
 from microsumm.output import check_output
 from microsumm.pipeline.request import Request
 from microsumm.progress import track
-from microsumm.read.dataset import Event, read_dataset
 from microsumm.read.options import ReadOptions
 
 

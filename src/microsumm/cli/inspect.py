@@ -6,7 +6,7 @@ from microsumm.read.options import ReadOptions
 from microsumm.render.inert import one_line
 
 if TYPE_CHECKING:
-    from microsumm.read.found import Found
+    from microsumm.read.records import Part
     from microsumm.types import PostTable
 
 _FILES_SHOWN = 20
@@ -17,11 +17,11 @@ _TEXT_SHOWN = 300
 @options.with_read_options
 def command(files: options.Files, *, reading: dict[str, Any]) -> None:
     """Show how files are understood: format, columns, counts, time span and a few posts."""
-    from microsumm.read.found import settled
-    from microsumm.read.read import find_records
+    from microsumm.read.parts import settled
+    from microsumm.read.sources import read_parts
 
     with showing_progress():
-        parts = find_records(files, ReadOptions(**reading))
+        parts = read_parts(files, ReadOptions(**reading))
         table = settled(parts)
     for notice in table.notices:
         notify(notice)
@@ -37,12 +37,14 @@ def _rows(values: dict[str, Any]) -> list[str]:
     return [f"{label + ':':<11}{value}" for label, value in values.items() if value]
 
 
-def _file(part: "Found") -> list[str]:
+def _file(part: "Part") -> list[str]:
     columns = ", ".join(f"{role} = {name}" for role, name in part.columns.items())
     return _rows({"File": part.name, "Format": ", ".join(part.formats), "Columns": columns})
 
 
 def _totals(table: "PostTable") -> list[str]:
+    from microsumm.types import POST_SCHEMA
+
     posts, used = table.frame, len(table.frame)
     times = posts["time"].drop_nulls().sort()
     fields = ("id", "time", "author", "url", "language")
@@ -52,6 +54,7 @@ def _totals(table: "PostTable") -> list[str]:
         {
             "Records": f"{used + table.skipped:,} read, {used:,} used, {table.skipped:,} skipped",
             "Known": ", ".join(f"{name} {posts[name].count():,}" for name in fields),
+            "Other": ", ".join(name for name in posts.columns if name not in POST_SCHEMA),
             "Time span": len(times)
             and f"{times[0]:%Y-%m-%d %H:%M} to {times[-1]:%Y-%m-%d %H:%M} UTC",
             "Languages": ", ".join(f"{code} {count:,}" for code, count in languages.iter_rows()),

@@ -36,7 +36,7 @@ def command(
 def _load(path: Path) -> "Summary":
     import msgspec
 
-    from microsumm.read.decode import read_text
+    from microsumm.read.encoding import read_text
     from microsumm.summary import Summary
 
     try:

@@ -13,7 +13,7 @@ from microsumm.corpus.copies import with_copy_keys
 from microsumm.corpus.tally import Tally
 from microsumm.distributed import copies, counts
 from microsumm.figures import condense, find_claims
-from microsumm.read import settle
+from microsumm.read import edits
 from microsumm.read.options import ReadOptions
 from microsumm.types import Ints
 
@@ -48,7 +48,7 @@ class Job:
     def settle(
         self, records: pl.DataFrame, verdicts: pl.DataFrame
     ) -> tuple[pl.DataFrame, PartSurvey]:
-        standing, dropped = settle.standing(records, verdicts)
+        standing, dropped = edits.standing(records, verdicts)
         posts = self.narrow(standing) if len(standing) else standing
         survey = PartSurvey(
             dropped,

@@ -10,10 +10,11 @@ import polars as pl
 
 from microsumm.distributed.sizes import register_sizes
 from microsumm.errors import MicrosummError, OptionError
-from microsumm.read import settle
-from microsumm.read.found import Found, numbered
+from microsumm.read import edits
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_file
+from microsumm.read.parts import numbered
+from microsumm.read.records import Part
+from microsumm.read.sources import read_parts
 
 # Workers import this module before they hold anything.
 register_sizes()
@@ -37,27 +38,27 @@ def hash_sample() -> int:
     return pl.Series(["microsumm"]).hash()[0]
 
 
-def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Found]:
+def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Part]:
     if hash_sample() != expected_hash:
         raise MicrosummError(
             "A worker hashes text differently, so its counts would not add up with the others'. "
             "Install the same version of polars on every machine."
         )
-    return [found for file in files for found in read_file(file, options)]
+    return read_parts(files, options)
 
 
-def receipt(parts: list[Found]) -> tuple[list[Found], pl.Series]:
+def receipt(parts: list[Part]) -> tuple[list[Part], pl.Series]:
     """What was read, with one record of each part at most, and the accounts that were closed."""
-    closed = settle.closed_accounts(numbered(parts))
+    closed = pl.concat(edits.closed_accounts(part.records) for part in parts)
     return [replace(part, records=part.records.head(1)) for part in parts], closed
 
 
-def records(parts: list[Found], start: int, closed: pl.Series) -> pl.DataFrame:
-    return settle.with_closed_accounts(numbered(parts, start), closed)
+def records(parts: list[Part], start: int, closed: pl.Series, without: set[str]) -> pl.DataFrame:
+    return edits.with_closed_accounts(numbered(parts, without, start), closed)
 
 
 def fingerprints(records: pl.DataFrame) -> pl.DataFrame:
-    """What `settle.verdicts` needs, as hashes."""
+    """What `edits.verdicts` needs, as hashes."""
     hashes = {
         name: pl.when(pl.col(name).is_not_null()).then(pl.col(name).hash())
         for name in ("id", "text")

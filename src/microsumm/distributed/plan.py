@@ -21,8 +21,9 @@ from microsumm.distributed import copies, counts, partitions
 from microsumm.distributed.cluster import Steps
 from microsumm.distributed.exchange import exchange
 from microsumm.distributed.job import Job, PartSurvey
-from microsumm.read import settle
-from microsumm.read.found import Found, account
+from microsumm.read import edits
+from microsumm.read.parts import account, columns_dropped
+from microsumm.read.records import Part
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,16 @@ def reduce_files(steps: Steps, files: Sequence[Path], job: Job) -> Reduced:
     return Reduced(_shortlists(steps, corpora, distinct, job), surveys, skipped, notices)
 
 
-def _settled(steps: Steps, files: Sequence[Path], job: Job) -> tuple[list[Found], list[Future]]:
+def _settled(steps: Steps, files: Sequence[Path], job: Job) -> tuple[list[Part], list[Future]]:
     runs, sample = partitions.partition(files), partitions.hash_sample()
     read = steps.map(partitions.read, runs, options=job.reading, expected_hash=sample)
     receipts = steps.wait(steps.map(partitions.receipt, read), "Reading files")
     sizes = [sum(part.read for part in parts) for parts, _ in receipts]
     closed = pl.concat(closed for _, closed in receipts)
-    records = steps.map(partitions.records, read, [0, *accumulate(sizes[:-1])], closed=closed)
-    verdicts = exchange(steps, steps.map(partitions.fingerprints, records), settle.verdicts)
     found = [part for parts, _ in receipts for part in parts]
+    starts, without = [0, *accumulate(sizes[:-1])], columns_dropped(found)
+    records = steps.map(partitions.records, read, starts, closed=closed, without=without)
+    verdicts = exchange(steps, steps.map(partitions.fingerprints, records), edits.verdicts)
     return found, steps.map(job.settle, records, verdicts)
 
 
@@ -76,6 +78,7 @@ def _with_whole_counts(steps: Steps, posts: list[Future]) -> tuple[list[Future],
 def _shortlists(steps: Steps, corpora: list[Future], distinct: int, job: Job) -> Corpus:
     proposed = steps.map(pl.concat, [steps.map(job.propose, corpora)])[0]
     parts = steps.wait(steps.map(job.hand_over, corpora, proposed=proposed), "Shortlisting")
-    posts = pl.concat(posts for posts, _ in parts).sort("first_index").drop("first_index")
+    posts = pl.concat((posts for posts, _ in parts), how="diagonal_relaxed")
+    posts = posts.sort("first_index").drop("first_index")
     whole = None if len(posts) == distinct else counts.union([tally for _, tally in parts])
     return Corpus(posts if job.keep_copies else merge_copies(posts)[0], whole)

@@ -5,11 +5,11 @@ from dask.sizeof import sizeof
 
 from microsumm.corpus import Bag, Corpus, Tokens
 from microsumm.corpus.tally import Tally
-from microsumm.read.found import Found
+from microsumm.read.records import Part
 
 
 def register_sizes() -> None:
     sizeof.register((pl.DataFrame, pl.Series), lambda table: int(table.estimated_size()))
     sizeof.register(
-        (Found, Corpus, Tokens, Bag, Tally), lambda value: sum(map(sizeof, vars(value).values()))
+        (Part, Corpus, Tokens, Bag, Tally), lambda value: sum(map(sizeof, vars(value).values()))
     )

@@ -11,7 +11,7 @@ import numpy as np
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import repeats, repeats_within
 from microsumm.embed import distances
-from microsumm.errors import InputError, OptionError, unknown_name
+from microsumm.errors import OptionError, unknown_name
 from microsumm.evolve import objectives
 from microsumm.evolve.mating import MapMating, OpenMating
 from microsumm.evolve.objectives import Objective, OwnObjective
@@ -164,11 +164,11 @@ class MooTweetSumm(Settings, frozen=True):
 
     def _scorer(self) -> "Scorer":
         from microsumm.metrics.rouge import Scorer
-        from microsumm.read.written import read_written
+        from microsumm.read.options import ReadOptions
+        from microsumm.read.sources import read_posts
 
-        if not (reference := read_written(Path(self.reference).expanduser())):
-            raise InputError(f"The reference summary {self.reference} is empty.")
-        return Scorer([reference], "saini")
+        reference = read_posts(Path(self.reference).expanduser(), ReadOptions())
+        return Scorer([reference.frame["text"].to_list()], "saini")
 
 
 def sbest_first(

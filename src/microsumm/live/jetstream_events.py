@@ -10,7 +10,7 @@ import polars as pl
 
 from microsumm.live.batch import Batch
 from microsumm.live.match import Keywords
-from microsumm.read.live import changes
+from microsumm.read.incremental import changes
 
 Event = dict[str, Any]
 

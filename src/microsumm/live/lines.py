@@ -15,7 +15,7 @@ import polars as pl
 from microsumm.errors import InputError
 from microsumm.live.batch import Batch, fingerprint
 from microsumm.live.outlet import TICK_SECONDS, Outlet
-from microsumm.read.live import Changes, LineParser
+from microsumm.read.incremental import Changes, LineParser
 from microsumm.read.options import ReadOptions
 
 _CHUNK = 2**19

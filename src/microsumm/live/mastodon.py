@@ -22,7 +22,7 @@ from microsumm.live.batch import Batch
 from microsumm.live.mastodon_api import TOKEN_VARIABLE, Refused, Server, token_from_environment
 from microsumm.live.network import Backoff, Interrupted
 from microsumm.live.outlet import TICK_SECONDS, Outlet
-from microsumm.read.live import changes
+from microsumm.read.incremental import changes
 from microsumm.store import reading
 
 Status = dict[str, Any]

@@ -9,7 +9,7 @@ from microsumm.methods import Method
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.summary import Summary
 
@@ -26,6 +26,7 @@ def prepare(
     author_column: str | None = None,
     date_order: str | None = None,
     encoding: str | None = None,
+    keep_columns: str | None = None,
 ) -> Prepared:
     """Read posts once, to ask about them many times.
 
@@ -39,6 +40,7 @@ def prepare(
         author_column: the column that holds the author.
         date_order: how to read 01/02/2024: "dmy" or "mdy".
         encoding: the text's encoding, where it is not told rightly.
+        keep_columns: other columns that reach a method at any size, as in "likes,label".
     """
     return prepared_for(Request(), locals())
 
@@ -85,6 +87,7 @@ def summarize(
     author_column: str | None = None,
     date_order: str | None = None,
     encoding: str | None = None,
+    keep_columns: str | None = None,
     **options: Any,
 ) -> Summary:
     """Choose the posts that a person should read.

@@ -17,7 +17,7 @@ from microsumm.pipeline.present import volume
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.shortlist import shortlist
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import input_files
+from microsumm.read.sources import input_files
 from microsumm.types import PostTable
 
 # A method without a limit is linear, and takes this many posts in about a second.

@@ -14,7 +14,7 @@ from propcache import cached_property
 from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.methods import Budget, Method
 from microsumm.pipeline.filters import Filters
-from microsumm.read.times import Clock
+from microsumm.read.times import TimeReader
 from microsumm.registry import DEFAULT_METHOD, name_of, user_method_class
 
 DEFAULT_POSTS = 20
@@ -122,7 +122,7 @@ def _time_of(text: str) -> datetime | None:
     # Spelled as in a file, but a year or a month alone would be taken for its first day.
     if len(re.findall(r"\d+|[^\W\d]+", text)) >= 3:
         with suppress(InputError):
-            return Clock(None).read(pl.Series([text]), "")[0]
+            return TimeReader(None).read(pl.Series([text]), "")[0].item()
     return None
 
 

@@ -1,1 +1,1 @@
-"""Read posts from files, frames and Python objects into one table."""
+"""Read posts from files, frames and Python objects into one table. Start at `sources`."""

@@ -11,7 +11,7 @@ import sentencex
 
 from microsumm.errors import InputError
 from microsumm.progress import track
-from microsumm.read.decode import read_text
+from microsumm.read.encoding import read_text
 from microsumm.read.files import expand
 from microsumm.read.options import ReadOptions
 from microsumm.read.prose import paragraphs

@@ -1,17 +1,38 @@
-"""Find the files that a user means."""
+"""Find the files that a user means, and tell posts from what lies beside them."""
 
 import glob
 import os
+import re
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, TypeVar
 
 from microsumm.errors import InputError
 
+P = TypeVar("P", bound=PurePath)
+
 STANDARD_INPUT = Path("-")
+
+_NOTE = re.compile(
+    r"(?i)(?:readme|licen[cs]e|copying|changelog)(?:\.\w+)?|thumbs\.db|desktop\.ini|.*(?:~|\.bak)"
+)
+# For each kind of export: the files that show its root, and what under that root is no post.
+_EXPORTS = {
+    r"data/(?:manifest|account|tweets?)\.js": (
+        r"data/(?!(?:tweets?|community-tweet)(?:-part\d+)?\.js)[^/]+\.js"
+        r"|data/\w+_media/.*|assets/.*|Your archive\.html"
+    ),
+    r"(?:actor|outbox)\.json": (
+        r"(?:actor|likes|bookmarks)\.json|media_attachments/.*|(?:avatar|header)\.\w+"
+    ),
+    r"result\.json": (
+        r"(?:chats|photos|files|video_files|voice_messages|stickers|contacts|lists"
+        r"|profile_pictures|round_video_messages)/(?!.*result\.json$).*"
+    ),
+}
 
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -55,3 +76,24 @@ def is_hidden(path: PurePath) -> bool:
     """Left by an operating system, an editor or a database, not by the user."""
     beside_a_store = path.name.endswith(("-wal", "-shm", "-lock", "-journal"))
     return beside_a_store or any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+
+
+def is_note(path: PurePath) -> bool:
+    """A read-me or licence file, or what an editor or a file manager left beside the data."""
+    return bool(_NOTE.fullmatch(path.name))
+
+
+def holding_posts(paths: Iterable[P]) -> list[P]:
+    """Without notes, and without an export's messages, likes, media and settings."""
+    names = {path: path.as_posix() for path in paths if not is_note(path)}
+    for mark, rest in _EXPORTS.items():
+        marked = (re.fullmatch(rf"(.*/|){mark}", name) for name in names.values())
+        if roots := {re.escape(found[1]) for found in marked if found}:
+            other = re.compile(rf"(?:{'|'.join(roots)})(?:{rest})")
+            names = {path: name for path, name in names.items() if not other.fullmatch(name)}
+    return list(names)
+
+
+def left_out(paths: Sequence[PurePath]) -> str:
+    more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
+    return f"Left out {paths[0]}{more}: read-me files and an export's other files hold no posts."

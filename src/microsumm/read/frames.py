@@ -7,31 +7,60 @@ import polars as pl
 
 from microsumm.errors import InputError
 from microsumm.read import columns, envelopes, platforms
+from microsumm.read.nested import read_objects, strings
 from microsumm.read.records import Records
-from microsumm.read.table import SAMPLE_ROWS, Table, needed
-from microsumm.read.unpack import Meter
-from microsumm.read.values import Values, strings
+from microsumm.read.table import Table
+from microsumm.read.unpack import Stream
 
-_ROWS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 10**6
+_NESTED_ROWS_AT_ONCE = 20_000
 _BYTES_A_ROW = 100
 
 
-def read_polars(frame: pl.LazyFrame, records: Records, *, strip: bool = False) -> None:
-    schema = frame.collect_schema()
+def is_frame(source: Any) -> bool:
+    is_pandas = hasattr(source, "iloc") and hasattr(source, "columns")
+    return is_pandas or isinstance(source, pl.DataFrame | pl.LazyFrame)
+
+
+def read_frame(frame: Any, records: Records) -> None:
+    try:
+        if hasattr(frame, "iloc"):
+            _read_pandas(frame, records)
+        else:
+            # Once, since each slice of a query could mean running all of it.
+            read_rows(frame.lazy().collect().lazy(), records, strip=False)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"Cannot read the frame: {str(error).splitlines()[0]}") from error
+
+
+def read_parquet(path: Path, records: Records, stream: Stream) -> None:
+    records.formats["Parquet"] = None
+    try:
+        frame = pl.scan_parquet(path, glob=False)
+        stream.check_size(frame.select(pl.len()).collect().item() * _BYTES_A_ROW)
+        read_rows(frame, records)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+        raise InputError(f"{records.name} is a damaged or cut-off Parquet file.") from None
+
+
+def read_rows(frame: pl.LazyFrame, records: Records, *, strip: bool = True) -> None:
+    schema, count = frame.collect_schema(), frame.select(pl.len()).collect().item()
     nested = {name for name, kind in schema.items() if kind.is_nested() or kind == pl.Object}
-    if nested and _needs_records(schema.names(), nested, records):
-        values = Values(records, strip=strip)
-        for start in range(0, frame.select(pl.len()).collect().item(), _ROWS_AT_ONCE):
-            values.extend(frame.slice(start, _ROWS_AT_ONCE).collect().to_dicts())
-            values.flush()
+    if _needs_records(schema.names(), nested, records):
+        for start in range(0, count, _NESTED_ROWS_AT_ONCE):
+            rows = frame.slice(start, _NESTED_ROWS_AT_ONCE).collect().to_dicts()
+            read_objects(rows, records, strip=strip)
         return
-    frame = frame.rename(dict(zip(schema, columns.distinct(schema), strict=True)))
-    flat = [n for n, old in zip(columns.distinct(schema), schema, strict=True) if old not in nested]
-    columns.check(records.name, flat, records.options)
-    frame = frame.select(needed(flat, records)).with_columns(pl.selectors.float().fill_nan(None))
-    rows = frame.collect()
-    if rows.width:
-        records.add(Table(rows.head(SAMPLE_ROWS), records, strip=strip).rows(rows))
+    names = dict(zip(schema, columns.distinct(schema), strict=True))
+    frame = frame.rename(names).drop(names[name] for name in nested)
+    columns.check(records.name, frame.collect_schema(), records.options)
+    frame = frame.with_columns(pl.selectors.float().fill_nan(None))
+    table, start = None, 0
+    while start < count and len(nested) < len(schema):
+        size = _CELLS_AT_ONCE // len(table.wanted if table else schema)
+        block = frame.slice(start, size).select(table.wanted if table else pl.all()).collect()
+        table, start = table or Table(block, records, strip=strip), start + size
+        records.add(table.rows(block))
 
 
 def _needs_records(names: list[str], nested: set[str], records: Records) -> bool:
@@ -39,48 +68,29 @@ def _needs_records(names: list[str], nested: set[str], records: Records) -> bool
     given = {name.partition(".")[0] for name in records.options.columns.values()}
     found = columns.by_name(names, records.options)
     named = {name for candidates in found.values() for name in candidates}
-    return (
+    return bool(nested) and (
         "text" not in found
         or not platforms.MARKS.isdisjoint(names)
         or not nested.isdisjoint({*given, *named, *envelopes.KEYS})
     )
 
 
-def read_pandas(frame: Any, records: Records) -> None:
+def _read_pandas(frame: Any, records: Records) -> None:
+    """Not by `polars.from_pandas`, which needs pyarrow and refuses columns of mixed types."""
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    series = dict(zip(columns.distinct(frame.columns), (s for _, s in frame.items()), strict=True))
-    nested = {name for name, column in series.items() if _holds_containers(column)}
-    if nested and _needs_records(list(series), nested, records):
-        values = Values(records, strip=False)
-        rows = zip(*map(_objects, series.values()), strict=True)
-        values.extend([dict(zip(series, row, strict=True)) for row in rows])
-        values.flush()
-        return
-    columns.check(records.name, series, records.options)
-    flat = needed((name for name in series if name not in nested), records)
-    read_polars(pl.LazyFrame({name: _series(series[name]) for name in flat}), records)
-
-
-def _holds_containers(column: Any) -> bool:
-    return column.dtype == object and any(isinstance(v, dict | list) for v in column.dropna()[:50])
-
-
-def _objects(column: Any) -> list[Any]:
-    return column.astype(object).where(column.notna(), None).tolist()
+    frame = frame.set_axis(columns.distinct(frame.columns), axis=1)
+    read_rows(
+        pl.LazyFrame({n: _series(column) for n, column in frame.items()}), records, strip=False
+    )
 
 
 def _series(column: Any) -> pl.Series:
     if column.dtype.kind == "M":
         return pl.Series(column.to_numpy("datetime64[us]"))
-    return strings(_objects(column))
-
-
-def read_parquet(path: Path, records: Records, meter: Meter) -> None:
-    records.formats["Parquet"] = None
-    try:
-        frame = pl.scan_parquet(path, glob=False)
-        meter.check(frame.select(pl.len()).collect().item() * _BYTES_A_ROW)
-        read_polars(frame, records, strip=True)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        raise InputError(f"{records.name} is a damaged or cut-off Parquet file.") from None
+    if column.dtype.kind in "iufb" and (array := column.to_numpy()).dtype.kind == column.dtype.kind:
+        return pl.Series(array)
+    values = column.astype(object).where(column.notna(), None).tolist()
+    if any(isinstance(value, dict | list) for value in column.dropna()[:50]):
+        return pl.Series(values, dtype=pl.Object)
+    return strings(values)

@@ -61,3 +61,10 @@ def checked(rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool) -> 
     handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")
     link = pl.when(x_time(id).is_not_null()).then("https://x.com/" + handle + "/status/" + id)
     return rows.with_columns(time=pl.coalesce("time", x_time(id)), url=pl.coalesce("url", link))
+
+
+def replaced(rows: pl.DataFrame) -> list[str]:
+    """X gives each edit a new and higher id. `replaces` lists the ids of all of a post's edits."""
+    numbers = pl.col("replaces", "id").str.extract(r"(\d+)").cast(pl.Int64, strict=False)
+    edits = rows.select("id", "replaces").explode("replaces").select(numbers)
+    return edits.filter(pl.col("replaces") < pl.col("id"))["replaces"].cast(pl.String).to_list()

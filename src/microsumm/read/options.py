@@ -17,7 +17,8 @@ class ReadOptions:
     time_column: str | None = _option("Column that holds the time.")
     author_column: str | None = _option("Column that holds the author.")
     date_order: str | None = _option("How to read 01/02/2024: dmy or mdy.")
-    encoding: str | None = _option("For text not in UTF-8, UTF-16 or Windows-1252, as in cp1251.")
+    encoding: str | None = _option("If the one that is detected is wrong, as in cp1251.")
+    keep_columns: str | None = _option("Other columns to keep at any size, as in likes,label.")
 
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in ("dmy", "mdy"):

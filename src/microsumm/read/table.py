@@ -1,13 +1,13 @@
 """Rows with named columns, from whatever kind of file or frame, as records."""
 
 import re
-from collections.abc import Iterable
 
 import polars as pl
 
-from microsumm.read import columns
+from microsumm.read import columns, ids, privacy
 from microsumm.read.columns import plain
-from microsumm.read.platforms import tables
+from microsumm.read.other_columns import carried_name
+from microsumm.read.platforms import flat
 from microsumm.read.records import Records
 from microsumm.types import POST_SCHEMA
 
@@ -19,11 +19,11 @@ _SIGNS_OF_X = r"https?://t\.co/|pic\.twitter\.com/"
 
 
 class Table:
-    """A plan for reading rows like those of `sample`, which need only the columns in `wanted`."""
+    """A plan for reading rows like those of `sample`."""
 
     def __init__(self, sample: pl.DataFrame, records: Records, *, strip: bool = True) -> None:
         self._records, self._strip = records, strip
-        options = records.options
+        options, sample = records.options, sample.head(SAMPLE_ROWS)
         found = columns.by_name(sample.columns, options)
         if "text" not in found and not options.text_column:
             found |= self._unnamed_text(sample)
@@ -41,10 +41,19 @@ class Table:
         if "text" in used:
             records.columns |= used
             records.from_x |= "id" in used and _is_from_x(sample, used)
-            self._fields |= tables.adjust(sample.columns, self._fields, records)
+            self._fields |= flat.adjust(sample.columns, self._fields, records)
+            skips = privacy.reasons(sample.columns)
+            skips += [self._fields["skip"]] if "skip" in self._fields else []
+            self._fields |= {"skip": pl.coalesce(skips)} if skips else {}
+        else:
+            self._fields = {"text": pl.when(False).then(_string(sample.columns[0]))}
+        self._names, self._used = sample.columns, list(used.values())
+
+    @property
+    def wanted(self) -> list[str]:
+        """The columns that `rows` needs, for sources where each costs time."""
         roots = (name for field in self._fields.values() for name in field.meta.root_names())
-        self.wanted = list(dict.fromkeys(roots)) or sample.columns[:1]
-        self.text = used.get("text")
+        return list(dict.fromkeys([*roots, *self._records.other.wanted(self._names, self._used)]))
 
     def _unnamed_text(self, sample: pl.DataFrame) -> dict[str, list[str]]:
         records = self._records
@@ -81,30 +90,22 @@ class Table:
 
     def rows(self, frame: pl.DataFrame) -> pl.DataFrame:
         """What `Records.add` takes."""
-        if self.text is None:
-            return pl.select(text=pl.repeat(None, len(frame), dtype=pl.String))
-        rows = frame.select(**self._fields)
+        other = self._records.other.wanted(self._names, self._used)
+        fields = {carried_name(name): pl.col(name) for name in other} | self._fields
+        rows = frame.select(field.alias(name) for name, field in fields.items())
+        if "replaces" in rows:
+            self._records.replaced += ids.replaced(rows)
         return rows.with_columns(pl.col("text").str.strip_chars()) if self._strip else rows
 
 
-def needed(names: Iterable[str], records: Records) -> list[str]:
-    """The columns that a `Table` could use, for sources where each column costs time."""
-    names = list(names)
-    found = columns.by_name(names, records.options)
-    if "text" not in found:
-        return names
-    named = {name for candidates in found.values() for name in candidates}
-    other = {*tables.NAMES, *_CLOCK_NAMES}
-    return [name for name in names if name in named or plain(name) in other]
-
-
-def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
+def is_filled(frame: pl.DataFrame) -> pl.Series:
+    """Whether each row has more than white space."""
     filled = pl.repeat(False, len(frame), eager=True)
     for column in frame:
         filled |= column.str.contains(r"\S").fill_null(False)
         if filled.all():
-            return frame
-    return frame.filter(filled)
+            break
+    return filled
 
 
 def _string(name: str) -> pl.Expr:

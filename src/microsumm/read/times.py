@@ -36,14 +36,14 @@ _ZONE_HOURS |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT":
 _SPREADSHEET_DAY_OF_1970 = 25_569
 
 
-class Clock:
+class TimeReader:
     """Reads the times of one input, and remembers whether its days come before its months."""
 
     def __init__(self, date_order: str | None) -> None:
         self._day_first = date_order.lower() == "dmy" if date_order else None
-        self.unread = pl.Series(dtype=pl.String)
 
-    def read(self, written: pl.Series, name: str) -> pl.Series:
+    def read(self, written: pl.Series, name: str) -> tuple[pl.Series, pl.Series]:
+        """The times, and the values that could not be read."""
         times = _formatted(_FORMATS[0], written)
         rows = (times.is_null() & written.is_not_null()).arg_true()
         rest = written.gather(rows)
@@ -60,8 +60,7 @@ class Clock:
             times.scatter(rows, found)
             left = found.is_null() & ~rest.str.contains(_BLANK)
             rows, rest = rows.filter(left), rest.filter(left)
-        self.unread = written.gather(rows)
-        return times
+        return times, written.gather(rows)
 
     def _year_first(self, written: pl.Series, name: str) -> pl.Series:
         written = written.str.strip_chars(" '\"").str.replace(r" UTC$", "")

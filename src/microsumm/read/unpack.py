@@ -1,28 +1,29 @@
-"""Open a file, and the compression and archives around what it holds."""
+"""Open a file, and the compression and archives around what it holds, without extracting."""
 
 import importlib
 import io
 import re
 import shutil
 import sys
+import tarfile
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import IO, Any
+from typing import Any
 
 from microsumm.errors import InputError
 from microsumm.progress import report
 from microsumm.read import limits
-from microsumm.read.files import STANDARD_INPUT, open_input
 
 BLOCK_BYTES = 2**22
 
 _HEAD_BYTES = 1024
 _PIECE_BYTES = 2**16
+"""Unpacked at a time, and so the most that damage can take with it from before itself."""
 _READ_AHEAD_BYTES = 2**18
 """What a decompressor may have taken but not yet unpacked."""
 _COMPRESSED = re.compile(
@@ -33,93 +34,84 @@ _COMPRESSED = re.compile(
 _LARGEST_ZSTD_WINDOW = 31
 
 
-@dataclass
-class Meter:
-    """Bytes taken from one file, and bytes that unpacking has made of them."""
-
-    name: str
-    size: int | None
-    taken: int = 0
-    made: int = 0
-
-    @property
-    def suspicious(self) -> bool:
-        return self.made > max(self.taken - _READ_AHEAD_BYTES, 0) * limits.EXPANSION
-
-    def check(self, more: int = 0) -> None:
-        if self.made + more > max(limits.FREE_EXPANSION_BYTES, self.taken * limits.EXPANSION):
-            raise InputError(
-                f"{self.name} unpacks to over {limits.EXPANSION} times its size, which no real "
-                "export does. If you trust it, unpack it first."
-            )
-
-
 class Stream(io.RawIOBase):
     """Bytes whose start can be looked at, and that end early where unpacking meets damage."""
 
     def __init__(
-        self,
-        name: str,
-        file: Any,
-        meter: Meter,
-        outer: "Stream | None" = None,
-        path: Path | None = None,
+        self, name: str, file: Any, outer: "Stream | None" = None, path: Path | None = None
     ) -> None:
-        self.name, self.meter, self._file, self._outer, self._path = name, meter, file, outer, path
-        self.depth: int = outer.depth + 1 if outer else 0
-        if self.depth > limits.WRAPPINGS:
+        self.name, self._file, self._outer, self._path = name, file, outer, path
+        self._root: Stream = outer._root if outer else self
+        self._depth: int = outer._depth + 1 if outer else 0
+        if self._depth > limits.WRAPPINGS:
             raise InputError(f"{name} is packed more than {limits.WRAPPINGS} levels deep.")
-        self._damaged = False
+        self._size = path.stat().st_size if path else None
+        # The root counts the bytes taken from its file, and those unpacked from them.
+        self._taken = self._unpacked = 0
+        self.damaged = False
         self.head = b""
         while len(self.head) < _HEAD_BYTES and (piece := self._piece(_HEAD_BYTES)):
             self.head += piece
-        self._ahead = self.head
-
-    @property
-    def damaged(self) -> bool:
-        return self._damaged or bool(self._outer and self._outer.damaged)
+        self._ahead = memoryview(self.head)
 
     def _piece(self, size: int = _PIECE_BYTES) -> bytes:
         if self._outer is None:
             piece = self._file.read(size)
-            self.meter.taken += len(piece)
+            self._taken += len(piece)
             return piece
         try:
-            piece = b"" if self._damaged else self._file.read1(_PIECE_BYTES)
+            piece = b"" if self.damaged else self._file.read1(_PIECE_BYTES)
         except InputError:
             raise
         except Exception:  # Each decompressor has error classes of its own.
-            self._damaged, piece = True, b""
-        self.meter.made += len(piece)
-        self.meter.check()
+            self.damaged, piece = True, b""
+        self.damaged |= self._outer.damaged and not piece
+        self._root._unpacked += len(piece)
+        self.check_size()
         return piece
+
+    def check_size(self, more: int = 0) -> None:
+        """Refuse a file that unpacks to too much, with `more` bytes that are still to come."""
+        root = self._root
+        if root._unpacked + more > max(limits.FREE_EXPANSION_BYTES, root._taken * limits.EXPANSION):
+            raise InputError(
+                f"{root.name} unpacks to over {limits.EXPANSION} times its size, which no real "
+                "export does. If you trust it, unpack it first."
+            )
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        ahead = memoryview(self._ahead or self._piece())
+        ahead = self._ahead or memoryview(self._piece())
         size = min(len(buffer), len(ahead))
-        buffer[:size], self._ahead = ahead[:size], ahead[size:]  # type: ignore[assignment]
+        buffer[:size], self._ahead = ahead[:size], ahead[size:]
         return size
 
     def blocks(self) -> Iterator[bytes]:
-        """Held back while the file looks like a bomb, since parsing multiplies the memory."""
-        pieces, size, meter = [], 0, self.meter
-        for piece in chain([bytes(self._ahead)], iter(lambda: self._piece(BLOCK_BYTES), b"")):
+        root, held, pieces = self._root, [], [bytes(self._ahead)]
+        while piece := self._piece(BLOCK_BYTES):
             pieces.append(piece)
-            size += len(piece)
-            if size >= BLOCK_BYTES and not meter.suspicious:
-                report(f"Reading {meter.name}", min(meter.taken, meter.size or 0), meter.size)
-                yield from _blocks_of(pieces)
-                pieces, size = [], 0
-        yield from _blocks_of(pieces)
+            if sum(map(len, pieces)) >= BLOCK_BYTES:
+                held.append(b"".join(pieces))
+                pieces = []
+            # Held back while the file looks like a bomb, since parsing multiplies the memory.
+            if (
+                held
+                and root._unpacked <= max(root._taken - _READ_AHEAD_BYTES, 0) * limits.EXPANSION
+            ):
+                report(f"Reading {root.name}", min(root._taken, root._size or 0), root._size)
+                yield from held
+                held = []
+        yield from filter(None, [*held, b"".join(pieces)])
+        if max(root._taken, root._unpacked) >= BLOCK_BYTES:
+            report(f"Reading {root.name}", 1, 1)
 
     @contextmanager
     def on_disk(self) -> Iterator[Path]:
         """For formats that are not read from front to back."""
         if self._path:
-            self.meter.taken = self.meter.size or 0
+            self._taken = self._size or 0
             yield self._path
             return
         with tempfile.TemporaryDirectory(prefix="microsumm-") as folder:
@@ -129,36 +121,14 @@ class Stream(io.RawIOBase):
             yield path
 
 
-def _blocks_of(pieces: list[bytes]) -> Iterator[bytes]:
-    start = size = 0
-    for end, piece in enumerate(pieces, 1):
-        size += len(piece)
-        if size >= BLOCK_BYTES or (size and end == len(pieces)):
-            yield b"".join(pieces[start:end])
-            start, size = end, 0
-
-
-@contextmanager
-def opened(source: Path | IO[bytes]) -> Iterator[Stream]:
-    name, regular = name_of(source), None
-    if isinstance(source, Path) and source != STANDARD_INPUT and source.is_file():
-        regular = source
-    meter = Meter(name, regular.stat().st_size if regular else None)
-    with open_input(source) if isinstance(source, Path) else nullcontext(source) as file:
-        yield Stream(name, file, meter, path=regular)
-    if meter.taken >= BLOCK_BYTES or meter.made >= BLOCK_BYTES:
-        report(f"Reading {name}", 1, 1)
-
-
-def name_of(source: Path | IO[bytes]) -> str:
-    if isinstance(source, Path):
-        return "standard input" if source == STANDARD_INPUT else str(source)
-    return str(getattr(source, "name", "The input"))
-
-
 def decompressed(stream: Stream) -> Stream:
     while found := _COMPRESSED.match(stream.head):
-        stream = Stream(stream.name, _decompressor(found.lastgroup, stream), stream.meter, stream)
+        if found.lastgroup == "zstd":
+            window = {zstd_module().DecompressionParameter.window_log_max: _LARGEST_ZSTD_WINDOW}
+            file = zstd_module().open(io.BufferedReader(stream), options=window)
+        else:
+            file = importlib.import_module(str(found.lastgroup)).open(io.BufferedReader(stream))
+        stream = Stream(stream.name, file, stream)
     return stream
 
 
@@ -167,9 +137,36 @@ def zstd_module() -> ModuleType:
     return importlib.import_module("compression.zstd" if built_in else "backports.zstd")
 
 
-def _decompressor(kind: str | None, stream: Any) -> IO[bytes]:
-    if kind != "zstd":
-        return importlib.import_module(str(kind)).open(io.BufferedReader(stream))
-    zstd = zstd_module()
-    window = {zstd.DecompressionParameter.window_log_max: _LARGEST_ZSTD_WINDOW}
-    return zstd.open(io.BufferedReader(stream), options=window)
+@dataclass(frozen=True)
+class Archive:
+    stream: Stream
+    members: dict[PurePosixPath, Any]
+    _open: Callable[[Any], Any]
+
+    def open(self, name: PurePosixPath) -> Stream:
+        try:
+            file = self._open(self.members[name])
+        except (RuntimeError, ValueError, OSError, OverflowError) as error:
+            raise zipfile.BadZipFile from error
+        return Stream(f"{self.stream.name}/{name}", file, self.stream)
+
+
+@contextmanager
+def open_archive(kind: str, path: Path, stream: Stream) -> Iterator[Archive]:
+    members: dict[PurePosixPath, Any] = {}
+    try:
+        if kind == "zip":
+            with zipfile.ZipFile(path) as zipped:
+                files = (file for file in zipped.infolist() if not file.filename.endswith("/"))
+                members = {PurePosixPath(file.filename.replace("\\", "/")): file for file in files}
+                yield Archive(stream, members, zipped.open)
+        else:
+            with tarfile.open(path, "r:") as tarred:
+                # The files before a cut can still be read.
+                with suppress(tarfile.ReadError):
+                    members.update((PurePosixPath(m.name), m) for m in tarred if m.isfile())
+                yield Archive(stream, members, tarred.extractfile)
+    except (zipfile.BadZipFile, tarfile.TarError, NotImplementedError, UnicodeError):
+        raise InputError(
+            f"{stream.name} is a {kind} file that is cut off, damaged or locked with a password."
+        ) from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from microsumm.bench import plots
+from microsumm.bench.dataset import read_dataset
 from microsumm.bench.dutta2018.published import OVERLAP, OVERLAP_EVENT, OVERLAP_POSTS, RECALLS
 from microsumm.bench.findings import overlaps
 from microsumm.bench.report import Cell, Plot, Report, Table
@@ -18,7 +19,6 @@ from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import signature
 from microsumm.pipeline.request import Request
 from microsumm.progress import track
-from microsumm.read.dataset import read_dataset
 from microsumm.registry import BASE_METHODS, create_method, method_class
 
 EVENTS = ("hagupit", "hblast", "sandyhook", "uflood")

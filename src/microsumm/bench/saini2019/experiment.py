@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from microsumm.bench.dataset import Event, read_dataset
 from microsumm.bench.saini2019.published import BEST, RIVALS, SIZES, VARIANTS, Variant
 from microsumm.bench.trials import try_method
 from microsumm.corpus import Corpus
@@ -19,7 +20,6 @@ from microsumm.evolve.search import Generation
 from microsumm.methods import Budget, Method
 from microsumm.metrics.rouge import Scorer
 from microsumm.progress import track
-from microsumm.read.dataset import Event, read_dataset
 from microsumm.registry import create_method
 
 MEASURES = ("rouge-1", "rouge-2", "rouge-l")

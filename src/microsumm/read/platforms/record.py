@@ -21,6 +21,8 @@ class Record(NamedTuple):
     skip: Skip | None = None
     replaces: tuple[str, ...] = ()
     """Earlier versions that have ids of their own."""
+    line: int | None = None
+    """Where a broken one is."""
 
 
 def dig(value: Any, *path: str) -> Any:

@@ -1,7 +1,8 @@
 """X: API v1.1 and v2, twarc2's flattened posts, compliance records and the account archive."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from microsumm.read.ids import x_milliseconds
@@ -16,6 +17,10 @@ MARKS = {
     *("delete", "action", "from_x", "limit", "full_text", "extended_tweet"),
 }
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+ARCHIVE_FILE = re.compile(
+    rb"\s*(?:window\.YTD\.|Grailbird\.data\.)(\w+?)(?:\.part\d+|_\d+_\d+)\s*="
+)
+ARCHIVED_POSTS = ("tweet", "tweets", "community_tweet")
 
 _MESSAGE_KEYS = ("dm_conversation_id", "message_create", "dmConversation", "messageCreate")
 _OTHER_KEYS = {*_MESSAGE_KEYS, "event_type", "recipient_id", "delete", "action", "limit"}
@@ -107,7 +112,29 @@ def unescape(text: str) -> str:
     return text
 
 
-def uncut(text: str, long_posts: list[str]) -> str:
+def archive_filler(sibling: Callable[[str], bytes]) -> Callable[[Any], Any]:
+    """Gives an archive's post its author and its whole text, which are in other files."""
+
+    def entries(name: str) -> list[Item]:
+        try:
+            return objects(json.loads(sibling(name).partition(b"=")[2]))
+        except (json.JSONDecodeError, UnicodeError, RecursionError):
+            return []
+
+    handle = next((dig(entry, "account", "username") for entry in entries("account.js")), None)
+    notes = (dig(entry, "noteTweet", "core", "text") for entry in entries("note-tweet.js"))
+    long_posts = [note for note in notes if isinstance(note, str)]
+
+    def fill(entry: Any) -> Any:
+        post = dig(entry, "tweet") or entry
+        if not isinstance(text := dig(post, "full_text"), str):
+            return post
+        return post | {"full_text": _uncut(text, long_posts), "username": handle, "from_x": True}
+
+    return fill
+
+
+def _uncut(text: str, long_posts: list[str]) -> str:
     """An archive keeps the whole of a long post in another file, under another id."""
     if not (long_posts and _CUT.search(text)):
         return text

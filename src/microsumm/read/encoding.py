@@ -7,13 +7,7 @@ from pathlib import Path
 from microsumm.errors import InputError
 from microsumm.read.files import open_input
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-"""By preference: what is valid UTF-8 is hardly ever anything else."""
-# From the first byte that is not ASCII to the next place where no character is cut in two.
-# Short, so that a damaged byte further on spoils only its own post.
-_SAMPLE = re.compile(
-    rb"(?=[\x80-\xff])(?:(?:..){1,256}?[\0-\x7f]{2}|.{1,512}?[\0-\x7f]|)", re.DOTALL
-)
+_SAMPLE_BYTES = 2**16
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -22,19 +16,16 @@ class Decoder:
 
     def __init__(self, encoding: str | None = None) -> None:
         self.encoding = encoding
-        self.doubtful = False
+        self.guessed = False
         """The bytes are no Unicode, so the encoding may be another than the one found."""
         self._codec: codecs.IncrementalDecoder | None = None
 
     def feed(self, data: bytes) -> bytes:
         if self.encoding is None and not data.isascii():
-            from charset_normalizer import from_bytes
-
-            sample = _SAMPLE.search(data + b"\n\n" if data.endswith(b"\n") else data)
-            found = from_bytes(sample[0] if sample else b"", threshold=99, cp_isolation=_ENCODINGS)
-            self.encoding = min((f.encoding for f in found), key=_ENCODINGS.index, default="utf_8")
-            self.doubtful = not found or self.encoding == "cp1252"
-        if self.encoding in (None, "utf_8"):
+            start = data.rfind(b"\n", 0, len(data) - len(data.lstrip(bytes(range(128))))) + 1
+            self.encoding = _encoding_of(data[start : start + _SAMPLE_BYTES])
+            self.guessed = not self.encoding.lower().startswith("utf")
+        if self.encoding in (None, "utf-8"):
             return data
         self._codec = self._codec or codecs.getincrementaldecoder(self.encoding)("replace")
         try:
@@ -55,6 +46,16 @@ class Decoder:
         return len(encoded) - len("".encode(self.encoding)) + len(self._codec.getstate()[0])
 
 
+def _encoding_of(sample: bytes) -> str:
+    # chardet rules UTF-8 out for one damaged byte, which must spoil only its own post.
+    text = sample.decode(errors="replace")
+    if text.count("\ufffd") * 2 < len(text) - len(text.encode("ascii", "ignore")):
+        return "utf-8"
+    import chardet
+
+    return chardet.detect(sample, prefer_superset=True)["encoding"] or "utf-8"
+
+
 def is_binary(decoded: bytes) -> bool:
     head = decoded[:4096]
     return len(_CONTROL.findall(head)) > 1 + len(head) // 25
@@ -65,7 +66,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     with open_input(Path(path)) as file:
         data, decoder = file.read(), Decoder()
     decoded = decoder.feed(data)
-    if encoding and decoder.doubtful:
+    if encoding and decoder.guessed:
         decoded = Decoder(encoding).feed(data)
     if is_binary(decoded):
         raise InputError(f"{path} is not a text file.")

@@ -1,17 +1,17 @@
-"""Rebuild the bundled model: `python -m microsumm.digest.train CRISISLEX_T26 DUTTA_DATASET`."""
+"""Rebuild the digest's model: `python -m microsumm.bench.train_digest CRISISLEX_T26 DUTTA`."""
 
 import sys
 from pathlib import Path
 
 import msgspec
 
+from microsumm.bench.dataset import read_dataset
+from microsumm.bench.train_digest.crisislex import fit_classifier, read_events
+from microsumm.bench.train_digest.references import fit_weights
 from microsumm.corpus import Corpus
 from microsumm.digest.model import MODEL_FILE, Model
-from microsumm.digest.train.crisislex import fit_classifier, read_events
-from microsumm.digest.train.references import fit_weights
 from microsumm.errors import InputError
 from microsumm.methods.training import TrainingEvent
-from microsumm.read.dataset import read_dataset
 
 CREDIT = [
     "Kinds of post: learned from CrisisLexT26 (Olteanu, Vieweg and Castillo, CSCW 2015; MIT).",

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
+from microsumm.bench.dataset import Event
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import nearest
 from microsumm.digest.cues import cues_of
 from microsumm.digest.kinds import informative, kind_probabilities, softmax
 from microsumm.digest.model import Classifier
 from microsumm.digest.salience import disaster_features
-from microsumm.read.dataset import Event
 from microsumm.types import Floats, Ints
 
 # References are not all verbatim: some are lower-cased, or have lost their tags.

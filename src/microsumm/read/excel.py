@@ -9,10 +9,10 @@ import polars as pl
 
 from microsumm.errors import InputError
 from microsumm.read import columns, header, limits
-from microsumm.read.archives import Archive
-from microsumm.read.frames import read_polars
+from microsumm.read.frames import read_rows
 from microsumm.read.records import NoPostsError, Records
-from microsumm.read.table import without_empty_rows
+from microsumm.read.table import is_filled
+from microsumm.read.unpack import Archive
 
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,9})"')
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
@@ -37,13 +37,13 @@ def read_workbook(path: Path, records: Records) -> None:
         at, has_header = (headers[name], True) if name in headers else header.unnamed_header(rows)
         names = rows[at] if has_header else header.guessed_names(rows[at:], sheet.width)
         sheet.columns = ["text"] if names == [""] else columns.distinct(names)
-        read_polars(sheet.slice(at + has_header).lazy(), records, strip=True)
+        read_rows(sheet.slice(at + has_header).lazy(), records)
 
 
 def check_size(archive: Archive) -> None:
     """A sheet is held as a whole rectangle, which one far-off cell can make enormous."""
-    archive.stream.meter.check(sum(archive.sizes.values()))
-    for name in archive.sizes:
+    archive.stream.check_size(sum(member.file_size for member in archive.members.values()))
+    for name in archive.members:
         if not name.match("worksheets/*.xml"):
             continue
         rows, width = 0, 26
@@ -64,8 +64,8 @@ def _sheets(path: Path, name: str) -> Iterator[tuple[str, pl.DataFrame]]:
         for title in book.sheet_names:
             sheet = book.load_sheet(title, header_row=None, dtypes="string")
             if sheet.visible == "visible" and sheet.width:
-                cells = without_empty_rows(_as_shown(pl.DataFrame(sheet), book, title))
-                if len(cells):
+                cells = _as_shown(pl.DataFrame(sheet), book, title)
+                if len(cells := cells.filter(is_filled(cells))):
                     yield title, cells.select(column for column in cells if column.count())
     except fastexcel.FastExcelError:
         raise NoPostsError(f"{name} is no workbook, or is damaged or locked.") from None

@@ -6,40 +6,21 @@ from microsumm.read.columns import plain
 from microsumm.read.platforms import mastodon, reddit, x
 from microsumm.read.records import Records, Skip
 
-_PRIVATE = ("private", "direct", "followers", "specified", "limited")
-_TRUE = ("true", "1", "1.0", "yes")
-_FLAGS = {
-    "visibility": (_PRIVATE, Skip.PRIVATE),
-    "authorprotected": (_TRUE, Skip.PRIVATE),
-    "userprotected": (_TRUE, Skip.PRIVATE),
-    "deleted": (_TRUE, Skip.DELETED),
-    "isdeleted": (_TRUE, Skip.DELETED),
-    "matchquery": (("false", "0", "0.0"), Skip.CONTEXT),
-}
-NAMES = (*_FLAGS, "twarcversion", "conversationid", "edithistorytweetids", "subreddit", "title")
-
 
 def adjust(names: list[str], fields: dict[str, pl.Expr], records: Records) -> dict[str, pl.Expr]:
     """Fields to add to those that were found by name, or to put in their place."""
     have = {plain(name): pl.col(name).cast(pl.String) for name in names}
-    skips = [
-        pl.when(have[name].str.strip_chars().str.to_lowercase().is_in(values)).then(
-            pl.lit(reason.value)
-        )
-        for name, (values, reason) in _FLAGS.items()
-        if name in have
-    ]
     text, changed = fields["text"], {}
     if "twarcversion" in have or {"conversationid", "authorusername"} <= have.keys():
         records.formats["twarc-csv"], records.from_x = None, True
         text = text.str.replace_many({r"\n": "\n", **x.ENTITIES})
         if "edithistorytweetids" in have and "id" in fields:
-            changed["edits"] = have["edithistorytweetids"].str.extract_all(r"\d+")
+            changed["replaces"] = have["edithistorytweetids"].str.extract_all(r"\d+")
     elif {"matchquery", "timestamputc"} <= have.keys():
         records.formats["twitwi"] = None
     elif "subreddit" in have and not records.options.text_column:
         records.formats[reddit.NAME] = None
-        skips.append(pl.when(text.is_in(reddit.GONE)).then(pl.lit(Skip.DELETED.value)))
+        changed["skip"] = pl.when(text.is_in(reddit.GONE)).then(pl.lit(Skip.DELETED.value))
         if "title" in have and plain(records.columns["text"]) != "title":
             text = pl.concat_str(have["title"], text, separator="\n\n", ignore_nulls=True)
         if "url" in fields:
@@ -49,4 +30,4 @@ def adjust(names: list[str], fields: dict[str, pl.Expr], records: Records) -> di
         text = text.map_elements(mastodon.shown_text, pl.String)
     elif any(plain(name).startswith("tweet") for name in records.columns.values()):
         text = text.str.replace_many(x.ENTITIES)
-    return changed | {"text": text} | ({"skip": pl.coalesce(skips)} if skips else {})
+    return changed | {"text": text}

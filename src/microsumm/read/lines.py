@@ -1,27 +1,19 @@
 """Text that is read a block of lines at a time, from a file or as it arrives."""
 
-from typing import Protocol
-
 import numpy as np
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read import limits, sniff
-from microsumm.read.delimited import Delimited
-from microsumm.read.json_lines import JsonLines
-from microsumm.read.quick_csv import count_lines
+from microsumm.read import json, limits
+from microsumm.read.csv import CsvReader
+from microsumm.read.dialect import table_dialect
 from microsumm.read.records import Records, Skip
 
 _HEAD_BYTES = 2**18
 _FIELDS = "<||>"
 
 
-class Parser(Protocol):
-    def parse(self, data: bytes, first_line: int, *, final: bool) -> int:
-        """Add the records of these lines. Returns how many lines must be given again."""
-
-
-class Lines:
+class PlainLines:
     """One post a line; or `id<||>group<||>text`, as the FairSumm data sets have it."""
 
     def __init__(self, head: str, records: Records) -> None:
@@ -50,53 +42,56 @@ class LineReader:
 
     def __init__(self, records: Records) -> None:
         self._records = records
-        self._parser: Parser | None = None
-        self.line = 1
+        self._parser: PlainLines | CsvReader | json.JsonLines | None = None
+        self._line = 1
         self.held = b""
         """What was fed but not yet parsed."""
 
-    def feed(self, data: bytes, *, final: bool = False) -> None:
-        if final or not (end := data.rfind(b"\n") + 1):
-            data, self.held = self.held + data, b""
-            # A last "\r" may be the first half of a line end.
-            end = len(data) if final else max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1
-        whole, self.held = self.held + memoryview(data)[:end], data[end:]
-        lines = _plain_line_ends(whole)
-        if self._parser is None and lines.strip():
-            self._parser = self._choose(head_of(lines))
-        if self._parser and lines:
-            lines = lines.removeprefix(b"\xef\xbb\xbf")
-            unfinished = self._parser.parse(lines, self.line, final=final)
-            self.line += count_lines(lines) - unfinished
-            if unfinished:
-                self.held = b"".join(whole.splitlines(keepends=True)[-unfinished:]) + self.held
-        else:
-            self.line += count_lines(lines)
+    def feed(self, data: bytes) -> None:
+        # A last "\r" may be the first half of a line end.
+        end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+        if end:
+            self.held = self._parse(self.held + memoryview(data)[:end], final=False)
+        self.held += data[end:]
         if len(self.held) > limits.RECORD_BYTES:
             raise InputError(
-                f"{self._records.name}: line {self.line:,} is longer than the limit of "
+                f"{self._records.name}: line {self._line:,} is longer than the limit of "
                 f"{limits.RECORD_BYTES >> 20} MiB."
             )
 
-    def reject_held(self) -> None:
-        """For input that is known to be cut off, whose last line may look whole."""
-        if self.held.strip():
-            self._records.reject(Skip.BROKEN, self.line)
+    def finish(self, *, cut_off: bool = False) -> None:
+        """The last line of input that is known to be `cut_off` may look whole, but is not."""
+        if cut_off and self.held.strip():
+            broken = {"text": "", "skip": Skip.BROKEN.value, "line": self._line}
+            self._records.add(pl.DataFrame([broken]))
+        else:
+            self._parse(self.held, final=True)
+        self.held = b""
 
-    def _choose(self, head: str) -> Parser:
+    def _parse(self, whole: bytes, *, final: bool) -> bytes:
+        """Returns the lines of a record that is not yet complete."""
+        lines = _plain_line_ends(whole).removeprefix(b"\xef\xbb\xbf")
+        if self._parser is None and lines.strip():
+            self._parser = self._choose(head_of(lines))
+        left = self._parser.parse(lines, self._line, final=final) if self._parser and lines else 0
+        # Several times quicker than `bytes.count`.
+        self._line += int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n"))) - left
+        return b"".join(whole.splitlines(keepends=True)[-left:]) if left else b""
+
+    def _choose(self, head: str) -> PlainLines | CsvReader | json.JsonLines:
         records = self._records
-        if sniff.is_json(head) or sniff.is_json_lines(head, records.name):
-            if head.split(None, 1)[0] in ("[", "{") and not sniff.is_json_lines(head, records.name):
+        if json.is_json(head) or json.is_json_lines(head, records.name):
+            if head.split(None, 1)[0] in ("[", "{") and not json.is_json_lines(head, records.name):
                 raise InputError(f"{records.name} is one JSON document, not a record a line.")
-            return JsonLines(records)
-        if dialect := sniff.table_dialect(head, records.name, records.options):
-            return Delimited(dialect, records)
-        return Lines(head, records)
+            return json.JsonLines(records)
+        if dialect := table_dialect(head, records.name, records.options):
+            return CsvReader(dialect, records)
+        return PlainLines(head, records)
 
 
 def head_of(data: bytes) -> str:
-    """The first lines, to tell a layout from."""
-    end = data.find(b"\n", _HEAD_BYTES) + 1 or 4 * _HEAD_BYTES
+    """The first lines, two at least, to tell a layout from."""
+    end = data.find(b"\n", max(_HEAD_BYTES, data.find(b"\n") + 1)) + 1 or 4 * _HEAD_BYTES
     return _plain_line_ends(data[:end]).decode("utf-8-sig", "replace")
 
 

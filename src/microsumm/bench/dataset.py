@@ -1,7 +1,6 @@
 """Data sets: folders of events, each with its posts and the summaries that people made of them."""
 
 import glob
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,15 +9,18 @@ from pathlib import Path
 
 from propcache import cached_property
 
+from microsumm.bench.summaries import read_summary, split_lines
 from microsumm.errors import InputError
-from microsumm.read.decode import read_text
-from microsumm.read.files import is_hidden
+from microsumm.read.encoding import read_text
+from microsumm.read.files import is_hidden, is_note
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
-from microsumm.read.written import is_litter, read_written, split_lines
+from microsumm.read.sources import input_files, read_posts
 from microsumm.types import PostTable
 
 _FAIRSUMM_SEPARATOR = "<||>"
+_LIKE_A_REFERENCE = re.compile(
+    r"(?i)(?<![a-z])(?:refs?(?![a-z])|reference|gold(?![a-z])|summar(?:y|ies)|ground.?truth|annotator)"
+)
 
 _Found = Iterator[tuple[str, Path, Iterable[Path]]]
 """Each event's name, its posts and its reference files."""
@@ -42,8 +44,18 @@ class Event:
 
 
 def is_dataset(folder: Path) -> bool:
-    # Unlike Path.is_dir, os.path.isdir takes a post that is too long for a name.
-    return os.path.isdir(folder) and any(next(layout(folder), None) for layout in _LAYOUTS)  # noqa: PTH112
+    return any(next(layout(folder), None) for layout in _LAYOUTS)
+
+
+def check_no_references(folder: Path) -> None:
+    """Refuse to take for posts what is named like references in a layout that is not known."""
+    names = (path.relative_to(folder).as_posix() for path in input_files([folder]))
+    if name := next(filter(_LIKE_A_REFERENCE.search, names), None):
+        raise InputError(
+            f"Cannot tell which files of {folder} are references, though {name} is named like "
+            "one. Put them in a folder named references beside the posts, or give the posts' "
+            "files and --reference."
+        )
 
 
 def read_dataset(folder: str | PathLike[str], options: ReadOptions | None = None) -> list[Event]:
@@ -61,7 +73,7 @@ def read_dataset(folder: str | PathLike[str], options: ReadOptions | None = None
 
 
 def _event(name: str, posts: Path, reference_files: Iterable[Path], options: ReadOptions) -> Event:
-    references = {path: read_written(path, options) for path in reference_files}
+    references = {path: read_summary(path, options) for path in reference_files}
     if not references:
         raise InputError(f"The event {name} has no reference summary.")
     for path, reference in references.items():
@@ -80,7 +92,7 @@ def _entries(folder: Path, pattern: str = "*") -> list[Path]:
     return sorted(
         path
         for path in folder.glob(pattern)
-        if not is_hidden(path.relative_to(folder)) and not is_litter(path)
+        if not is_hidden(path.relative_to(folder)) and not is_note(path)
     )
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read.decode import Decoder, is_binary
+from microsumm.read.edits import verdicts
+from microsumm.read.encoding import Decoder, is_binary
+from microsumm.read.lines import LineReader
+from microsumm.read.nested import read_objects
 from microsumm.read.options import ReadOptions
 from microsumm.read.records import RECORD_SCHEMA, Records
-from microsumm.read.settle import verdicts
-from microsumm.read.text import LineReader
-from microsumm.read.values import Values
 
 
 @dataclass(frozen=True)
@@ -27,23 +27,20 @@ def changes(items: list[Any]) -> Changes:
     """From the records of any platform. A malformed one is counted as skipped."""
     # With a date order given, no record can stop the stream with a question.
     records = Records("the stream", ReadOptions(date_order="dmy"))
-    values = Values(records)
-    values.extend(items)
-    values.flush()
+    read_objects(items, records, strip=True)
     return _take(records)
 
 
 def _take(records: Records) -> Changes:
-    rows = records.take()
+    part = records.take()
+    rows = part.records.select(*RECORD_SCHEMA)
     verdict = verdicts(rows)
-    found = Changes(
+    return Changes(
         rows.filter(~(verdict["gone"] | verdict["repeated"])).drop("deleted"),
         rows["id"].filter(rows["deleted"]).drop_nulls().to_list(),
-        records.skipped.total(),
-        tuple(records.notices),
+        part.skipped.total(),
+        tuple(part.notices),
     )
-    records.clear()
-    return found
 
 
 class LineParser:
@@ -82,7 +79,9 @@ class LineParser:
         decoded = self._decoder.feed(data)
         if not self._records.formats and is_binary(decoded):
             raise InputError(f"{self._records.name} is not text; only lines can be followed.")
-        self._reader.feed(decoded, final=final)
-        if self._records.hint and self._records.read and not self._records.columns:
+        self._reader.feed(decoded)
+        if final:
+            self._reader.finish()
+        if self._records.hint and not self._records.columns:
             self._records.say(self._records.hint)
         return _take(self._records)

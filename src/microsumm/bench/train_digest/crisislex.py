@@ -15,7 +15,7 @@ from microsumm.digest.cues import cues_of
 from microsumm.digest.model import KINDS, Classifier
 from microsumm.errors import InputError, require
 from microsumm.read.options import ReadOptions
-from microsumm.read.read import read_posts
+from microsumm.read.sources import read_posts
 from microsumm.types import Ints
 
 INFORMATIVE_LABEL, SYMPATHY_LABEL = "Related and informative", "Sympathy and support"

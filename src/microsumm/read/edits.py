@@ -1,4 +1,7 @@
-"""Which records stand: a repeat counts once, the last edit wins, a deleted post is gone."""
+"""Which records stand: a repeat counts once, the last edit wins, a deleted post is gone.
+
+This is the one rule for files, the cluster and the watcher's store.
+"""
 
 from collections import Counter
 
@@ -6,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from microsumm.read.records import Skip
-from microsumm.types import POST_SCHEMA
 
 _FINAL = 2**63 - 1
 
@@ -48,13 +50,13 @@ def verdicts(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def standing(records: pl.DataFrame, verdict: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
-    """The posts in `POST_SCHEMA`, and how many records were dropped for each reason."""
+    """The posts that stand, and how many records were dropped for each reason."""
     gone, repeated = verdict["gone"], verdict["repeated"]
     counted = records["index"].is_not_null()
     dropped = Counter[str](
         {Skip.DELETED: int((gone & counted).sum()), Skip.REPEATED: int(repeated.sum())}
     )
-    posts = pl.DataFrame([records[name] for name in POST_SCHEMA])
+    posts = records.drop("version", "deleted")
     return posts.filter(~(gone | repeated)) if gone.any() or repeated.any() else posts, dropped
 
 

@@ -1,0 +1,1 @@
+"""Fit the digest's model to labelled posts and reference summaries."""

@@ -1,1 +1,0 @@
-"""Rebuild the model: `python -m microsumm.digest.train DATA`."""
