@@ -19,7 +19,7 @@ from microsumm.types import POST_SCHEMA, PostTable
 
 APPLICATION_ID = int.from_bytes(b"MSUM")
 FORMAT_VERSION = 1
-BUSY_SECONDS = 30
+BUSY_SECONDS = 30  # Far longer than any transaction, even on a slow disk.
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -53,8 +53,8 @@ INSERT INTO state VALUES ('identity', json_quote(hex(randomblob(8)))), ('revisio
 POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
 """What to select for `posts_frame`."""
 
-_ROWS_AT_ONCE = 50_000
-_SMALLEST_DATABASE = 512
+_ROWS_AT_ONCE = 50_000  # As Python objects, these take some tens of MB.
+_SMALLEST_DATABASE = 512  # One page of SQLite's smallest size.
 
 
 def is_store(path: Path | str) -> bool:

@@ -18,7 +18,7 @@ def _impatient(monkeypatch):
         "network._FIRST_RETRY_SECONDS",
         "jetstream._BATCH_SECONDS",
         "mastodon._SLOWEST_POLL_SECONDS",
-        "loop.TICK_SECONDS",
+        "outlet.TICK_SECONDS",
         "lines.TICK_SECONDS",
     ):
         monkeypatch.setattr(f"microsumm.live.{name}", 0.02)

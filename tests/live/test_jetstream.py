@@ -143,6 +143,7 @@ def test_leaving_the_loop_frees_the_store(jetstream, following, store):
         assert "Mill Lane" in update.posts[0].text
         break
     with following() as watcher:
+        jetstream.publish("create", 3, "my lunch")
         ours = [t for t in set(threading.enumerate()) - before if t.name == "microsumm source"]
         watcher.until(lambda: sum(thread.is_alive() for thread in ours) <= 1)
     assert not watcher.updates

@@ -78,8 +78,7 @@ def test_the_stream_brings_posts_edits_and_deletions(mastodon, following, token)
 
 
 @pytest.mark.parametrize("fault", ["drop", "silent"])
-def test_what_a_broken_stream_missed_is_fetched(mastodon, following, token, fault, monkeypatch):
-    monkeypatch.setattr("microsumm.live.mastodon._SLOWEST_POLL_SECONDS", 3_600)
+def test_what_a_broken_stream_missed_is_fetched(mastodon, following, token, fault):
     first, _ = post(mastodon, range(2))
     with following(idle_timeout=0.5, interval=2) as watcher:
         watcher.holds(*reports(range(2)))
@@ -157,10 +156,10 @@ def test_the_token_goes_through_no_proxy_in_the_clear(mastodon, following, token
     assert not proxy.requests
 
 
-def test_a_token_needs_encryption_beyond_this_machine(mastodon, monkeypatch):
+def test_a_token_needs_encryption_beyond_this_machine(mastodon, token, monkeypatch):
     monkeypatch.setattr("microsumm.live.mastodon_api.is_loopback", lambda host: False)
     with pytest.raises(OptionError, match="unencrypted"):
-        Server(mastodon.url, "secret", 1)
+        Server(mastodon.url, 1)
 
 
 def test_a_malformed_token_is_not_quoted(mastodon, store, monkeypatch):

@@ -64,6 +64,12 @@ def test_a_store_of_format_1_knows_its_posts_and_deletions(store, feed, stored):
     assert stored() == ["Flood on Mill Lane", "洪水警報", "Quay Road is shut"]
 
 
+def test_the_caches_of_the_first_release_are_dropped(store, feed):
+    write(store, VERSION_1 + "CREATE TABLE cache_copies (post); CREATE TABLE cache_counts (a);")
+    assert feed("Quay Road is shut").digest.input.used == 3
+    assert b"cache_counts" not in store.read_bytes()
+
+
 def test_a_store_of_format_1_resumes_at_its_cursor(store, jetstream, watching):
     write(store, VERSION_1)
     with watching("bluesky", url=jetstream.url, match="flood") as watcher:

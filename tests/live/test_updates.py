@@ -7,12 +7,14 @@ import pytest
 
 import microsumm
 from microsumm.corpus import Corpus, corpus
-from microsumm.live import checkpoint, running
+from microsumm.figures import find_claims
+from microsumm.live import window
 from microsumm.live.batch import Batch
 from microsumm.live.commit import commit
 from microsumm.live.match import Keywords
 from microsumm.live.writer import open_store
 from microsumm.pipeline.request import Request
+from microsumm.read.incremental import Changes
 from microsumm.store import read_store
 from microsumm.types import POST_SCHEMA
 
@@ -73,13 +75,14 @@ def test_a_figure_is_told_when_it_changes(feed):
     assert toll(7) == [7]
 
 
-def test_figures_keep_their_support_when_claims_are_thinned(feed, monkeypatch):
-    monkeypatch.setattr("microsumm.live.counts._MOST_CLAIMS", 100)
+def test_figures_and_copies_are_counted_over_the_whole_store(feed, small_room):
     tolls = [f"{who} {n} people are dead in the flood" for n in (3, 7) for who in SOURCES * 30]
-    feed(*tolls[:120])
-    (figure,) = feed(*tolls[120:]).figures
+    feed(*tolls[:120], k=3)
+    update = feed(*tolls[120:], *[NEWS] * 70, k=3, closing_digest=False)
+    (figure,) = update.figures
     assert [(read.value, read.support) for read in figure.history] == [(3, 120), (7, 120)]
     assert figure.current.value == 7
+    assert {post.support for post in update.digest.posts} <= {30, 70}
 
 
 def test_deleted_and_edited_posts_leave_the_digest_and_the_disk(feed, store):
@@ -139,8 +142,8 @@ def test_keywords(phrase, text, found):
 
 @pytest.fixture
 def small_room(monkeypatch):
-    for name, size in {"SHORTLIST": 20, "_NEW_SHORTLIST": 10}.items():
-        monkeypatch.setattr(running, name, size)
+    for name in ("WINDOW", "SHORTLIST", "SAMPLE"):
+        monkeypatch.setattr(window, name, 10)
 
 
 def invented(rng):
@@ -148,41 +151,34 @@ def invented(rng):
     return " ".join(random.Random(rng.randrange(150)).sample(words, 14))
 
 
-def batch(texts, version, deleted=()):
+def batch(texts, version, deleted):
     columns = dict.fromkeys(POST_SCHEMA) | {"id": list(texts), "text": list(texts.values())}
-    return Batch(pl.DataFrame(columns).cast(POST_SCHEMA).with_columns(version=version), deleted)
+    posts = pl.DataFrame(columns).cast(POST_SCHEMA).with_columns(version=pl.lit(version, pl.Int64))
+    return Batch(Changes(posts, deleted))
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_running_counts_equal_a_fresh_count_after_edits_and_deletions(store, small_room, seed):
-    rng = random.Random(seed)
+def test_the_window_agrees_with_a_fresh_reading_after_edits_and_deletions(store, small_room, seed):
+    rng, request = random.Random(seed), Request(k=3)
     with open_store(store) as writer:
-        state = running.Running(writer, Request(k=3))
         for version in range(8):
             texts = {str(rng.randrange(200)): invented(rng) for _ in range(40)}
-            deleted = [str(rng.randrange(200)) for _ in range(8)]
-            state.forget(commit(writer, batch(texts, version, deleted)))
-            state.catch_up()
-    fresh = Corpus.from_posts(read_store(store).frame)
-    assert (state.tally.total, state.tally.total_distinct) == (fresh.total, len(fresh))
-    for feature in ("terms", "pairs"):
-        assert sorted(state.tally.counts(feature).rows()) == sorted(fresh.counts(feature).rows())
-    held = set(state.corpus.posts.select("text", "support").rows())
-    assert held < set(fresh.posts.select("text", "support").rows())
+            commit(writer, batch(texts, version, [str(rng.randrange(200)) for _ in range(8)]))
+            latest = window.Window(writer, request)
+            latest.advance()
+            view, stored = latest.prepared(0, whole=False).view(request), read_store(store).frame
+            held, fresh = view.corpus.posts, Corpus.from_posts(stored).posts
+            assert view.input.used == len(stored)
+            assert set(held["text", "support"].rows()) <= set(fresh["text", "support"].rows())
+            assert set(held["index"]) <= set(stored["index"])
+    assert len(held) < len(fresh)
 
 
-def test_no_deleted_post_is_held_when_cut_off_copies_join(store, small_room):
-    rng, texts = random.Random(0), {}
-    with open_store(store) as writer:
-        state = running.Running(writer, Request(k=3))
-        for step in range(12):
-            new = {f"{step}-{n}": invented(rng) for n in range(40)}
-            new = {id: rng.choice([text, f"RT @a: {text[:45]}…"]) for id, text in new.items()}
-            deleted = rng.sample(sorted(texts), len(texts) // 5)
-            texts = {id: text for id, text in (texts | new).items() if id not in deleted}
-            state.forget(commit(writer, batch(new, 0, deleted)))
-            state.catch_up()
-            assert set(state.corpus.posts["id"]) <= set(texts)
+def test_cut_off_copies_count_for_a_post_that_has_left_the_window(feed, small_room, monkeypatch):
+    feed(NEWS, *[f"RT @a: {NEWS[:60]}…"] * 5, *(f"lol {n}" for n in range(50)), k=1)
+    monkeypatch.setattr(window, "_READ_WHOLE", 0)
+    update = feed(f"RT @b: {NEWS[:50]}…", k=1)
+    assert [(post.text, post.support) for post in update.digest.posts] == [(NEWS, 7)]
 
 
 def test_neither_an_update_nor_a_restart_reads_the_history_again(feed, small_room, monkeypatch):
@@ -195,10 +191,13 @@ def test_neither_an_update_nor_a_restart_reads_the_history_again(feed, small_roo
     assert 0 < sum(sizes) < 200
 
 
-def test_counts_cached_by_another_release_are_made_anew(feed, monkeypatch):
-    feed(*RECORDS[:30])
-    monkeypatch.setattr(checkpoint, "_maker", lambda method: "another release")
-    assert feed(*RECORDS[30:]).digest.posts == microsumm.summarize(RECORDS).posts
+def test_what_another_release_cached_is_made_anew(feed, small_room, monkeypatch):
+    tolls = [f"{who} 3 people are dead in the flood" for who in SOURCES * 30]
+    with monkeypatch.context() as earlier:
+        earlier.setattr(window, "version", lambda name: "0.0")
+        earlier.setattr(window, "find_claims", lambda posts: find_claims(posts.clear()))
+        feed(*tolls, closing_digest=False)
+    assert feed(NEWS, closing_digest=False).digest.figures[0].current.support == 120
 
 
 def test_a_first_hotline_that_finds_no_room_comes_in_a_later_update(feed):

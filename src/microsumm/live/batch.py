@@ -5,19 +5,15 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
 
-import polars as pl
-
-from microsumm.types import POST_SCHEMA
+from microsumm.read.incremental import Changes
 
 
 @dataclass(frozen=True)
 class Batch:
     """Changes that are committed together with the cursor that follows them, or not at all."""
 
-    posts: pl.DataFrame = field(default_factory=POST_SCHEMA.to_frame)
-    """`POST_SCHEMA` and, optionally, `version` and a `fingerprint` for posts without an id."""
-    deleted: Sequence[str] = ()
-    """Ids of posts, or `at://DID/` for all the posts of a Bluesky account."""
+    changes: Changes = field(default_factory=Changes)
+    """Its posts may have a `fingerprint`, by which those without an id are known again."""
     feed: str = ""
     """Names the place that the cursor and the aliases are valid for. It holds no secret."""
     cursor: Any = None
@@ -27,9 +23,10 @@ class Batch:
     deleted_aliases: Sequence[str] = ()
     outgrown: Collection[bytes] = ()
     """Fingerprints of posts that turned out to be the first part of a line."""
-    skipped: int = 0
     ordered: bool = False
-    """The feed tells a post's history in order, so its last word always stands."""
+    """The feed tells a post's history in order, so a deletion need not be remembered."""
+    gap: bool = False
+    """The notices say that posts may be missing for good."""
 
 
 def fingerprint(*parts: object) -> bytes:

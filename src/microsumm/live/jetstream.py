@@ -1,7 +1,8 @@
 """Bluesky's Jetstream, versions 1 and 2."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode
@@ -13,8 +14,8 @@ from microsumm.hosts import is_loopback
 from microsumm.live import network
 from microsumm.live.jetstream_events import FEED, Cursor, Event, batch_of, cursor_at, decoded
 from microsumm.live.match import Keywords
-from microsumm.live.network import Backoff, Interrupted
-from microsumm.live.outlet import Outlet
+from microsumm.live.network import Backoff
+from microsumm.live.outlet import TICK_SECONDS, Outlet
 from microsumm.render.outline import when
 
 if TYPE_CHECKING:
@@ -26,12 +27,11 @@ V2_PATH = "/xrpc/network.bsky.jetstream.subscribeEvents"
 DEFAULT_URL = f"wss://jetstream.us-east.bsky.network{V2_PATH}"
 
 _POSTS = "app.bsky.feed.post"
-_BATCH_SECONDS = 0.3
-_BATCH_EVENTS = 2_000
-_LARGEST_FRAME = 2**24
-# Clocks differ between hosts, so a cursor that is a time starts a little early.
-_OVERLAP_MICROSECONDS = 5_000_000
-_CANNOT_RESUME = {"OutdatedCursor", "FutureCursor"}
+_BATCH_SECONDS = 0.3  # Few transactions, and no delay that a reader would notice.
+_BATCH_EVENTS = 2_000  # When catching up, this spreads a transaction's cost thin.
+_LARGEST_FRAME = 2**24  # A record has at most about 1 MB, and its JSON is longer.
+_QUEUED_FRAMES = 256  # The socket is read on while a batch is worked through.
+_OVERLAP_MICROSECONDS = 5_000_000  # Clocks differ between hosts, so a time cursor starts early.
 
 
 class Jetstream:
@@ -50,127 +50,94 @@ class Jetstream:
         backoff = Backoff(outlet, self._host)
         while True:
             try:
-                self._follow(outlet, backoff)
+                with self._connect() as connection:
+                    self._read(connection, outlet, backoff)
             except InvalidStatus as refusal:
-                if fault := self._refused(refusal.response, outlet):
-                    backoff.wait(fault)
-            except Interrupted as fault:
-                backoff.wait(fault)
+                self._refused(refusal.response, outlet, backoff)
+            except TimeoutError:
+                backoff.wait(f"silent for {self._idle_seconds:g} s")
             except (WebSocketException, OSError, EOFError) as error:
-                reason = getattr(error, "strerror", None) or "the connection was lost"
-                backoff.wait(Interrupted(reason))
+                backoff.wait(getattr(error, "strerror", None) or "the connection was lost")
 
     @property
     def _is_version_2(self) -> bool:
         return "/xrpc/" in self._path
 
-    def _subscription(self) -> tuple[str, bool]:
-        """The URL to connect to, and whether it resumes by time."""
-        version_2, cursor = self._is_version_2, self._cursor
-        query: dict[str, Any] = parse_qs(self._url.query)
-        query["collections" if version_2 else "wantedCollections"] = _POSTS
-        by_seq = version_2 and cursor.seq is not None and cursor.host == self._host
-        if by_seq:
-            query["cursor"] = cursor.seq
-        elif cursor.time_us:
-            query["cursor"] = max(cursor.time_us - _OVERLAP_MICROSECONDS, 0)
-        url = self._url._replace(path=self._path, query=urlencode(query, doseq=True))
-        return url.geturl(), not by_seq
+    @property
+    def _resumes_by_seq(self) -> bool:
+        return self._is_version_2 and self._cursor.host == self._host and bool(self._cursor.seq)
 
-    def _refused(self, response: "Response", outlet: Outlet) -> Interrupted | None:
-        status, body = response.status_code, bytes(response.body)
-        if status == 400 and b"CursorTooOld" in body and self._cursor != Cursor():
-            self._gap(outlet)
-            # A time, unlike a sequence number, is moved up to the oldest event that is left.
-            by_time = self._subscription()[1]
-            self._cursor = Cursor() if by_time else Cursor(time_us=self._cursor.time_us)
-            return Interrupted("the cursor is too old")
-        if status == 404 and self._path != V1_PATH and not self._url.path:
-            self._path = V1_PATH
-            return None
-        if network.is_passing(status):
-            return Interrupted(f"HTTP {status}", network.seconds_asked(response.headers))
-        raise InputError(f"{self._host} refused the subscription with HTTP {status}. Check --url.")
-
-    def _follow(self, outlet: Outlet, backoff: Backoff) -> None:
+    def _connect(self) -> "ClientConnection":
         from websockets.sync.client import connect
         from websockets.typing import Subprotocol
 
-        url, by_time = self._subscription()
-        with connect(
-            url,
+        query: dict[str, Any] = parse_qs(self._url.query)
+        query["collections" if self._is_version_2 else "wantedCollections"] = _POSTS
+        if self._resumes_by_seq:
+            query["cursor"] = self._cursor.seq
+        elif self._cursor.time_us:
+            query["cursor"] = self._cursor.time_us - _OVERLAP_MICROSECONDS
+        return connect(
+            self._url._replace(path=self._path, query=urlencode(query, doseq=True)).geturl(),
             proxy=None if is_loopback(self._url.hostname) else True,
             open_timeout=self._idle_seconds,
-            close_timeout=1,
+            close_timeout=TICK_SECONDS,
             subprotocols=[Subprotocol("xrpc.v1.json")] if self._is_version_2 else None,
             # Pongs wait in line behind a backlog; silence is the better sign of a dead link.
             ping_interval=None,
             max_size=_LARGEST_FRAME,
-            max_queue=256,
-        ) as connection:
-            self._read(connection, outlet, backoff, by_time=by_time)
+            max_queue=_QUEUED_FRAMES,
+        )
 
-    def _read(
-        self, connection: "ClientConnection", outlet: Outlet, backoff: Backoff, *, by_time: bool
-    ) -> None:
-        start, held, first = self._cursor, [], True
-        for frames in self._frames(connection, outlet):
+    def _refused(self, response: "Response", outlet: Outlet, backoff: Backoff) -> None:
+        status = response.status_code
+        if status == 400 and b"CursorTooOld" in response.body and self._resumes_by_seq:
+            # A time, unlike a sequence number, is moved up to the oldest event that is left.
+            self._cursor.seq = None
+        elif status == 404 and self._path != V1_PATH and not self._url.path:
+            self._path = V1_PATH
+        elif network.is_passing(status):
+            backoff.wait(f"HTTP {status}", network.seconds_asked(response.headers))
+        else:
+            raise InputError(f"{self._host} refused to subscribe (HTTP {status}). Check --url.")
+
+    def _read(self, connection: "ClientConnection", outlet: Outlet, backoff: Backoff) -> None:
+        start, by_seq = self._cursor, self._resumes_by_seq
+        held: list[Event] = []
+        while True:
+            frames = self._next_frames(connection)
             events = list(decoded(frames))
-            notices = {str(event.get("name")) for event in events}
-            if "FutureCursor" in notices and not by_time:
-                self._cursor = Cursor(time_us=start.time_us)
-                raise Interrupted("the server has numbered its events anew")
+            if by_seq and any(event.get("name") == "FutureCursor" for event in events):
+                self._cursor.seq = None
+                return
             placed = [event for event in events if cursor_at(event, self._host)]
-            if first and (notices & _CANNOT_RESUME or (by_time and self._starts_late(placed))):
-                self._gap(outlet)
-                first = False
+            if placed and not (held or by_seq or self._cursor is not start):
+                self._check_start(placed[0], outlet)
             held += placed
-            if placed and (cursor := cursor_at(placed[-1], self._host)):
-                first = False
-                # The overlap is stored in one go, or it would revive deleted posts for a moment.
-                if not (by_time and start.time_us and cursor.time_us < start.time_us):
-                    outlet.send(batch_of(held, self._keywords, cursor, len(frames) - len(events)))
-                    self._cursor, held = cursor, []
+            cursor = cursor_at(held[-1], self._host) if held else None
+            # The overlap is stored in one go, or it would revive deleted posts for a moment.
+            if cursor and (by_seq or cursor.time_us >= start.time_us):
+                outlet.send(batch_of(held, self._keywords, cursor, len(frames) - len(events)))
+                self._cursor, held = cursor, []
             if self._cursor != start:
                 backoff.succeeded()
-            if any(event.get("$type") == "error" for event in events):
-                raise Interrupted("the server ended the stream with an error")
 
-    def _frames(self, connection: "ClientConnection", outlet: Outlet) -> Iterator[list[Any]]:
-        """What arrives, in batches. The first frame goes alone, to store a cursor at once."""
+    def _next_frames(self, connection: "ClientConnection") -> list[Any]:
         from websockets.exceptions import ConnectionClosed
 
-        size, heard = 1, time.monotonic()
-        while time.monotonic() - heard < self._idle_seconds:
-            outlet.sleep(0)
-            frames: list[Any] = []
-            end = time.monotonic() + _BATCH_SECONDS
-            try:
-                while len(frames) < size and (left := end - time.monotonic()) > 0:
-                    frames.append(connection.recv(left, decode=False))
-            except TimeoutError:
-                pass
-            except ConnectionClosed:
-                yield frames
-                raise
-            if frames:
-                yield frames
-                size, heard = _BATCH_EVENTS, time.monotonic()
-        raise Interrupted(f"silent for {self._idle_seconds:g} s")
+        frames = [connection.recv(self._idle_seconds, decode=False)]
+        end = time.monotonic() + _BATCH_SECONDS
+        # The next call tells of a closed connection, once these frames are stored.
+        with suppress(TimeoutError, ConnectionClosed):
+            while len(frames) < _BATCH_EVENTS and (left := end - time.monotonic()) > 0:
+                frames.append(connection.recv(left, decode=False))
+        return frames
 
-    def _starts_late(self, events: list[Event]) -> bool:
-        """Version 1 does not say when it cannot start at the cursor."""
-        stored = self._cursor
-        if not (stored.time_us and events and (first := cursor_at(events[0], self._host))):
-            return False
+    def _check_start(self, event: Event, outlet: Outlet) -> None:
+        """A server that cannot start at a time starts later, and version 1 does not say so."""
+        stored, first = self._cursor, cursor_at(event, self._host)
         slack = 0 if stored.host == self._host else _OVERLAP_MICROSECONDS
-        return first.time_us > stored.time_us + slack
-
-    def _gap(self, outlet: Outlet) -> None:
-        seen = self._cursor.time_us
-        since = f" after {when(datetime.fromtimestamp(seen / 1e6, UTC))}" if seen else ""
-        outlet.say(
-            f"Gap: {self._host} no longer has all that was posted or deleted{since}. "
-            "Going on with what it has.",
-            gap=True,
-        )
+        if stored.time_us and first and first.time_us > stored.time_us + slack:
+            since = when(datetime.fromtimestamp(stored.time_us / 1e6, UTC))
+            lost = f"{self._host} no longer has all that was posted or deleted after {since}"
+            outlet.say(f"Gap: {lost}. Going on with what it has.", gap=True)

@@ -10,7 +10,8 @@ import polars as pl
 
 from microsumm.live.batch import Batch
 from microsumm.live.match import Keywords
-from microsumm.read.incremental import changes
+from microsumm.read.incremental import Changes, changes
+from microsumm.read.platforms.record import dig
 
 Event = dict[str, Any]
 
@@ -47,24 +48,17 @@ def cursor_at(event: Event, host: str) -> Cursor | None:
 
 def batch_of(events: list[Event], keywords: Keywords, cursor: Cursor, skipped: int) -> Batch:
     """The last word on each record. Some clients edit by deleting a post and making it again."""
-    latest: dict[str, tuple[Event, str | None]] = {}
+    latest: dict[str, tuple[Event, Any]] = {}
     for event in events:
         commit, account = event.get("commit", event), f"at://{event.get('did')}/"
         if isinstance(commit, dict) and "rkey" in commit:
-            id = f"{account}{commit.get('collection')}/{commit['rkey']}"
-            latest[id] = event, _new_text(commit)
+            text = dig(commit, "record", "text") if commit.get("operation") == "create" else None
+            latest[f"{account}{commit.get('collection')}/{commit['rkey']}"] = event, text
     # Reading a post costs ten times as much as seeing that it is not wanted.
-    texts = pl.Series([text for _, text in latest.values()], dtype=pl.String)
+    texts = pl.Series([text for _, text in latest.values()], dtype=pl.String, strict=False)
     wanted = compress(latest.values(), keywords.found_in(texts).fill_null(True))
     found = changes([*(event for event, _ in wanted), *(e for e in events if "account" in e)])
     # Whatever gave no post replaces its post with nothing, as when only a picture is left.
     deleted = {*found.deleted, *latest.keys() - set(found.posts["id"])}
     position = msgspec.to_builtins(cursor)
-    return Batch(found.posts, list(deleted), FEED, position, skipped=skipped, ordered=True)
-
-
-def _new_text(commit: Event) -> str | None:
-    match commit:
-        case {"operation": "create", "record": {"text": str(text)}}:
-            return text
-    return None
+    return Batch(Changes(found.posts, list(deleted), skipped), FEED, position, ordered=True)

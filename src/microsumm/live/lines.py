@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,8 @@ from microsumm.live.outlet import TICK_SECONDS, Outlet
 from microsumm.read.incremental import Changes, LineParser
 from microsumm.read.options import ReadOptions
 
-_CHUNK = 2**19
-_CHECKED_BYTES = 4_096
+_CHUNK = 2**19  # A few thousand posts: one transaction of a fraction of a second.
+_CHECKED_BYTES = 4_096  # Several records, which no other file is likely to share.
 
 
 class Cursor(msgspec.Struct):
@@ -32,41 +33,28 @@ class Cursor(msgspec.Struct):
     """Posts taken from a last line without a line break, which may yet grow."""
 
 
-def fingerprints(posts: pl.DataFrame, chain: bytes) -> tuple[list[bytes], bytes]:
+def _fingerprinted(found: Changes, chain: bytes) -> tuple[Changes, bytes]:
     """A post without an id is known by its text and that of all such posts before it.
 
     So the same input read again adds nothing, while a line that repeats another counts as a copy.
     """
     marks = []
-    for id, text, time in posts.select("id", "text", pl.col("time").dt.epoch()).iter_rows():
+    for id, text, time in found.posts.select("id", "text", pl.col("time").dt.epoch()).iter_rows():
         if id is None:
             chain = fingerprint(chain.hex(), time, text)
         marks.append(chain if id is None else fingerprint(id, text))
-    return marks, chain
-
-
-def _batch(found: Changes, marks: list[bytes], outlet: Outlet, **rest: Any) -> Batch:
-    for notice in found.notices:
-        outlet.say(notice)
     posts = found.posts.with_columns(fingerprint=pl.Series(marks, dtype=pl.Binary))
-    return Batch(posts, found.deleted, skipped=found.skipped, **rest)
+    return replace(found, posts=posts), chain
 
 
-class Pipe:
-    def __init__(self, path: Path | None, options: ReadOptions) -> None:
-        self._path, self._options = path, options
-
-    def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
-        parser, chain = LineParser(self._options, str(self._path or "standard input")), b""
-        # Unbuffered, since a thread that waits in a buffered read keeps Python from exiting.
-        with io.FileIO(self._path or sys.stdin.fileno(), closefd=bool(self._path)) as pipe:
-            while True:
-                data = pipe.read(_CHUNK)
-                found = parser.feed(data) if data else parser.flush()
-                marks, chain = fingerprints(found.posts, chain)
-                outlet.send(_batch(found, marks, outlet))
-                if not data:
-                    return
+def follow_pipe(path: Path | None, options: ReadOptions, outlet: Outlet, _cursors: object) -> None:
+    parser, chain = LineParser(options, str(path or "standard input")), b""
+    # Unbuffered, since a thread that waits in a buffered read keeps Python from exiting.
+    with io.FileIO(path or sys.stdin.fileno(), closefd=bool(path)) as pipe:
+        while data := pipe.read(_CHUNK):
+            found, chain = _fingerprinted(parser.feed(data), chain)
+            outlet.send(Batch(found))
+    outlet.send(Batch(_fingerprinted(parser.flush(), chain)[0]))
 
 
 class GrowingFile:
@@ -125,13 +113,14 @@ class GrowingFile:
         old = self._cursor
         if offset == old.offset:
             return
-        marks, chain = fingerprints(found.posts, old.chain)
+        found, chain = _fingerprinted(found, old.chain)
+        marks = found.posts["fingerprint"]
         if offset is None:
             self._cursor = msgspec.structs.replace(old, unfinished=tuple(marks))
         else:
             self._cursor = Cursor(offset, _check(file, offset), chain)
         cursor, outgrown = msgspec.to_builtins(self._cursor), set(old.unfinished) - set(marks)
-        outlet.send(_batch(found, marks, outlet, feed=self._feed, cursor=cursor, outgrown=outgrown))
+        outlet.send(Batch(found, self._feed, cursor, outgrown=outgrown))
 
     def _rotated(self, file: io.FileIO) -> bool:
         with suppress(FileNotFoundError):

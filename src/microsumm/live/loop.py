@@ -3,12 +3,14 @@
 import threading
 import time
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from microsumm.live.batch import Batch
+from microsumm.live.commit import commit
 from microsumm.live.match import Keywords
-from microsumm.live.outlet import TICK_SECONDS, Message, Notice, Outlet, Source
+from microsumm.live.outlet import Message, Outlet, Source
 from microsumm.live.reporter import Reporter
 from microsumm.live.update import Update
 from microsumm.live.writer import open_store
@@ -27,61 +29,46 @@ class Loop:
     on_notice: Callable[[str], object]
 
     def updates(self, path: Path, *, closing_digest: bool) -> Updates:
-        with open_store(path) as store:
-            reporter, outlet = Reporter(store, self.request, self.keywords), Outlet()
-            cursors = store.cursors()
-
-            def follow() -> None:
-                self.source.run(outlet, cursors)
-                outlet.send("ended")
-
-            outlet.start(follow)
-            try:
-                ended, busy = False, 0.0
-                while not ended:
-                    ended = self._store_until_due(outlet, reporter, busy)
-                    start = time.monotonic()
-                    update = reporter.update(closing=ended and closing_digest)
-                    busy = time.monotonic() - start
-                    if update is None:
-                        continue
+        with open_store(path) as store, closing(Outlet(self.source, store.cursors())) as outlet:
+            reporter, ended, busy = Reporter(store, self.request), False, 0.0
+            while not ended:
+                ended = self._store_until_due(outlet, reporter, busy)
+                start, last = time.monotonic(), ended and closing_digest
+                store.scrub()
+                update = reporter.update(closing=last)
+                busy = time.monotonic() - start
+                if update is not None:
                     try:
-                        if update or (ended and closing_digest):
+                        if update or last:
                             yield update
                     except GeneratorExit:
                         ended = True
                     # Only now, so that a crash repeats an update and never swallows one.
                     reporter.delivered(update)
-                self._drain(outlet, reporter)
-                reporter.close()
-            finally:
-                outlet.close()
+            self._take(outlet.close(), reporter)
+            store.scrub()
 
     def _store_until_due(self, outlet: Outlet, reporter: Reporter, busy: float) -> bool:
         """Returns whether the watch has ended. `busy` is how long the last update took."""
         start = time.monotonic()
         while True:
-            message = outlet.receive(TICK_SECONDS)
-            self._take(message, reporter)
-            if message == "ended" or self.stop.is_set():
-                self._drain(outlet, reporter)
-                return True
-            reporter.keep_up()
-            # While posts are waiting, updates get at most half of the time.
-            due = start + max(self.interval, busy if outlet.waiting else 0)
-            if message == "caught up" or time.monotonic() >= due:
-                return False
+            messages = outlet.receive()
+            if ended := "ended" in messages or self.stop.is_set():
+                messages += outlet.close()
+            self._take(messages, reporter)
+            # While posts keep coming, updates get at most half of the time.
+            due = start + max(self.interval, busy if messages else 0)
+            if ended or "caught up" in messages or time.monotonic() >= due:
+                return ended
 
-    def _drain(self, outlet: Outlet, reporter: Reporter) -> None:
-        for message in outlet.close():
-            self._take(message, reporter)
-
-    def _take(self, message: Message | None, reporter: Reporter) -> None:
-        if isinstance(message, Batch):
-            reporter.store(message)
-        elif isinstance(message, Notice):
-            if message.gap:
-                reporter.note_gap(message.text)
-            self.on_notice(message.text)
-        elif isinstance(message, Exception):
-            raise message
+    def _take(self, messages: list[Message], reporter: Reporter) -> None:
+        for message in messages:
+            if isinstance(message, Exception):
+                raise message
+            if isinstance(message, Batch):
+                commit(reporter.store, message, self.keywords)
+                reporter.skipped += message.changes.skipped
+                for notice in message.changes.notices:
+                    self.on_notice(notice)
+        # Between updates, so that none of them has much to do.
+        reporter.window.advance()

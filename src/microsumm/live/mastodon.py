@@ -4,11 +4,9 @@ The timeline is always polled, and alone moves the cursor: the stream replays no
 whatever it drops is found there. The stream adds speed, and word of edits and deletions.
 """
 
-import math
 import re
-import threading
-import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,24 +15,23 @@ from urllib.parse import quote
 
 import msgspec
 
-from microsumm.errors import InputError, OptionError
+from microsumm.errors import OptionError
 from microsumm.live.batch import Batch
-from microsumm.live.mastodon_api import TOKEN_VARIABLE, Refused, Server, token_from_environment
-from microsumm.live.network import Backoff, Interrupted
-from microsumm.live.outlet import TICK_SECONDS, Outlet
-from microsumm.read.incremental import changes
+from microsumm.live.mastodon_api import TOKEN_VARIABLE, Interrupted, Missing, Refused, Server
+from microsumm.live.network import Backoff
+from microsumm.live.outlet import Outlet
+from microsumm.read.incremental import Changes, changes
 from microsumm.store import reading
 
 Status = dict[str, Any]
 
-_FASTEST_POLL_SECONDS = 1
-_SLOWEST_POLL_SECONDS = 15
-_PAGE = 40
-_FIRST_PAGES = 10
-_TURN_REQUESTS = 3
-_OLDER_PAGES = 4
-_STEADY_SECONDS = 10
-_ID_WIDTH = 32
+_PAGE = 40  # The most that the API gives.
+_FASTEST_POLL_SECONDS = 1  # A server allows 300 requests in 5 minutes.
+_SLOWEST_POLL_SECONDS = 15  # So that an update is never much behind.
+_FIRST_PAGES = 10  # Enough for a first digest, and little of the allowance.
+_OLDER_PAGES = 4  # Read again in one turn: few, so that new posts do not wait for old ones.
+_TURN_REQUESTS = _OLDER_PAGES + 2  # For each tag, with the new posts and the latest page.
+_ID_WIDTH = 32  # Longer than any server's ids. Part of the store's format.
 _BEYOND_IDS = "~"
 
 
@@ -46,7 +43,6 @@ class _Tag:
     """The cursor: the timeline has been read up to this id."""
     rechecked: str | None = None
     """How far back the present pass over the stored posts has come."""
-    streaming: bool = False
 
 
 class Mastodon:
@@ -65,34 +61,24 @@ class Mastodon:
         for name in self._names:
             if not name or re.search(r"[\s#,./?]", name):
                 raise OptionError(f"{name!r} is no hashtag. Give one word to each --tag.")
-        token = token_from_environment()
-        if streaming_url and not token:
+        self._server = Server(url, idle_seconds)
+        self._streams = Server(streaming_url or url, idle_seconds)
+        if streaming_url and not self._server.has_token:
             raise OptionError(f"Streaming needs a token: set {TOKEN_VARIABLE}.")
-        self._server = Server(url, token, idle_seconds)
-        self._streams = Server(streaming_url or url, token, idle_seconds) if token else None
         self._store = store
         self._pause = min(max(interval / 2, _FASTEST_POLL_SECONDS), _SLOWEST_POLL_SECONDS)
-        self._stream_changed = threading.Event()
 
     def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
         feeds = {name: f"mastodon {self._server.host} #{name}" for name in self._names}
         tags = [_Tag(name, feed, cursors.get(feed)) for name, feed in feeds.items()]
-        try:
-            for tag in tags if self._streams else ():
+        with closing(self._server), closing(self._streams):
+            for tag in tags if self._server.has_token else ():
                 outlet.start(partial(self._stream, outlet, tag))
             self._poll(outlet, tags)
-        except Refused as refusal:
-            raise InputError(f"{refusal}.") from None
-        finally:
-            for server in filter(None, (self._server, self._streams)):
-                server.close()
 
     def _poll(self, outlet: Outlet, tags: list[_Tag]) -> None:
-        backoff = Backoff(outlet, self._server.host)
-        first = True
+        backoff, first = Backoff(outlet, self._server.host), True
         while True:
-            self._stream_changed.clear()
-            pause = _SLOWEST_POLL_SECONDS if all(tag.streaming for tag in tags) else self._pause
             try:
                 for tag in tags:
                     self._catch_up(outlet, tag)
@@ -100,14 +86,11 @@ class Mastodon:
                     outlet.send("caught up")
                 first = False
                 for tag in tags:
-                    self._look_back(outlet, tag, pause / len(tags))
+                    self._look_back(outlet, tag)
+                backoff.succeeded()
+                outlet.sleep(max(self._pause, _TURN_REQUESTS * len(tags) * self._server.pace))
             except Interrupted as fault:
-                backoff.wait(fault)
-                continue
-            backoff.succeeded()
-            end = time.monotonic() + max(pause, _TURN_REQUESTS * len(tags) * self._server.pace)
-            while time.monotonic() < end and not self._stream_changed.is_set():
-                outlet.sleep(TICK_SECONDS)
+                backoff.wait(*fault.args)
 
     def _page(self, outlet: Outlet, tag: _Tag, **bounds: str | None) -> list[Status]:
         """Oldest first."""
@@ -132,16 +115,12 @@ class Mastodon:
             tag.newest = page[-1]["id"]
             outlet.send(replace(_batch(tag, page), cursor=tag.newest))
 
-    def _look_back(self, outlet: Outlet, tag: _Tag, seconds: float) -> None:
-        """The latest page, since young posts change most; then as many as the allowance spares."""
+    def _look_back(self, outlet: Outlet, tag: _Tag) -> None:
+        """The latest page, since young posts change most, and the next few older ones."""
         after_latest = self._recheck(outlet, tag, None)
         tag.rechecked = tag.rechecked or after_latest
-        for pages in range(_OLDER_PAGES):
-            if not tag.rechecked or (
-                pages and (_TURN_REQUESTS + pages) * self._server.pace > seconds
-            ):
-                break
-            tag.rechecked = self._recheck(outlet, tag, tag.rechecked)
+        for _ in range(_OLDER_PAGES):
+            tag.rechecked = tag.rechecked and self._recheck(outlet, tag, tag.rechecked)
 
     def _recheck(self, outlet: Outlet, tag: _Tag, before: str | None) -> str | None:
         """Read a page again, for edits, deletions and posts that reached the server late.
@@ -162,35 +141,26 @@ class Mastodon:
             try:
                 status = self._server.get(outlet, f"statuses/{quote(alias.lstrip())}", dict)
                 outlet.send(_batch(tag, [status]))
-            except Refused as refusal:
-                if refusal.status in (404, 410):
-                    outlet.send(Batch(feed=tag.feed, deleted_aliases=[alias]))
+            except Missing:
+                outlet.send(Batch(feed=tag.feed, deleted_aliases=[alias]))
+            except Refused:
+                continue
         return page[0]["id"] if page and oldest and oldest < low else None
 
     def _stream(self, outlet: Outlet, tag: _Tag) -> None:
-        assert self._streams is not None
-        name = f"{self._streams.host} stream of #{tag.name}"
-        backoff = Backoff(outlet, name)
+        backoff = Backoff(outlet, f"{self._streams.host} stream of #{tag.name}")
         while True:
-            opened = math.inf
             try:
-                with self._streams.stream(tag.name) as events:
-                    opened, tag.streaming = time.monotonic(), True
-                    self._stream_changed.set()
-                    for event, data in events:
+                for event, data in self._streams.stream(tag.name):
+                    backoff.succeeded()
+                    if event in ("update", "status.update", "delete"):
                         outlet.send(_event(tag, event, data))
                 raise Interrupted("the server closed it")
             except Interrupted as fault:
-                if tag.streaming:
-                    tag.streaming = False
-                    self._stream_changed.set()
-                if time.monotonic() - opened > _STEADY_SECONDS:
-                    backoff = Backoff(outlet, name)
-                backoff.wait(fault)
+                backoff.wait(*fault.args)
             except Refused as refusal:
-                hint = " To stream from there, name it with --streaming-url."
-                moved = hint if refusal.status < 400 else ""
-                outlet.say(f"Polling #{tag.name}, not streaming: {refusal}.{moved}")
+                hint = "A stream on another host has to be named with --streaming-url."
+                outlet.say(f"Polling #{tag.name}, not streaming: {refusal} {hint}")
                 return
 
 
@@ -209,15 +179,12 @@ def _batch(tag: _Tag, statuses: list[Status]) -> Batch:
     # A post that is edited down to its picture has no text left to keep.
     edited = {str(status.get("uri")) for status in statuses if status.get("edited_at")}
     emptied = list(edited - set(found.posts["id"]))
-    return Batch(found.posts, emptied, feed=tag.feed, aliases=aliases)
+    return Batch(Changes(found.posts, emptied), tag.feed, aliases=aliases)
 
 
 def _event(tag: _Tag, name: str, data: str) -> Batch:
     if name == "delete":
         return Batch(feed=tag.feed, deleted_aliases=[_alias(data.strip('" '))])
-    if name not in ("update", "status.update"):
-        return Batch()
-    try:
+    with suppress(ValueError):
         return _batch(tag, [msgspec.json.decode(data, type=dict)])
-    except ValueError:
-        return Batch(skipped=1)
+    return Batch(Changes(skipped=1))

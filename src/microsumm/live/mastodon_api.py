@@ -12,7 +12,6 @@ import msgspec
 from microsumm.errors import InputError, OptionError, require
 from microsumm.hosts import is_loopback
 from microsumm.live import network
-from microsumm.live.network import Interrupted
 from microsumm.live.outlet import Outlet
 
 if TYPE_CHECKING:
@@ -25,31 +24,31 @@ _RESET = "X-RateLimit-Reset"
 class Refused(InputError):
     """The server will not answer this request, now or later."""
 
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
+
+class Missing(Refused):
+    """The server has nothing at this address."""
 
 
-def token_from_environment() -> str | None:
-    token = os.environ.get(TOKEN_VARIABLE, "").strip().removeprefix("Bearer ")
-    # An HTTP library would quote a malformed header in its error.
-    if token and not re.fullmatch(r"[!-~]+", token):
-        raise OptionError(f"{TOKEN_VARIABLE} holds characters that no token has.")
-    return token or None
+class Interrupted(Exception):
+    """A fault that calls for another try. Its arguments are those of `Backoff.wait`."""
 
 
 class Server:
     """Follows no redirect, and its messages quote nothing that could echo the token."""
 
-    def __init__(self, url: str, token: str | None, idle_seconds: float) -> None:
+    def __init__(self, url: str, idle_seconds: float) -> None:
         httpx = require("httpx", "watch")
         require("httpx_sse", "watch")
         parts = network.address(url, "http")
         self.host = network.host_of(parts)
         local = is_loopback(parts.hostname)
+        token = os.environ.get(TOKEN_VARIABLE, "").strip().removeprefix("Bearer ")
+        # An HTTP library would quote a malformed header in its error.
+        if not re.fullmatch(r"[!-~]*", token):
+            raise OptionError(f"{TOKEN_VARIABLE} holds characters that no token has.")
         if token and parts.scheme == "http" and not local:
             raise OptionError(f"A token would travel to {self.host} unencrypted. Use https://.")
-        self._token = token
+        self._token, self.has_token = token, bool(token)
         self._client = httpx.Client(
             base_url=f"{parts.scheme}://{parts.netloc}/api/v1/",
             headers={"User-Agent": "microsumm"}
@@ -85,8 +84,7 @@ class Server:
         except ValueError:
             raise Interrupted("the answer is not Mastodon's JSON") from None
 
-    @contextmanager
-    def stream(self, tag: str) -> Iterator[Iterator[tuple[str, str]]]:
+    def stream(self, tag: str) -> Iterator[tuple[str, str]]:
         """The name and the data of each event."""
         from httpx_sse import connect_sse
 
@@ -95,7 +93,7 @@ class Server:
             connect_sse(self._client, "GET", "streaming/hashtag", params={"tag": tag}) as source,
         ):
             self._check(source.response)
-            yield ((event.event, event.data) for event in source.iter_sse())
+            yield from ((event.event, event.data) for event in source.iter_sse())
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -128,4 +126,4 @@ class Server:
             problem = f"needs a token: set {TOKEN_VARIABLE} (HTTP {status})"
         else:
             problem = f"answered HTTP {status} where Mastodon has its API"
-        raise Refused(f"{self.host} {problem}", status)
+        raise (Missing if status in (404, 410) else Refused)(f"{self.host} {problem}.")

@@ -12,9 +12,10 @@ from dateutil.parser import parse
 from microsumm.errors import OptionError
 from microsumm.live.outlet import Outlet
 
-_FIRST_RETRY_SECONDS = 0.5
-_LONGEST_RETRY_SECONDS = 60
-_LONGEST_LIMIT_SECONDS = 3_600
+_FIRST_RETRY_SECONDS = 0.5  # Most drops are over at once.
+_LONGEST_RETRY_SECONDS = 60  # After an outage, at most one usual interval is lost.
+_LONGEST_LIMIT_SECONDS = 3_600  # Limits last minutes; a longer wait comes of a wrong clock.
+_JITTER = 0.25  # Keeps the watchers of a restarted server from all returning at once.
 _DEFAULT_PORTS = (None, 80, 443)
 
 
@@ -55,23 +56,14 @@ def seconds_asked(headers: Mapping[str, str], name: str = "Retry-After") -> floa
     return min(max(seconds, 0), _LONGEST_LIMIT_SECONDS)
 
 
-class Interrupted(Exception):
-    """A fault that calls for another try."""
-
-    def __init__(self, reason: str, wait: float = 0) -> None:
-        super().__init__(reason)
-        self.wait = wait
-
-
 class Backoff:
     def __init__(self, outlet: Outlet, name: str) -> None:
         self._outlet, self._name = outlet, name
         self._delay = 0.0
 
-    def wait(self, fault: Interrupted) -> None:
+    def wait(self, fault: object, seconds_asked: float = 0) -> None:
         self._delay = min(2 * self._delay or _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
-        # Jitter keeps the watchers of a restarted server from all returning at once.
-        seconds = fault.wait + self._delay * random.uniform(0.75, 1)
+        seconds = seconds_asked + self._delay * random.uniform(1 - _JITTER, 1)
         self._outlet.say(f"{self._name}: {fault}; trying again in {seconds:.1f} s.")
         self._outlet.sleep(seconds)
 

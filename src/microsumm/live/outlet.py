@@ -3,43 +3,37 @@
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from queue import Empty, Full, Queue
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from microsumm.live.batch import Batch
+from microsumm.read.incremental import Changes
 
-TICK_SECONDS = 0.1
-"""How long any wait lasts before it looks whether the watcher has stopped."""
-
-_WAITING_BATCHES = 4
+TICK_SECONDS = 0.1  # Every wait looks this often whether to stop, so that Ctrl-C feels prompt.
+_WAITING_BATCHES = 4  # Enough to read while the store writes, in a few MB.
 
 
 class Closed(BaseException):
     """Ends a source's thread once nobody listens."""
 
 
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    gap: bool = False
-    """Posts may be missing for good."""
-
-
-Message = Batch | Notice | Exception | Literal["caught up", "ended"]
-
-
-class Source(Protocol):
-    def run(self, outlet: "Outlet", cursors: Mapping[str, Any]) -> None:
-        """Send batches, starting at the stored cursors, until the source ends."""
+Message = Batch | Exception | Literal["caught up", "ended"]
+Source = Callable[["Outlet", Mapping[str, Any]], None]
+"""Sends batches, starting at the stored cursors, until it ends."""
 
 
 class Outlet:
     """A short queue: a source that outruns the store waits, so memory stays flat."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: Source, cursors: Mapping[str, Any]) -> None:
         self._messages: Queue[Message] = Queue(_WAITING_BATCHES)
         self._closed = threading.Event()
+
+        def follow() -> None:
+            source(self, cursors)
+            self.send("ended")
+
+        self.start(follow)
 
     def start(self, work: Callable[[], None]) -> None:
         def guarded() -> None:
@@ -58,26 +52,22 @@ class Outlet:
                 return self._messages.put(message, timeout=TICK_SECONDS)
 
     def say(self, text: str, *, gap: bool = False) -> None:
-        self.send(Notice(text, gap))
+        self.send(Batch(Changes(notices=(text,)), gap=gap))
 
     def sleep(self, seconds: float) -> None:
         if self._closed.wait(seconds):
             raise Closed
 
-    @property
-    def waiting(self) -> bool:
-        return not self._messages.empty()
+    def receive(self) -> list[Message]:
+        """What has been handed over, after a short wait if there is nothing."""
+        with suppress(Empty):
+            first = self._messages.get(timeout=TICK_SECONDS)
+            return [first, *(self._messages.get() for _ in range(self._messages.qsize()))]
+        return []
 
-    def receive(self, seconds: float) -> Message | None:
-        try:
-            return self._messages.get(timeout=seconds)
-        except Empty:
-            return None
-
-    def close(self) -> list[Batch | Notice]:
+    def close(self) -> list[Message]:
         """Stop the sources. Returns what they had handed over, which a pipe will not repeat."""
         if self._closed.is_set():
             return []
         self._closed.set()
-        waiting = iter(lambda: self.receive(TICK_SECONDS / 10), None)
-        return [message for message in waiting if isinstance(message, Batch | Notice)]
+        return [left for part in iter(self.receive, []) for left in part if isinstance(left, Batch)]

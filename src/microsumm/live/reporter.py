@@ -4,112 +4,81 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from microsumm.live import checkpoint
-from microsumm.live.batch import Batch
-from microsumm.live.commit import commit
-from microsumm.live.match import Keywords
-from microsumm.live.news import news
-from microsumm.live.running import STEP, Running
 from microsumm.live.update import Update
+from microsumm.live.window import LATEST_SHOWN, Window
 from microsumm.live.writer import Writer
-from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.present import present
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.select import Selector
+from microsumm.pipeline.view import View
 from microsumm.result import InputCounts
 from microsumm.summary import Summary
-from microsumm.types import Post, PostTable, Selection
+from microsumm.types import Ints, Post
 
-_CHECKPOINT_POSTS = 50_000
-_REREAD = 100_000
-"""Up to so many posts, a closing digest is chosen from them all, not from the shortlist."""
+_WITHDRAWN = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
 
 
 class Reporter:
-    def __init__(self, store: Writer, request: Request, keywords: Keywords | None) -> None:
-        self._store, self._request, self._keywords = store, request, keywords
-        self._running = Running(store, request)
-        checkpoint.restore(self._running, request.method_name)
-        self._saved = self._running.upto, self._running.tally.total
+    def __init__(self, store: Writer, request: Request) -> None:
+        self.store, self._request = store, request
+        self.window = Window(store, request)
+        self.skipped = 0
+        """Records of this run that gave no post."""
         self._first_revision = store.get("reported revision", 0)
-        self._skipped = 0
-        self._unscrubbed = True
+        self._undelivered: dict[str, object] = {}
 
-    def store(self, batch: Batch) -> None:
-        wanted = self._keywords.found_in(batch.posts["text"]) if self._keywords else None
-        removed = commit(self._store, batch, wanted)
-        self._running.forget(removed)
-        self._skipped += batch.skipped
-        self._unscrubbed |= not removed.is_empty()
-
-    def keep_up(self) -> None:
-        """Work between updates, so that none of them has much to do."""
-        if self._running.backlog >= STEP:
-            self._running.catch_up()
-
-    def note_gap(self, text: str) -> None:
-        with self._store.connection:
-            self._store.put("gaps", list(dict.fromkeys([*self._store.get("gaps", []), text])))
-
-    def update(self, *, closing: bool = False) -> Update | None:
+    def update(self, *, closing: bool) -> Update | None:
         """None if the store is as it was at the last update, or, if `closing`, at the start."""
-        store, running = self._store, self._running
-        self._scrub()
-        gaps = tuple(store.get("gaps", []))
+        store, gaps = self.store, tuple(self.store.get("gaps", []))
         since = self._first_revision if closing else store.get("reported revision", 0)
         if store.get("revision") == since and not gaps:
             return None
-        running.catch_up()
-        if running.upto >= self._saved[0] + _CHECKPOINT_POSTS:
-            self._save()
-        figures = running.figures()
+        prepared = self.window.prepared(self.skipped, whole=closing)
+        counts = InputCounts(self.skipped, 0, self.skipped)
+        digest = Summary(self._request.method_name, [], input=counts)
+        figures, posts, waiting = digest.figures, digest.posts, digest.posts
+        if len(prepared.table.frame):
+            digest, view = prepared.answer(self._request), prepared.view(self._request)
+            figures = view.findings.figures
+            posts, waiting = self._news(view, digest)
         told = store.get("reported figures", {})
-        whole, new = self._choose() if len(running.corpus) else ([], [])
-        total = running.tally.total
-        counts = InputCounts(total + self._skipped, total, self._skipped)
-        own_figures = figures if self._request.summarizer.with_figures else ()
-        digest = Summary(self._request.method_name, whole, own_figures, input=counts)
-        if closing and 0 < total <= _REREAD:
-            table = PostTable(store.posts_from(0, total), self._skipped)
-            digest = Prepared(table).answer(self._request)
+        self._undelivered = {
+            "reported": store.next_index,
+            "reported revision": store.get("revision"),
+            "reported figures": {figure.label: figure.current.value for figure in figures},
+            "waiting": [post.index for post in waiting],
+            "gaps": [],
+        }
         return Update(
             time=datetime.now(UTC).replace(microsecond=0),
-            posts=new,
+            posts=posts,
             figures=tuple(f for f in figures if told.get(f.label) != f.current.value),
             digest=digest,
-            withdrawn=tuple(store.withdrawn()),
+            withdrawn=tuple(store.column(_WITHDRAWN)),
             withdrawn_figures=tuple(sorted(told.keys() - {f.label for f in figures})),
             gaps=gaps,
         )
 
-    def _choose(self) -> tuple[list[Post], list[Post]]:
-        running, request = self._running, self._request
-        corpus, findings = running.corpus, running.findings()
-        whole = Selector(findings, request).best(np.ones(len(corpus), dtype=bool))
-        new: Selection = whole
-        if running.reported:
-            new = news(findings, request, whole.rows, running.shown_rows(corpus))
-        return present(corpus, whole, explain=False), present(corpus, new, explain=False)
-
     def delivered(self, update: Update) -> None:
-        store, figures = self._store, self._running.figures()
-        with store.connection:
-            store.mark_shown((post.index for post in update.posts), update.withdrawn)
-            store.put("reported figures", {f.label: f.current.value for f in figures})
-            store.put("reported revision", store.get("revision"))
-            store.put("gaps", [])
-            self._running.mark_reported()
+        with self.store.connection:
+            shown = [(post.index + 1,) for post in update.posts]
+            self.store.connection.executemany("INSERT OR IGNORE INTO shown VALUES (?)", shown)
+            self.store.delete("number", (index + 1 for index in update.withdrawn), table="shown")
+            self.store.put(self._undelivered)
 
-    def close(self) -> None:
-        self._running.take_out_removed()
-        if self._saved != (self._running.upto, self._running.tally.total):
-            self._save()
-        self._scrub()
-
-    def _save(self) -> None:
-        checkpoint.save(self._running, self._request.method_name)
-        self._saved = self._running.upto, self._running.tally.total
-
-    def _scrub(self) -> None:
-        if self._unscrubbed:
-            self._unscrubbed = not self._store.scrub()
+    def _news(self, view: View, digest: Summary) -> list[list[Post]]:
+        """This update's posts, and the best that find no room, which compete again for the next."""
+        if not (reported := self.store.get("reported")):
+            return [digest.posts, []]
+        indexes, selector = view.posts["index"], Selector(view.findings, self._request)
+        added = set(view.rows_of(indexes.filter(indexes >= reported)))
+        # A post that was passed over gets another chance if its copies carry it into the digest.
+        passed_over = set(view.rows_of(indexes.filter(indexes < reported)))
+        passed_over -= set(view.rows_of([post.index for post in digest.posts]))
+        waiting = set(view.rows_of(self.store.get("waiting", [])))
+        shown = view.rows_of(self.store.column(f"SELECT number - 1 FROM ({LATEST_SHOWN})"))
+        rows: Ints = np.array(sorted((added - passed_over | waiting) - set(shown)), dtype=np.int64)
+        rows = selector.worth_reading(rows) if len(rows) else rows
+        first = selector.news(rows, shown)
+        second = selector.news(np.setdiff1d(rows, first.rows), [*shown, *first.rows])
+        return [present(view.corpus, chosen, explain=False) for chosen in (first, second)]

@@ -10,8 +10,6 @@ from microsumm.render.outline import count_of, when
 from microsumm.summary import Summary
 from microsumm.types import Figure, Post
 
-FORMATS = ("text", "json")
-
 
 @dataclass(frozen=True)
 class Update:
@@ -35,9 +33,10 @@ class Update:
         return any((self.posts, self.figures, self.withdrawn, self.withdrawn_figures, self.gaps))
 
     def render(self, format: str = "text") -> str:
-        if (format := format.lower()) not in FORMATS:
-            raise unknown_name("format", format, FORMATS)
-        return self._json() if format == "json" else self._text()
+        renderers = {"text": self._text, "json": self._json}
+        if format.lower() not in renderers:
+            raise unknown_name("format", format, renderers)
+        return renderers[format.lower()]()
 
     def __str__(self) -> str:
         return self.render()

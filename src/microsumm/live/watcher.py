@@ -6,12 +6,13 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from microsumm.errors import OptionError
 from microsumm.live.jetstream import Jetstream
-from microsumm.live.lines import GrowingFile, Pipe
+from microsumm.live.lines import GrowingFile, follow_pipe
 from microsumm.live.loop import Loop, Updates
 from microsumm.live.mastodon import Mastodon
 from microsumm.live.match import Keywords
@@ -74,8 +75,7 @@ def watch(
         options: the method's options, and reading options such as `text_column`.
     """
     reading = ReadOptions.popped_from(options)
-    options = options.pop("options", {}) | options
-    request = Request(k=k, words=words, method=method, seed=seed, options=options)
+    request = Request.of(locals())
     seconds, idle = _seconds(interval), _seconds(idle_timeout)
     phrases, tags, store = _listed(match), _listed(tag), Path(store)
     service = source.lower() if isinstance(source, str) else ""
@@ -89,9 +89,9 @@ def watch(
     if kind == "bluesky":
         if keywords is None:
             raise OptionError("Say what to keep of all Bluesky's posts, as in --match flood.")
-        feed = Jetstream(url, keywords, idle)
+        feed = Jetstream(url, keywords, idle).run
     elif kind == "mastodon":
-        feed = Mastodon(url, streaming_url, tags, store, seconds, idle)
+        feed = Mastodon(url, streaming_url, tags, store, seconds, idle).run
     else:
         feed = _lines(Path(source), store, reading, once=once)
     loop = Loop(feed, request, keywords, seconds, stop or threading.Event(), on_notice)
@@ -109,10 +109,8 @@ def _seconds(period: Period) -> float:
 
 
 def _lines(path: Path, store: Path, reading: ReadOptions, *, once: bool) -> Source:
-    if str(path) == "-":
-        return Pipe(None, reading)
-    if path.is_fifo() or path.is_char_device():
-        return Pipe(path, reading)
+    if (piped := str(path) == "-") or path.is_fifo() or path.is_char_device():
+        return partial(follow_pipe, None if piped else path, reading)
     if path.resolve() == store.resolve():
         raise OptionError(f"{path} cannot be both the source and the store.")
-    return GrowingFile(path, reading, once=once)
+    return GrowingFile(path, reading, once=once).run

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from microsumm.store import BUSY_SECONDS, POST_COLUMNS, SCHEMA, is_set_up, posts
 
 LISTED = "(SELECT value FROM json_each(?))"
 """After `IN`, takes any number of values as one JSON list."""
+
+_SETTINGS = "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def open_store(path: Path | str) -> Iterator["Writer"]:
             # Someone else's file is refused before anything is written to it or beside it.
             is_set_up(connection, path)
             stack.enter_context(_locked(path))
-            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON;")
+            connection.executescript(_SETTINGS)
             if not is_set_up(connection, path):
                 connection.executescript(f"BEGIN; {SCHEMA} COMMIT;")
         except sqlite3.Error as error:
@@ -61,55 +63,41 @@ def _locked(path: Path) -> Iterator[None]:
 class Writer:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self._run = connection.execute
+
+    def column(self, query: str, *parameters: Any) -> list[Any]:
+        return [value for value, *_ in self.connection.execute(query, parameters)]
 
     def get(self, name: str, default: Any = None) -> Any:
-        found = self._run("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
+        found = self.column("SELECT value FROM state WHERE name = ?", name)
         return json.loads(found[0]) if found else default
 
-    def put(self, name: str, value: Any) -> None:
-        self._run("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
+    def put(self, values: Mapping[str, Any]) -> None:
+        rows = [(name, json.dumps(value)) for name, value in values.items()]
+        self.connection.executemany("INSERT OR REPLACE INTO state VALUES (?, ?)", rows)
 
     def cursors(self) -> dict[str, Any]:
         """By feed."""
-        rows = self._run("SELECT name, value FROM state WHERE name LIKE 'cursor %'")
-        return {name.removeprefix("cursor "): json.loads(value) for name, value in rows}
+        names = self.column("SELECT name FROM state WHERE name LIKE 'cursor %'")
+        return {name.removeprefix("cursor "): self.get(name) for name in names}
 
-    def posts_from(self, index: int, limit: int) -> pl.DataFrame:
-        query = f"SELECT {POST_COLUMNS} FROM posts WHERE number > ? ORDER BY number LIMIT ?"
-        return posts_frame(self._run(query, (index, limit)).fetchall())
+    def posts(self, where: str = "true", *parameters: Any) -> pl.DataFrame:
+        query = f"SELECT {POST_COLUMNS} FROM posts WHERE {where} ORDER BY number"
+        return posts_frame(self.connection.execute(query, parameters).fetchall())
 
-    def posts_at(self, indexes: Iterable[int]) -> pl.DataFrame:
-        query = f"SELECT {POST_COLUMNS} FROM posts WHERE number IN {LISTED} ORDER BY number"
-        return posts_frame(self._run(query, (json.dumps([i + 1 for i in indexes]),)).fetchall())
+    def delete(self, column: str, values: Iterable[Any], table: str = "posts") -> int:
+        query = f"DELETE FROM {table} WHERE {column} = ?"
+        return self.connection.executemany(query, zip(values)).rowcount
+
+    @property
+    def count(self) -> int:
+        return self.column("SELECT count(*) FROM posts")[0]
 
     @property
     def next_index(self) -> int:
-        return self._run("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()[0]
+        return self.column("SELECT coalesce(max(seq), 0) FROM sqlite_sequence")[0]
 
-    def count_before(self, index: int) -> int:
-        return self._run("SELECT count(*) FROM posts WHERE number <= ?", (index,)).fetchone()[0]
-
-    def shown(self, most: int) -> list[int]:
-        """The latest posts that were printed."""
-        query = "SELECT number - 1 FROM shown ORDER BY number DESC LIMIT ?"
-        return [index for (index,) in self._run(query, (most,))]
-
-    def withdrawn(self) -> list[int]:
-        """Posts that were printed, and have since been deleted or edited."""
-        query = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
-        return [index for (index,) in self._run(query)]
-
-    def mark_shown(self, shown: Iterable[int], withdrawn: Iterable[int]) -> None:
-        self.connection.executemany("INSERT OR IGNORE INTO shown VALUES (? + 1)", zip(shown))
-        self.connection.executemany("DELETE FROM shown WHERE number = ? + 1", zip(withdrawn))
-
-    def scrub(self) -> bool:
-        """Empty the write-ahead log, which still holds the text of deleted posts.
-
-        False if a reader in mid-read prevented it.
-        """
-        self._run("PRAGMA busy_timeout = 0")
-        busy, *_ = self._run("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        self._run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
-        return not busy
+    def scrub(self) -> None:
+        """Empty the write-ahead log of the text of deleted posts, unless a reader is using it."""
+        self.connection.execute("PRAGMA busy_timeout = 0")
+        self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
