@@ -20,6 +20,7 @@ class InputCounts:
 class Scope:
     """Which posts a result covers."""
 
+    title: str = "Summary of posts"
     first: datetime | None = None
     last: datetime | None = None
     """The times of the earliest and the latest post in use."""
@@ -27,6 +28,10 @@ class Scope:
     until: datetime | None = None
     language: str | None = None
     query: str | None = None
+    matched: int | None = None
+    """How many posts match the query, copies included."""
+    loosened: bool = False
+    """Whether some of its words were let go, since no post has them all."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,7 +40,7 @@ def test_no_csv_cell_is_a_formula(summary):
     rows = list(csv.DictReader(io.StringIO(summary.render("csv"))))
     assert [row["text"] for row in rows if not row["figure"]][:2] == [f"'{t}" for t in TEXTS[:2]]
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@"))]
-    assert (rows[0]["figure"], rows[0]["value"]) == ("dead", "14")
+    assert (rows[-1]["figure"], rows[-1]["value"]) == ("dead", "14")
 
 
 def test_markdown_shows_the_text_as_typed(summary):

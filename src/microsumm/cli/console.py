@@ -33,8 +33,10 @@ def emit(result: str, output: Path | None = None) -> None:
 
 
 def deliver(result: Result, format: str, output: Path | None) -> None:
-    for notice in result.notices:
-        notify(notice)
+    # Every format holds the notices, so on one screen they would show twice.
+    if output or not sys.stdout.isatty():
+        for notice in result.notices:
+            notify(notice)
     emit(result.render(format), output)
 
 

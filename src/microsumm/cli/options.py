@@ -26,7 +26,7 @@ Settings = Annotated[
 ]
 Seed = Annotated[int, typer.Option(help="The same input and seed give the same result.")]
 KeepCopies = Annotated[bool, typer.Option("--keep-copies", help="Do not merge reposts and copies.")]
-Query = Annotated[str | None, typer.Option(help="Words to focus on.")]
+Query = Annotated[str | None, typer.Option(help='Words, "a phrase", -excluded.')]
 Since = Annotated[str | None, typer.Option(help="From this date or time, in UTC.")]
 Until = Annotated[str | None, typer.Option(help="Up to this time, or this whole date.")]
 Language = Annotated[str | None, typer.Option(help="Only these, as in en or en,es.")]

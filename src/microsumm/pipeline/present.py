@@ -20,12 +20,15 @@ _VOLUME_BARS = 2_000
 _VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 365 * 1440)
 
 
-def present(corpus: Corpus, selection: Selection, *, explain: bool) -> list[Post]:
+def present(
+    corpus: Corpus, selection: Selection, *, explain: bool, by_first_copy: bool = False
+) -> list[Post]:
     """In time order, or input order where there are no times."""
     rows = selection.rows
+    chosen = corpus.posts[rows].with_columns(time="first_time" if by_first_copy else "time")
     posts = [
         replace(post, section=selection.sections.get(row))
-        for row, post in zip(rows, posts_from(corpus.posts[rows]), strict=True)
+        for row, post in zip(rows, posts_from(chosen), strict=True)
     ]
     if explain and rows:
         reasons = [

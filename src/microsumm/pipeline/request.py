@@ -55,8 +55,6 @@ class Request:
             object.__setattr__(self, name, tuple(map(int, value)))
         if both := set(self.pin) & set(self.drop):
             raise OptionError(f"Post {min(both)} cannot be both pinned and dropped.")
-        if self.every and self.pin:
-            raise OptionError("Posts cannot be pinned in a timeline.")
         # A mistake shows now, not after a long read.
         _ = self.summarizer, self.filters, self.period
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import repeats
-from microsumm.corpus.search import query_match
+from microsumm.corpus.search import search
 from microsumm.errors import OptionError
 from microsumm.findings import Findings
 from microsumm.methods import run
@@ -23,33 +23,21 @@ MOST_PERIODS = 2_000
 
 
 def matching(corpus: Corpus, request: Request) -> Mask:
-    """The posts that match the query, closely if enough do."""
-    if not request.query:
-        return np.ones(len(corpus), dtype=bool)
-    match = query_match(corpus, request.query)
-    for share in (1.0, 0.5, 0.0):
-        allowed = (match >= share * match.max()) & (match > 0)
-        if allowed.sum() >= 3 * request.budget.expected_posts(corpus):
-            break
-    return allowed
-
-
-def candidates(corpus: Corpus, request: Request) -> Mask:
-    if not (allowed := matching(corpus, request)).any():
-        raise OptionError(f"No post has a word of the query {request.query!r}.")
-    return allowed
+    return corpus.derived(search, request.query or "").rows
 
 
 def periods(corpus: Corpus, allowed: Mask, period: timedelta) -> pl.DataFrame:
-    """The `start` of each period that has posts, and their `rows`."""
+    """The `start` of each period that has posts, and their `rows`.
+
+    A post belongs to the period of its first copy.
+    """
     found = (
-        corpus.posts.select(start=pl.col("time").dt.truncate(period))
+        corpus.posts.select(start=pl.col("first_time").dt.truncate(period))
         .with_row_index("rows")
         .filter(allowed)
-        .drop_nulls()
         .group_by("start")
         .agg("rows")
-        .sort("start")
+        .sort("start", nulls_last=True)
     )
     if len(found) > MOST_PERIODS:
         raise OptionError(
@@ -67,40 +55,54 @@ class Selector:
         self._method = request.summarizer.given(findings)
 
     def best(self, allowed: Mask, pinned: Sequence[int] = ()) -> Selection:
+        return self._beside(pinned, np.flatnonzero(allowed), shown=())
+
+    def news(self, rows: Ints, shown: Sequence[int], pinned: Sequence[int] = ()) -> Selection:
+        """The best of `rows` that do not repeat what the reader has been shown."""
+        if len(rows):
+            part = self._corpus.take(np.r_[shown, rows].astype(np.int64), whole=self._corpus)
+            rows = rows[~repeats(part, range(len(shown)))[len(shown) :]]
+        return self._beside(pinned, rows, shown)
+
+    def timeline(
+        self, allowed: Mask, period: timedelta, pinned: Sequence[int] = ()
+    ) -> dict[datetime | None, Selection]:
+        """What is new in each period, and then among the posts that have no time."""
+        corpus = self._corpus
+        require_times(corpus.posts, "timelines")
+        is_pinned = np.isin(np.arange(len(corpus)), pinned)
+        shown: list[int] = []
+        timeline = {}
+        for start, listed in track(
+            periods(corpus, allowed | is_pinned, period).rows(), "Summarizing periods"
+        ):
+            rows = np.array(listed)
+            own_pins, rows = rows[is_pinned[rows]].tolist(), rows[~is_pinned[rows]]
+            # Whoever asks for a topic wants to see it, however slight the post.
+            rows = rows if self._request.query else self.worth_reading(rows)
+            timeline[start] = self.news(rows, shown, own_pins)
+            shown += timeline[start].rows
+        return timeline
+
+    def worth_reading(self, rows: Ints) -> Ints:
+        """A quiet period gets few lines rather than poor ones. A busy one has enough good ones."""
+        if not len(rows):
+            return rows
+        busy = len(rows) > (self._method.limit() or len(rows))
+        return rows if busy else rows[self._method.worth_reading(self._corpus.take(rows))]
+
+    def _beside(self, pinned: Sequence[int], rows: Ints, shown: Sequence[int]) -> Selection:
         budget = self._request.budget
         left = budget.size - int(budget.costs(self._corpus)[list(pinned)].sum())
         if left < 0:
             raise OptionError("The pinned posts alone are longer than the summary may be.")
-        selection = self._among(np.flatnonzero(allowed), pinned, left)
+        selection = self._among(rows, [*shown, *pinned], left)
         return replace(
             selection,
             rows=[*pinned, *selection.rows],
             reasons=selection.reasons | dict.fromkeys(pinned, "Pinned."),
             front=tuple(replace(other, rows=(*pinned, *other.rows)) for other in selection.front),
         )
-
-    def news(self, rows: Ints, shown: Sequence[int]) -> Selection:
-        """The best of `rows` that do not repeat what the reader has been shown."""
-        if not len(rows):
-            return Selection([])
-        part = self._corpus.take(np.r_[shown, rows].astype(np.int64), whole=self._corpus)
-        new = rows[~repeats(part, range(len(shown)))[len(shown) :]]
-        return self._among(new, shown, self._request.budget.size)
-
-    def timeline(self, allowed: Mask, period: timedelta) -> dict[datetime | None, Selection]:
-        require_times(self._corpus.posts, "timelines")
-        shown: list[int] = []
-        timeline: dict[datetime | None, Selection] = {}
-        found = periods(self._corpus, allowed, period)
-        for start, rows in track(found.rows(), "Summarizing periods"):
-            timeline[start] = self.news(self.worth_reading(np.array(rows)), shown)
-            shown += timeline[start].rows
-        return timeline
-
-    def worth_reading(self, rows: Ints) -> Ints:
-        """A quiet period gets few lines rather than poor ones. A busy one has enough good ones."""
-        busy = len(rows) > (self._method.limit() or len(rows))
-        return rows if busy else rows[self._method.worth_reading(self._corpus.take(rows))]
 
     def _among(self, rows: Ints, known: Sequence[int], size: int) -> Selection:
         if not len(rows):

@@ -7,32 +7,36 @@ from microsumm.corpus import Corpus
 from microsumm.methods import Budget
 from microsumm.pipeline.present import present
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.select import Selector, candidates
+from microsumm.pipeline.select import Selector
 from microsumm.pipeline.view import View
 from microsumm.progress import report
 from microsumm.render.outline import count_of
 from microsumm.summary import FrontSummary, Summary
-from microsumm.types import Post, Selection
+from microsumm.types import Mask, Post, Selection
 
 
 def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     corpus, selector = view.corpus, Selector(view.findings, request)
     figures = view.findings.figures if request.summarizer.with_figures else ()
     report("Choosing posts")
-    allowed = candidates(corpus, request)
+    view, allowed = view.searched(request.query)
     if request.period:
-        selections = selector.timeline(allowed, request.period)
+        selections = selector.timeline(allowed, request.period, pinned)
     else:
         selections = {None: selector.best(allowed, pinned)}
     posts = [
         replace(post, period=start)
         for start, selection in selections.items()
-        for post in present(corpus, selection, explain=request.explain)
+        for post in present(corpus, selection, explain=request.explain, by_first_copy=bool(start))
     ]
     notices = [notice for selection in selections.values() for notice in selection.notices]
     notices += _shortlist_notice(corpus, list(selections.values()))
     front: tuple[FrontSummary, ...] = ()
-    if not request.period:
+    if figures and request.query:
+        notices.append("The key figures are the whole event's, not those of the matching posts.")
+    if request.period:
+        notices += _left_out_of_timeline(corpus, allowed, len(posts), request.query)
+    else:
         notices += _shortfall(posts, request.budget, int(allowed.sum()), request.query)
         front = tuple(
             FrontSummary(
@@ -45,7 +49,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         method=request.method_name,
         posts=posts,
         input=view.input,
-        scope=replace(view.scope, query=request.query),
+        scope=view.scope,
         figures=figures,
         front=front,
         notices=tuple(dict.fromkeys((*view.notices, *notices))),
@@ -58,6 +62,20 @@ def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:
     total = corpus.total_distinct
     notice = f"Chosen from a shortlist of {size:,} of the {total:,} distinct posts."
     return [notice] if size < total else []
+
+
+def _left_out_of_timeline(
+    corpus: Corpus, allowed: Mask, shown: int, query: str | None
+) -> list[str]:
+    notices = []
+    if untimed := int(corpus.posts["first_time"].filter(allowed).null_count()):
+        notices.append(
+            f"Without a time, and so in no period: {count_of(untimed, 'distinct post')}."
+        )
+    if query and (hidden := int(allowed.sum()) - shown) > 0:
+        found = count_of(hidden, "distinct post")
+        notices.append(f"Matching but not shown, as repeats or for lack of room: {found}.")
+    return notices
 
 
 def _shortfall(posts: list[Post], budget: Budget, available: int, query: str | None) -> list[str]:

@@ -9,8 +9,11 @@ import polars as pl
 from propcache import cached_property
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.search import search
+from microsumm.errors import OptionError
 from microsumm.findings import Findings
 from microsumm.pipeline.present import volume
+from microsumm.render.outline import count_of
 from microsumm.result import InputCounts, Scope
 from microsumm.types import Ints, Mask
 
@@ -47,6 +50,26 @@ class View:
         """The rows that stand for input posts. Posts that were filtered out have none."""
         found = self.posts["index"].is_in(pl.Series(indexes, dtype=pl.Int64).implode())
         return np.unique(self.rows[found.to_numpy()]).tolist()
+
+    def searched(self, query: str | None) -> "tuple[View, Mask]":
+        """The rows that match, and this view with word of how many do."""
+        matches = self.corpus.derived(search, query or "")
+        if not query:
+            return self, matches.rows
+        if not matches.rows.any():
+            raise OptionError(f"No post matches the query {query!r}.")
+        matched = int(self.corpus.support[matches.rows].sum())
+        notice = f"The query matches {matched:,} of {count_of(int(self.corpus.support.sum()))}"
+        if matches.missing:
+            left_out = " and ".join(f"“{word}”" for word in matches.missing)
+            notice += f", loosened: no post has all its words, so {left_out} had to go"
+        asked = replace(self.asked, query=query, matched=matched, loosened=bool(matches.missing))
+        return replace(self, asked=asked, notices=(*self.notices, f"{notice}.")), matches.rows
+
+    def matching(self, query: str | None) -> "View":
+        """With just the posts that match."""
+        view, rows = self.searched(query)
+        return view if rows.all() else view.only(rows)
 
     def only(self, kept: Mask) -> "View":
         """With just these rows of the corpus, as if the others had never been posted."""

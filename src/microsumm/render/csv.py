@@ -1,4 +1,4 @@
-"""CSV, for a spreadsheet: a row for each post, after a row for each value of a key figure."""
+"""CSV, for a spreadsheet: a row for each post, and then one for each value of a key figure."""
 
 import csv
 import io
@@ -6,8 +6,10 @@ from typing import Any
 
 import msgspec
 
+from microsumm.render import outline
 from microsumm.render.inert import cell
 from microsumm.render.json import post_data
+from microsumm.result import Result
 from microsumm.summary import Summary
 
 _COLUMNS = ("index", "id", "text", "time", "author", "url", "support", "section")
@@ -24,7 +26,17 @@ def render(summary: Summary) -> str:
         for reading in figure.history
     ]
     used = (name for row in posts + figures for name, value in row.items() if value is not None)
-    return table(figures + posts, list(dict.fromkeys((*_COLUMNS, *used))))
+    columns = list(dict.fromkeys((*_COLUMNS, *used)))
+    return covered_table(summary, outline.headline(summary), posts + figures, columns)
+
+
+def covered_table(
+    result: Result, headline: str, rows: list[dict[str, Any]], columns: list[str]
+) -> str:
+    """Every row says what the result covers, so that sorting and filtering cannot lose it."""
+    report = " · ".join([result.scope.title, headline, *outline.coverage(result)])
+    about = {"report": report, "notices": " ".join(result.notices)}
+    return table([row | about for row in rows], [*columns, *about])
 
 
 def table(rows: list[dict[str, Any]], columns: list[str]) -> str:

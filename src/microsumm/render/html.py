@@ -13,8 +13,6 @@ from microsumm.summary import Summary
 from microsumm.text.clean import LINK, MENTION
 from microsumm.types import SECTIONS
 
-TITLE = "Summary of posts"
-
 _LINK_OR_MENTION = re.compile(f"{LINK}|{MENTION}")
 # Among Arabic letters, a browser would show 0800-123-456 as 456-123-0800.
 _PHONE_NUMBER = r"(?<![\w.,:/])\+?[0-9]{1,4}(?:-[0-9]+|(?: [0-9]{2,}){2})(?:[- ][0-9]{2,})*"
@@ -22,14 +20,14 @@ _LEFT_TO_RIGHT = re.compile(f"({LINK}|{MENTION}|{_PHONE_NUMBER})")
 _BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
 
 
-def render(summary: Summary, title: str = TITLE) -> str:
-    return templates.get_template("document.html").render(summary=summary, title=title, scope="")
+def render(summary: Summary) -> str:
+    return templates.get_template("document.html").render(summary=summary, scope="")
 
 
 def fragment(summary: Summary) -> str:
     """Its styles reach only its own elements, and its ids differ from another summary's."""
     scope = f"s{zlib.crc32(repr(summary.posts).encode()):x}-"
-    return templates.get_template("fragment.html").render(summary=summary, title=TITLE, scope=scope)
+    return templates.get_template("fragment.html").render(summary=summary, scope=scope)
 
 
 def _readable(text: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from microsumm.result import Result
 from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
 
@@ -38,13 +39,16 @@ def dumps(data: Any, *, indent: int | None = None) -> str:
     return text.translate({code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}) + "\n"
 
 
+def about(result: Result) -> dict[str, Any]:
+    return {"input": result.input, "scope": result.scope, "notices": result.notices}
+
+
 def render(summary: Summary) -> str:
     data = {
         "method": summary.method,
         "figures": [figure_data(figure) for figure in summary.figures],
         "posts": [post_data(post) for post in summary.posts],
-        "input": summary.input,
-        "notices": summary.notices,
+        **about(summary),
     }
     if summary.front:
         data["front"] = [

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line, web_link
+from microsumm.result import Result
 from microsumm.summary import Summary
 from microsumm.types import Post, Reading
 
@@ -16,13 +17,20 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text).strip())
 
 
+def head(result: Result, headline: str) -> list[str]:
+    """The title, what is covered, and the notices."""
+    covered = escape(" · ".join([headline, *outline.coverage(result)]))
+    notices = [line for notice in result.notices for line in (f"> {escape(notice)}", "")]
+    return [f"# {escape(result.scope.title)}", "", covered, "", *notices]
+
+
 def render(summary: Summary) -> str:
-    lines = [f"# {escape(outline.headline(summary))}", ""]
+    lines = head(summary, outline.headline(summary))
     if summary.figures:
         lines += [f"## {outline.FIGURES_HEADING}", ""]
         for figure in summary.figures:
-            head = f"**{outline.figure_line(figure)}** · {outline.backing(figure.current)}"
-            lines.append(f"- {head}. {_quote(figure.current)}")
+            top = f"**{outline.figure_line(figure)}** · {outline.backing(figure.current)}"
+            lines.append(f"- {top}. {_quote(figure.current)}")
             for reading in outline.other_readings(figure):
                 lines.append(f"  - {outline.reading_line(reading)}. {_quote(reading)}")
         lines.append("")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
 
+from microsumm.result import Result
 from microsumm.summary import Summary
 from microsumm.types import SECTIONS, Figure, Post, Reading
 
@@ -24,10 +25,26 @@ def headline(summary: Summary) -> str:
     return f"{len(summary.posts):,} of {count_of(summary.input.used)}, by {summary.method}"
 
 
+def coverage(result: Result) -> list[str]:
+    """What a result covers, in short phrases. Whoever is sent it has to see these."""
+    scope = result.scope
+    phrases = [
+        scope.first and f"{when(scope.first)} to {when(scope.last)}",
+        scope.query and f"query “{scope.query}”",
+        scope.since and f"only from {when(scope.since)}",
+        scope.until and f"only before {when(scope.until)}",
+        scope.language and f"only in {scope.language}",
+    ]
+    return [phrase for phrase in phrases if phrase]
+
+
 def groups(posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
     """Posts under headings: a timeline's periods, else sections, else one group with none."""
     if any(post.period for post in posts):
-        return [(f"From {when(start)}", list(p)) for start, p in groupby(posts, lambda p: p.period)]
+        return [
+            (f"From {when(start)}" if start else "Without a time", list(members))
+            for start, members in groupby(posts, lambda post: post.period)
+        ]
     if not any(post.section for post in posts):
         return [("", list(posts))]
     # A method from another package may have sections of its own.

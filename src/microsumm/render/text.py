@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from microsumm.render import outline
 from microsumm.render.inert import one_line
+from microsumm.result import Result
 from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
 
@@ -11,11 +12,26 @@ _INDENT = "    "
 
 
 def render(summary: Summary) -> str:
-    blocks = [list(_figures(summary.figures))] if summary.figures else []
+    if _is_bare(summary):
+        return "".join(f"{one_line(text.strip())}\n" for text in summary.texts)
+    blocks = [head(summary, outline.headline(summary))]
+    blocks += [list(_figures(summary.figures))] if summary.figures else []
     for heading, posts in outline.groups(summary.posts):
         lines = [line for post in posts for line in _post(post)]
-        blocks.append([_heading(heading), *lines] if heading else lines)
+        blocks.append([_heading(heading or "Chosen posts"), *lines])
     return "\n".join("".join(f"{one_line(line)}\n" for line in block) for block in blocks)
+
+
+def _is_bare(summary: Summary) -> bool:
+    """Plain lines in, plain lines out, as ROUGE scripts and pipes need them."""
+    annotated = any(post.section or len(list(_post(post))) > 1 for post in summary.posts)
+    return not (annotated or summary.figures or outline.coverage(summary))
+
+
+def head(result: Result, headline: str) -> list[str]:
+    """The title, what is covered, and the notices."""
+    lines = [" · ".join([headline, *outline.coverage(result)]), *result.notices]
+    return [_heading(result.scope.title), *(_INDENT + line for line in lines)]
 
 
 def _heading(title: str) -> str:

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, File, Request, Response
 
 from microsumm.pipeline.api import prepare
-from microsumm.render import html
 from microsumm.summary import Summary
 from microsumm.web.bodies import OfSource, Output, Summarize, Upload
 from microsumm.web.context import NamedSource, Run, SourceId, Sources
@@ -31,10 +30,8 @@ _A_SUMMARY: dict[int | str, dict[str, Any]] = {
 }
 
 
-def _written(summary: Summary, body: Output, title: str = html.TITLE) -> Response:
-    summary = body.picked(summary)
-    text = html.render(summary, title) if body.format == "html" else summary.render(body.format)
-    return Response(text, media_type=_MEDIA_TYPES[body.format])
+def _written(summary: Summary, body: Output) -> Response:
+    return Response(body.picked(summary).render(body.format), media_type=_MEDIA_TYPES[body.format])
 
 
 @router.post("/summarize", responses=_A_SUMMARY)
@@ -86,7 +83,7 @@ async def summarize_source(body: OfSource, source: NamedSource, run: Run) -> Res
     def work() -> Response:
         request = body.request(explain=body.explained)
         summary = source.snapshot(body.revision).answer(request)
-        return _written(summary, body, body.title(source.name))
+        return _written(summary, body)
 
     return await run(work)
 

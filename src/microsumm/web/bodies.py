@@ -74,10 +74,6 @@ class OfSource(Output):
         None, description="Stay with this revision of a store, if it is the one last read."
     )
 
-    def title(self, source: str) -> str:
-        """Whoever is sent the report should see that it is about one topic only."""
-        return f"{source}, on “{self.query}”" if self.query else source
-
 
 class View(OfSource):
     compare: list[Text] = Field(

@@ -68,10 +68,10 @@ async def static(name: str) -> Response:
 
 @router.post("/view/{id}")
 async def view(body: View, source: NamedSource, run: Run) -> HTMLResponse:
-    return await run(lambda: HTMLResponse(_view(body, source.name, source.snapshot(body.revision))))
+    return await run(lambda: HTMLResponse(_view(body, source.snapshot(body.revision))))
 
 
-def _view(body: View, name: str, snapshot: Snapshot) -> str:
+def _view(body: View, snapshot: Snapshot) -> str:
     summary = body.picked(snapshot.answer(body.request(explain=True)))
     first = _column(summary)
     columns = [first]
@@ -86,7 +86,6 @@ def _view(body: View, name: str, snapshot: Snapshot) -> str:
     on_front = (n for n, other in enumerate(summary.front) if _indexes(other) == first.indexes)
     return _templates.get_template("view.html").render(
         summary=summary,
-        title=body.title(name),
         scope="",
         columns=columns,
         settings=body,
