@@ -1,7 +1,7 @@
 # `make test` builds .venv from the lock file the first time.
 BIN = .venv/bin
 
-.PHONY: test lock
+.PHONY: test lock wheels lowest
 
 test: .venv/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -10,6 +10,24 @@ test: .venv/.installed
 lock: .venv/.installed
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate --python-version 3.11 \
 		--all-extras --group dev --group bench pyproject.toml --output-file requirements.lock
+
+# A plain install needs no compiler on any of these.
+PLATFORMS = x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin x86_64-apple-darwin \
+	x86_64-pc-windows-msvc
+wheels: .venv/.installed
+	for platform in $(PLATFORMS); do for python in 3.11 3.12 3.13 3.14; do \
+		$(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$platform \
+			--python-version $$python pyproject.toml >/dev/null || exit 1; \
+	done; done
+
+# The tests, at the lowest versions that pyproject.toml allows.
+lowest: .venv/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --resolution lowest-direct --all-extras \
+		pyproject.toml --output-file .venv/lowest/requirements.txt
+	$(BIN)/uv pip install --quiet --python .venv/lowest --requirement .venv/lowest/requirements.txt \
+		--group dev --editable .
+	.venv/lowest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .venv/.installed: requirements.lock
 	python3 -m venv .venv

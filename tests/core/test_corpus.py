@@ -8,6 +8,7 @@ from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.copies import merge_copies
 from microsumm.corpus.tally import Tally
 from microsumm.text import chunks
+from microsumm.text import language
 from microsumm.text.tagger import tag_words
 
 LONG = "Engineers say the north embankment will hold through the night if the rain"
@@ -38,7 +39,9 @@ def test_words(text, expected):
     assert words(text) == expected
 
 
-def test_stop_words_and_stems_follow_each_posts_language():
+@pytest.mark.parametrize("detector", [language._language_of, language._by_langid])
+def test_stop_words_and_stems_follow_each_posts_language(detector, monkeypatch):
+    monkeypatch.setattr(language, "_language_of", detector)
     corpus = Corpus.from_texts(
         [
             "More than 1,200 people could die in the fires that are burning",

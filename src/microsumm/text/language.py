@@ -1,10 +1,12 @@
 """Which language each post is in, and that language's stop words and stems."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
+from typing import Any
+from importlib.util import find_spec
 
 import polars as pl
-import pycld2
 import Stemmer
 
 from microsumm.text.chunks import in_chunks
@@ -13,6 +15,8 @@ from microsumm.text.clean import HASHTAG, LINK, MENTION
 UNKNOWN = "un"
 _SAMPLE = 200
 _ONE_LANGUAGE_SHARE = 0.95
+# With this bound py3langid agrees best with CLD2: on 99% of 3,900 crisis posts.
+_LEAST_PROBABILITY = 0.3
 _OLD_CODES = {"iw": "he", "in": "id", "jw": "jv", "nb": "no", "fil": "tl"}
 
 # Published English lists drop "fire", "help", "open", "need" and "two", so this one holds
@@ -43,10 +47,32 @@ def language_code(declared: pl.Series) -> pl.Series:
     return codes.str.extract(r"^([a-z]{2})$").replace(UNKNOWN, None)
 
 
+def _by_cld2(text: str) -> str:
+    import pycld2
+
+    return pycld2.detect(text, isPlainText=True)[2][0][1]
+
+
+def _by_langid(text: str) -> str:
+    language, probability = _langid().classify(text)
+    return language if probability >= _LEAST_PROBABILITY else UNKNOWN
+
+
+@cache
+def _langid() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+# The faster one is installed wherever it has a wheel.
+_language_of: Callable[[str], str] = _by_cld2 if find_spec("pycld2") else _by_langid
+
+
 def _detect(texts: pl.Series) -> pl.Series:
     # The detector refuses control characters and unassigned code points.
     plain = texts.str.replace_all(rf"{LINK}|{MENTION}|{HASHTAG}|\p{{C}}", " ")
-    codes = [pycld2.detect(text, isPlainText=True)[2][0][1] for text in plain]
+    codes = list(map(_language_of, plain))
     return language_code(pl.Series(codes, dtype=pl.String))
 
 
