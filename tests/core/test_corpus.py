@@ -7,8 +7,7 @@ import pytest
 from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.copies import merge_copies
 from microsumm.corpus.tally import Tally
-from microsumm.text import chunks
-from microsumm.text import language
+from microsumm.text import chunks, language
 from microsumm.text.tagger import tag_words
 
 LONG = "Engineers say the north embankment will hold through the night if the rain"

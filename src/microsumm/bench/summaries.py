@@ -16,7 +16,7 @@ _TABLE_START = re.compile(
     r'(?i)\s*(?:\{\s*"|\[\s*\{\s*"|index,id,text,'
     r'|(?:[^\t\n]{0,40}\t)+[^\t\n]{0,20}(?:text|tweet)"?[\t\r\n])'
 )
-_MARKDOWN_TITLE = re.compile(r"\s*# [\d,]+ of [\d,]+ posts?, by ")
+_MARKDOWN_TITLE = re.compile(r"\s*# (?:.*\s+)?[\d,]+ of [\d,]+ posts?, by ")
 _HEADING = re.compile(r"== .+ ==\s*")
 _DETAIL = re.compile(r" UTC\b|\d copies\b| · |Stands for \d|^\s+https?://\S+\s*$")
 _INDENT = "    "

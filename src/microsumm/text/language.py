@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 from importlib.util import find_spec
+from typing import Any
 
 import polars as pl
 import Stemmer
