@@ -105,6 +105,24 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Location:
+    """A place that posts name. One that cannot be located has only its name and spellings."""
+
+    name: str
+    kind: str | None = None
+    """`town`, `district`, `region`, `country` or `continent`."""
+    region: str | None = None
+    """The state or province around it."""
+    country: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    radius_km: int = 0
+    """How far an area reaches from `lat` and `lon`, roughly."""
+    spellings: tuple[str, ...] = ()
+    """How the posts write it."""
+
+
+@dataclass(frozen=True)
 class Alternative:
     """One summary on a Pareto front."""
 

@@ -8,7 +8,7 @@ import polars as pl
 
 
 @cache
-def _lexicon() -> pl.DataFrame:
+def lexicon() -> pl.DataFrame:
     # Importing TextBlob loads all of NLTK, which takes seconds; its lexicon is a plain table.
     package = importlib.util.find_spec("textblob")
     assert package is not None and package.origin is not None
@@ -39,6 +39,6 @@ def tag_words(words: pl.Series) -> pl.Series:
         .otherwise(pl.lit("NN"))
     )
     tag = pl.when(word.str.contains(r"^\d")).then(pl.lit("CD")).otherwise(pl.coalesce("tag", guess))
-    known = _lexicon().filter(word.is_in(words.implode())).unique("word", keep="last")
+    known = lexicon().filter(word.is_in(words.implode())).unique("word", keep="last")
     tagged = words.to_frame("word").join(known, on="word", how="left", maintain_order="left")
     return tagged.select(tag).to_series()

@@ -1,0 +1,157 @@
+"""How well place names are found and located, and how fast.
+
+python -m benchmarks.places [accuracy] [set-aside] [bert] [speed]
+
+Each development event is scored by a tagger trained on the others. Those set aside are scored by
+one trained on all development events. `bert` needs torch and transformers.
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import mean
+
+import polars as pl
+
+from benchmarks.events import events
+from benchmarks.harness import command, dutta_file, print_table
+from benchmarks.synthetic import synthetic_files
+from microsumm.geo import Geography, find_places
+from microsumm.geo.gazetteer import distance_km
+from microsumm.geo.rebuild.idrisi import Annotated
+from microsumm.geo.rebuild.tagger import examples, fit
+from microsumm.geo.tagger import Tagger
+
+Span = tuple[int, int, int]
+CLOSE_KM = 161
+BERT = "dslim/bert-base-NER"
+
+
+@cache
+def annotated(*, set_aside: bool) -> list[Annotated]:
+    found = events(set_aside=set_aside)
+    return [Annotated.read(event.path) for event in found if event.collection == "idrisi"]
+
+
+@cache
+def _examples() -> dict[str, pl.DataFrame]:
+    return {event.name: examples(event) for event in annotated(set_aside=False)}
+
+
+@cache
+def tagger_without(event: str | None) -> Tagger:
+    return fit([table for name, table in _examples().items() if name != event])
+
+
+def f1(event: Annotated, found: set[Span]) -> float:
+    """Of exact spans, in the posts that were annotated."""
+    found, right = {span for span in found if event.places[span[0]] is not None}, event.spans()
+    return 2 * len(found & right) / (len(found) + len(right))
+
+
+def spans_of(geography: Geography) -> set[Span]:
+    return set(geography.mentions.select("row", "start", "end").rows())
+
+
+def town_errors(event: Annotated, geography: Geography) -> Iterator[tuple[str, float | None]]:
+    """For each marked town or smaller place with a point: kilometres from ours, if we have one."""
+    ours = geography.mentions.rows_by_key("row")
+    for row, places in enumerate(event.places):
+        for town in (place for place in places or () if place.get("town") and "lat" in place):
+            overlapping = (
+                geography.places[place]
+                for start, end, place in ours.get(row, ())
+                if start < town["end"] and town["start"] < end
+            )
+            found = next((place for place in overlapping if place.lat is not None), None)
+            point = town["lat"], town["lon"]
+            yield town["text"], found and float(distance_km(found.lat, found.lon, *point))
+
+
+def _located(errors: Sequence[float | None]) -> list[str]:
+    known = [error for error in errors if error is not None]
+    close = sum(error <= CLOSE_KM for error in known)
+    return [
+        f"{len(known)} of {len(errors)} ({len(known) / max(len(errors), 1):.1%})",
+        f"{close / max(len(known), 1):.1%}",
+    ]
+
+
+def _accuracy_rows(*, set_aside: bool) -> Iterator[list[str]]:
+    for language in ("en", "ar"):
+        scores, errors = [], []
+        for event in (e for e in annotated(set_aside=set_aside) if e.language == language):
+            tagger = tagger_without(None if set_aside else event.name)
+            geography = find_places(pl.Series(event.texts), tagger)
+            own = [error for _, error in town_errors(event, geography)]
+            scores.append(f1(event, spans_of(geography)))
+            errors += own
+            yield [event.name, f"{scores[-1]:.3f}", *_located(own)]
+        yield [f"**{language}**", f"{mean(scores):.3f}", *_located(errors)]
+
+
+def _bert_rows(*, set_aside: bool) -> Iterator[list[str]]:
+    from transformers import pipeline
+
+    bert = pipeline("ner", model=BERT, aggregation_strategy="first")
+    results = []
+    for event in (e for e in annotated(set_aside=set_aside) if e.language == "en"):
+        tagger = tagger_without(None if set_aside else event.name)
+        # Texts of like length in one batch waste no work on padding.
+        rows = sorted(range(len(event.texts)), key=lambda row: len(event.texts[row]))
+        start = time.process_time()
+        entities = bert([event.texts[row] for row in rows], batch_size=16)
+        middle = time.process_time()
+        ours = spans_of(find_places(pl.Series(event.texts), tagger))
+        seconds = time.process_time() - middle, middle - start
+        theirs = {
+            (row, entity["start"], entity["end"])
+            for row, found in zip(rows, entities, strict=True)
+            for entity in found
+            if entity["entity_group"] == "LOC"
+        }
+        results.append((f1(event, ours), f1(event, theirs), *seconds))
+        yield [event.name, *(f"{value:.3f}" for value in results[-1])]
+    yield ["**mean**", *(f"{mean(column):.3f}" for column in zip(*results, strict=True))]
+
+
+def _speed_rows() -> Iterator[list[str]]:
+    inputs = {"2,069": (dutta_file("uflood"), 5), "1,000,000": (synthetic_files(1_000_000)[0], 2)}
+    with tempfile.TemporaryDirectory() as folder:
+        for size, (file, repeats) in inputs.items():
+            output = "-o", Path(folder) / "out"
+            # --explain is what HTML adds beside the map.
+            runs = (
+                ["summarize", "--explain"],
+                ["summarize", "--format", "html"],
+                ["summarize"],
+                ["places"],
+            )
+            times = [[command(*run, file, *output)[0] for run in runs] for _ in range(repeats)]
+            yield [size, *(f"{min(column):.2f}" for column in zip(*times, strict=True))]
+
+
+def main(parts: Sequence[str]) -> None:
+    set_aside = "set-aside" in parts
+    if "accuracy" in parts:
+        header = ["event", "F1", "town mentions located", f"of those, within {CLOSE_KM} km"]
+        print_table(header, _accuracy_rows(set_aside=set_aside))
+    if "bert" in parts:
+        header = ["event", "F1", "BERT's F1", "CPU s", "BERT's CPU s"]
+        print_table(header, _bert_rows(set_aside=set_aside))
+    if "speed" in parts:
+        header = [
+            "posts",
+            "summarize --explain (s)",
+            "as HTML, with the map",
+            "summarize",
+            "places",
+        ]
+        print_table(header, _speed_rows())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["speed"])

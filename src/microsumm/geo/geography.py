@@ -1,0 +1,167 @@
+"""The places that a set of texts speaks of."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+from propcache import cached_property
+
+from microsumm.geo.gazetteer import CONTINENT, COUNTRY, KINDS, NONE, REGION, gazetteer
+from microsumm.geo.keys import name_keys
+from microsumm.geo.locate import locate
+from microsumm.geo.mentions import find_mentions
+from microsumm.geo.region import event_region
+from microsumm.geo.tagger import Tagger, bundled_tagger
+from microsumm.text.clean import HASHTAG
+from microsumm.types import Ints, Location, Mask
+
+# Shorter names turn up inside hashtags and other names by chance.
+_SHORTEST_PART = 5
+
+
+@dataclass(frozen=True)
+class Geography:
+    texts: pl.Series
+    places: tuple[Location, ...]
+    """The most mentioned first."""
+    mentions: pl.DataFrame
+    """In order: a text's `row`, the `start` and `end` of a name in characters, and its `place`,
+    which is a position in `places`."""
+    region: tuple[Location, ...]
+    """The countries or states where the event is, the main one first; none if that is unclear."""
+    entries: Ints
+    """Each place's entry in the gazetteer, or `NONE`."""
+    far: Mask
+    """For each place: whether it is known to be far from the event's region."""
+
+    @cached_property
+    def _hashtags(self) -> pl.DataFrame:
+        """`row` and `place` for hashtags that begin or end with a place, like #boulderflood."""
+        tags = self.texts.str.extract_all(HASHTAG).to_frame("tag").with_row_index("row")
+        tags = tags.explode("tag").drop_nulls()
+        names = self._keys.filter(pl.col("key").str.len_chars() >= _SHORTEST_PART)
+        distinct = tags.select("tag").unique()
+        whole, key = pl.col("whole"), pl.col("key")
+        holding = (
+            distinct.with_columns(whole=name_keys(distinct["tag"]))
+            .with_columns(
+                key=whole.str.extract_many(names["key"].unique().implode(), overlapping=True)
+            )
+            .explode("key")
+            .filter(whole.str.starts_with(key) | whole.str.ends_with(key))
+        )
+        return tags.join(holding.join(names, "key"), "tag").select("row", "place")
+
+    @cached_property
+    def _keys(self) -> pl.DataFrame:
+        names = [(i, name) for i, p in enumerate(self.places) for name in (p.name, *p.spellings)]
+        table = pl.DataFrame(names, {"place": pl.UInt32, "key": pl.String}, orient="row")
+        return table.with_columns(key=name_keys(table["key"])).unique()
+
+    def _rows_with(self, places: Mask, *, hashtags: bool) -> Mask:
+        found = np.zeros(len(self.texts), dtype=bool)
+        if places.any():
+            for table in (self.mentions, self._hashtags) if hashtags else (self.mentions,):
+                found[table["row"].to_numpy()[places[table["place"].to_numpy()]]] = True
+        return found
+
+    @cached_property
+    def elsewhere(self) -> Mask:
+        """For each text: whether it names a far place, and no place in or near the region."""
+        if not self.far.any():
+            return np.zeros(len(self.texts), dtype=bool)
+        near = ~self.far & (self.entries != NONE)
+        return self._rows_with(self.far, hashtags=False) & ~self._rows_with(near, hashtags=True)
+
+    def take(self, kept: Mask) -> "Geography":
+        """For some of the texts. The places stay as all the texts showed them."""
+        rows = self.mentions["row"].to_numpy()
+        mentions = self.mentions.with_columns(row=(kept.cumsum() - 1)[rows]).filter(kept[rows])
+        return replace(self, texts=self.texts.filter(kept), mentions=mentions)
+
+    def matching(self, name: str) -> Mask:
+        """For each place: whether it is called so, or lies in an area that is.
+
+        As on an envelope, areas may follow after commas: "Paradise, California".
+        """
+        world = gazetteer()
+        keys = name_keys(pl.Series(name.split(",")))
+        matches = np.ones(len(self.places), dtype=bool)
+        located = self.entries != NONE
+        for position, key in enumerate(keys.filter(keys != "")):
+            called = np.zeros(len(self.places), dtype=bool)
+            called[self._keys.filter(key=key)["place"].to_numpy()] = True
+            if len(key) >= _SHORTEST_PART:  # "Danbury Hospital" is in Danbury.
+                sites = self._keys.filter(pl.col("key").str.contains(f"^{key}|{key}$"))[
+                    "place"
+                ].to_numpy()
+                called[sites[~located[sites]]] = True
+            listed = world.look_up(pl.Series([key]))["entry"].to_numpy()
+            areas = np.union1d(listed, self.entries[called & located])
+            inside = located & world.within(self.entries, areas).any(1)
+            matches &= inside | (~located if position else called)
+        return matches & (keys != "").any()
+
+    def about(self, name: str) -> Mask:
+        """For each text: whether it names that place or one within it, if only in a hashtag."""
+        return self._rows_with(self.matching(name), hashtags=True)
+
+
+def _locations(entries: Ints, spellings: list[list[str]]) -> tuple[Location, ...]:
+    world = gazetteer()
+
+    def names(rows: Ints) -> list[str | None]:
+        return world.names.gather(pl.Series(rows).replace(NONE, None)).to_list()
+
+    regions, countries = (world.enclosing(entries, kind) for kind in (REGION, COUNTRY))
+    around = names(entries), names(np.where(regions == entries, NONE, regions)), names(countries)
+    found = []
+    for entry, written, name, region, country in zip(entries, spellings, *around, strict=True):
+        if name is None:
+            found.append(Location(written[0], spellings=tuple(written)))
+            continue
+        # Readers of posts in another script know the place by its name in that script.
+        if written and not any(letter.isascii() and letter.isalpha() for letter in written[0]):
+            name = written[0]
+        has_point = world.placed[entry] and world.kinds[entry] != CONTINENT
+        lat, lon = (
+            round(float(c[entry]), 3) if has_point else None for c in (world.lat, world.lon)
+        )
+        kind, radius = KINDS[world.kinds[entry]], int(world.radii[entry])
+        found.append(Location(name, kind, region, country, lat, lon, radius, tuple(written)))
+    return tuple(found)
+
+
+def find_places(texts: pl.Series, tagger: Tagger | None = None) -> Geography:
+    """Finds the place names in texts about one event, and locates them together."""
+    mentions = locate(find_mentions(texts, tagger or bundled_tagger()))
+    mentions = mentions.with_columns(key=pl.when(entry=NONE).then("key").otherwise(pl.lit("")))
+    identity = ["entry", "key"]
+    spelling = pl.col("spelling")
+    places = (
+        mentions.group_by(*identity, "written")
+        .agg(pl.len(), count=pl.sum("original"))
+        .with_columns(spelling=pl.col("written").str.replace_all(r"[\s_#]+", " "))
+        # The first spelling may become the name: it is a capitalized one, if there is any.
+        .sort(
+            spelling.str.contains(r"^\p{Ll}|\p{Ll}\p{Lu}|^\P{Ll}*\p{Lu}$"),
+            "len",
+            spelling,
+            descending=[False, True, False],
+        )
+        .group_by(identity)
+        .agg(spelling.unique(maintain_order=True), pl.sum("len", "count"))
+        .sort("len", *identity, descending=[True, False, False])
+        .with_row_index("place")
+    )
+    entries = places["entry"].to_numpy()
+    region, far = event_region(entries, places["count"].to_numpy())
+    numbered = mentions.join(places.select("place", *identity), identity, maintain_order="left")
+    return Geography(
+        texts,
+        _locations(entries, places["spelling"].to_list()),
+        numbered.select("row", "start", "end", "place"),
+        _locations(region, [[]] * len(region)),
+        entries,
+        far,
+    )

@@ -1,0 +1,1 @@
+"""Rebuilds the bundled gazetteer, outlines and tagger from their sources."""

@@ -1,0 +1,223 @@
+"""Trains the tagger.
+
+Nine in ten of IDRISI's names are countries, states and cities, in inputs of a thousand posts.
+So that the tagger also knows villages, streets, short inputs and other languages, it learns from
+altered copies of each event as well.
+"""
+
+import random
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from microsumm.errors import require
+from microsumm.geo.features import WORD_COLUMNS, describe
+from microsumm.geo.gazetteer import DISTRICT, TOWN, gazetteer
+from microsumm.geo.rebuild.idrisi import Annotated
+from microsumm.geo.roles import listed_roles
+from microsumm.geo.spans import candidates
+from microsumm.geo.tagger import BIAS, MODEL_FILE, OUTPUT, Tagger, is_number, positions
+from microsumm.geo.words import split
+
+CREDIT = "Learned from IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)."
+_COPIES = 2
+_PART_SIZES = (3, 5, 5, 8, 12, 20, 40, 40, 100, 250)
+_RENAMED_SHARE = 0.5
+_REAL_SHARE = 0.4
+_SITE_LAST_SHARE = 0.8
+_UNCASED_SHARE = 0.1
+_SITE_SHARE = 0.3
+_FOREIGN_SHARE = 0.25
+"""Of examples, those shown without English's parts of speech and words."""
+_EVENTS_PER_WORD = 3
+"""A word that fewer events have is theirs alone, and says nothing of the next event."""
+_ARABIC_EVENTS_PER_WORD = 2
+_USES_PER_WORD = 8
+_NETWORKS, _HIDDEN, _EPOCHS, _PENALTY = 3, 20, 5, 0.003
+
+
+def _town_name(rng: random.Random, arabic: bool) -> str:
+    """Any town's name, or more often one made of the start of one name and the end of another."""
+    first, second = (rng.choice(_town_names(arabic)) for _ in range(2))
+    return first if rng.random() < _REAL_SHARE else first[:4] + second[-4:]
+
+
+@cache
+def _town_names(arabic: bool) -> list[str]:
+    world = gazetteer()
+    if arabic:
+        return world.index["key"].filter(world.index["key"].str.contains("^[ء-ي]{5,9}$")).to_list()
+    return world.names.filter(world.names.str.contains("^[A-Z][a-z]{4,9}$")).to_list()
+
+
+def _site_name(rng: random.Random, nouns: Sequence[str]) -> str:
+    """As "Castle Bridge" or "River Wend"."""
+    site = rng.choice(listed_roles().filter(language="en", role="site")["key"]).title()
+    stem = rng.choice(nouns).title() if nouns and rng.random() < 0.5 else _town_name(rng, False)
+    return f"{stem} {site}" if rng.random() < _SITE_LAST_SHARE else f"{site} {stem}"
+
+
+def _renamed(part: Annotated, rng: random.Random) -> Annotated:
+    """The posts with unknown names for some of their places, and for people and things too."""
+    words = split(pl.Series(part.texts), pl.Series([part.language] * len(part.texts)))
+    plain = words.filter(role="plain")
+    nouns = plain.filter(speech="noun")["key"].to_list()
+    others = plain.filter(pl.col("speech").is_in(["unknown", "name"]), shape="title")
+    marked = part.spans()
+    place_words = {word for row, a, b in marked for word in part.texts[row][a:b].lower().split()}
+    spans = [(*span, True) for span in marked] + [
+        (row, start, end, False)
+        for row, start, end, key in others.select("row", "start", "end", "key").rows()
+        if key not in place_words
+    ]
+    swaps: dict[str, str | None] = {}
+    texts, done = [""] * len(part.texts), [0] * len(part.texts)
+    places: list[Any] = [None if listed is None else [] for listed in part.places]
+    for row, start, end, is_place in sorted(spans, key=lambda s: (s[0], s[1], not s[3])):
+        if start < done[row]:
+            continue
+        texts[row] += part.texts[row][done[row] : start]
+        name = old = part.texts[row][start:end]
+        key = re.sub(r"[ _]", "", old.lower())
+        if key not in swaps:
+            swapped = rng.random() < _RENAMED_SHARE
+            swaps[key] = _town_name(rng, part.language == "ar") if swapped else None
+        if swap := swaps[key]:
+            name = swap.lower() if old.islower() else swap
+            free = is_place and part.language == "en" and not texts[row].endswith("#")
+            if free and rng.random() < _SITE_SHARE:
+                name = _site_name(rng, nouns)
+        if is_place:
+            places[row].append({"start": len(texts[row]), "end": len(texts[row]) + len(name)})
+        texts[row], done[row] = texts[row] + name, end
+    texts = [new + old[end:] for new, old, end in zip(texts, part.texts, done, strict=True)]
+    return replace(part, texts=texts, places=places)
+
+
+def _versions(event: Annotated, rng: random.Random) -> Iterator[Annotated]:
+    yield event
+    for copy in range(_COPIES):
+        rows = rng.sample(range(len(event.texts)), len(event.texts))
+        while rows:
+            size = rng.choice(_PART_SIZES)
+            taken, rows = rows[:size], rows[size:]
+            texts, places = [event.texts[r] for r in taken], [event.places[r] for r in taken]
+            part = replace(event, texts=texts, places=places)
+            yield _renamed(part, rng) if copy or event.language == "en" else part
+
+
+def _labelled(version: Annotated) -> pl.DataFrame | None:
+    texts = pl.Series(version.texts)
+    words = split(texts, pl.Series([version.language] * len(texts)))
+    spans = candidates(words)
+    if spans.is_empty():
+        return None
+    first, last = words[spans["first"]], words[spans["last"]]
+    found = list(zip(first["row"], first["start"], last["end"], strict=True))
+    marked = version.spans()
+    taken = {(row, at) for row, start, end in marked for at in range(start, end)}
+    table = describe(words, spans).with_columns(
+        key=spans["key"],
+        is_place=pl.Series([span in marked for span in found]),
+        overlapped=pl.Series([(row, a) in taken or (row, b - 1) in taken for row, a, b in found]),
+    )
+    annotated = pl.Series([places is not None for places in version.places])
+    return table.filter(annotated.gather(first["row"]))
+
+
+def examples(event: Annotated) -> pl.DataFrame:
+    """Features of candidates, with `is_place`, and the `event` that they come from."""
+    tables = (_labelled(version) for version in _versions(event, random.Random(event.name)))
+    table = pl.concat((table for table in tables if table is not None), how="vertical_relaxed")
+    is_place = pl.col("is_place")
+    # IDRISI overlooks many towns. An unmarked town of the event's region teaches nothing if it is
+    # marked elsewhere, or stands as in "in Magalia".
+    overlooked = (
+        ~is_place
+        & ~pl.col("overlapped")
+        & (pl.col("suits") > 0)
+        & pl.col("kind").is_in([str(DISTRICT), str(TOWN)])
+        & (pl.col("shape first") != "lower")
+        & (is_place.any().over("key") | (pl.col("often at") > 0))
+    )
+    table = table.filter(~overlooked.fill_null(False))
+    return table.drop("key", "overlapped").with_columns(event=pl.lit(event.name))
+
+
+def _as_foreign(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+    """Some examples as they would look in another language, or in a script without capitals."""
+    draw = pl.lit(pl.Series(rng.random(len(table))))
+    foreign, uncased = draw < _FOREIGN_SHARE, (draw < _UNCASED_SHARE) & pl.col("listed")
+    speech, shape = pl.col("^.*speech.*$"), pl.col("^shape .*$")
+    of_case = pl.col("^(capitalized .*|lowered .*|headline|often lower|often name .*)$")
+    return table.with_columns(
+        pl.when(~foreign).then(pl.col(WORD_COLUMNS)),
+        pl.when(~foreign | speech.is_null()).then(speech).otherwise(pl.lit("foreign")).name.keep(),
+        pl.when(~uncased | shape.is_null() | (shape == "other"))
+        .then(shape)
+        .otherwise(pl.lit("uncased"))
+        .name.keep(),
+        of_case * ~uncased,
+    )
+
+
+def _values(table: pl.DataFrame, name: str) -> pl.Series:
+    counts = table.group_by(value=pl.col(name).cast(pl.String)).agg(
+        pl.len(), pl.col("event").n_unique()
+    )
+    if name in WORD_COLUMNS:
+        arabic = pl.col("value").str.contains(r"\p{Arabic}")
+        needed = pl.when(arabic).then(_ARABIC_EVENTS_PER_WORD).otherwise(_EVENTS_PER_WORD)
+        counts = counts.filter(pl.col("len") >= _USES_PER_WORD, pl.col("event") >= needed)
+    return counts["value"].drop_nulls().sort()
+
+
+def fit(events: Sequence[pl.DataFrame]) -> Tagger:
+    """Networks from different seeds are averaged, by standing side by side in one layer."""
+    network = require("sklearn.neural_network", "ensembles").MLPClassifier
+    table = _as_foreign(pl.concat(events, how="vertical_relaxed"), np.random.default_rng(0))
+    blocks, inputs = [], []
+    for column in table.drop("event", "is_place"):
+        if is_number(column):
+            blocks.append(
+                sparse.csr_array(column.cast(pl.Float32).fill_null(0).to_numpy()[:, None])
+            )
+            inputs.append((column.name, ""))
+        else:
+            values = _values(table, column.name)
+            one_hot = sparse.eye_array(len(values) + 1, dtype=np.float32, format="csr")
+            blocks.append(one_hot[positions(column, {v: i for i, v in enumerate(values)})][:, :-1])
+            inputs += [(column.name, value) for value in values]
+    matrix = sparse.hstack(blocks, format="csr")
+    layers, bias = [], 0.0
+    for seed in range(_NETWORKS):
+        model = network(
+            (_HIDDEN,),
+            alpha=_PENALTY,
+            batch_size=512,
+            learning_rate_init=0.003,
+            max_iter=_EPOCHS,
+            random_state=seed,
+        )
+        with warnings.catch_warnings(action="ignore"):  # It is stopped early on purpose.
+            model.fit(matrix, table["is_place"].to_numpy())
+        layers.append(
+            np.vstack([model.coefs_[0], model.intercepts_[0], model.coefs_[1].T / _NETWORKS])
+        )
+        bias += float(model.intercepts_[1][0]) / _NETWORKS
+    names = pl.DataFrame(
+        [*inputs, (BIAS, ""), (OUTPUT, f"{bias:.4f}")], ["feature", "value"], orient="row"
+    )
+    return Tagger(names.with_columns(weights=np.hstack(layers).round(3).astype(np.float32)))
+
+
+def rebuild_tagger(events: Sequence[Annotated]) -> None:
+    tagger = fit([examples(event) for event in events])
+    tagger.weights.write_parquet(MODEL_FILE, compression_level=19, metadata={"credit": CREDIT})

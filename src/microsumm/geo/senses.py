@@ -1,0 +1,89 @@
+"""Which of the gazetteer's entries each name means, judged by the names that come with it.
+
+A mention is taken to pick a place by population: from the whole world, or more often from the
+surroundings of another place that the posts name. It may also mean a place that no gazetteer has.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from microsumm.geo.gazetteer import CONTINENT, COUNTRY, gazetteer
+from microsumm.types import Floats, Ints
+
+_WORLD = 8e9
+_FROM_ANYWHERE = 0.1
+_FROM_SAME_COUNTRY = 0.1
+_USE_BY_RANK = np.array([1, 0.1, 0.003, 1])
+"""How often a place goes by a name of each rank, from `MAIN` to `CODE`."""
+_FAME = 0.5
+"""From afar, people speak of cities more than their size explains: by this power of it."""
+_CITY, _MOST_FAME = 1e5, 2.5
+_SURROUNDINGS_KM = 80
+_SURROUNDINGS_PEOPLE = 2e6
+UNLISTED = 1.5e-6
+"""The chance of one name that the gazetteer lacks: that of a town of 110,000 with no context."""
+CONFIDENT = 0.7
+_ANCHORS = 200
+_ROUNDS = 4
+
+
+@dataclass(frozen=True)
+class Senses:
+    """A row for each pair of a name and an entry that it may mean."""
+
+    names: Ints
+    entries: Ints
+    likelihoods: Floats
+    beliefs: Floats
+    """The likelihoods of one name, with `UNLISTED`, scaled to sum to one."""
+
+
+def _pull(entries: Ints, anchors: Ints, certain: np.ndarray) -> Floats:
+    """A matrix: the chance, per inhabitant, that a mention near an anchor is of an entry."""
+    world = gazetteer()
+    people = world.populations[anchors]
+    reach = _SURROUNDINGS_KM + world.radii[anchors] / 2
+    gaps = np.maximum(world.distances(entries, anchors) - world.radii[entries, None], 0)
+    # Doubtful anchors count only close by: two villages may vouch for each other as neighbours,
+    # but not as compatriots.
+    reach = np.where(certain, reach, _SURROUNDINGS_KM / 8)
+    near = np.exp(-gaps / reach) * (world.kinds[anchors] != CONTINENT)
+    pull = np.maximum(near, world.within(entries, anchors) & certain)
+    pull = pull / np.maximum(people, _SURROUNDINGS_PEOPLE)
+    countries = world.enclosing(anchors, COUNTRY)
+    compatriots = (world.enclosing(entries, COUNTRY)[:, None] == countries) & certain
+    return pull + compatriots * (_FROM_SAME_COUNTRY / world.populations[countries])
+
+
+def weigh_senses(keys: pl.Series, counts: Floats, rounds: int = _ROUNDS) -> Senses:
+    """`counts` says how often each of the distinct `keys` is used as a place."""
+    world = gazetteer()
+    found = keys.to_frame("key").with_row_index("name").join(world.look_up(keys), "key")
+    found = found.sort("name", "entry")
+    names, entries = found["name"].to_numpy().astype(int), found["entry"].to_numpy().astype(int)
+    sizes = world.populations[entries] * _USE_BY_RANK[found["rank"].to_numpy()]
+    shares = counts[names] / max(counts.sum(), 1)
+
+    def believe(likelihoods: Floats) -> Floats:
+        return likelihoods / (np.bincount(names, likelihoods)[names] + UNLISTED)
+
+    fame = (world.populations[entries] / _CITY) ** _FAME
+    # Countries are known everywhere, however small.
+    known = np.where(
+        world.kinds[entries] <= COUNTRY,
+        np.maximum(sizes, 10 * _CITY),
+        sizes * np.minimum(fame, _MOST_FAME),
+    )
+    likelihoods = alone = known * _FROM_ANYWHERE / _WORLD
+    for _ in range(rounds if len(names) else 0):
+        beliefs = believe(likelihoods)
+        weights = shares * beliefs
+        top = np.argsort(-weights, kind="stable")[:_ANCHORS]
+        certain = np.bincount(names, beliefs)[names[top]] >= CONFIDENT
+        pull = _pull(entries, entries[top], certain & (beliefs[top] > 1 - CONFIDENT))
+        pull[names[:, None] == names[top]] = 0
+        # A name is judged by the other names alone, however much of the input it makes up.
+        likelihoods = alone + sizes * (pull @ weights[top]) / np.maximum(1 - shares, 1e-9)
+    return Senses(names, entries, likelihoods, believe(likelihoods))

@@ -1,0 +1,186 @@
+"""Finding and locating names, on invented posts."""
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from microsumm.geo import find_places
+from microsumm.geo.gazetteer import DATA, NONE, distance_km, gazetteer
+from microsumm.geo.keys import name_keys
+from microsumm.geo.mentions import find_mentions
+from microsumm.geo.tagger import bundled_tagger
+from microsumm.geo.words import split
+
+WILDFIRE = [
+    "Wildfire in California has destroyed most of the homes in Paradise",
+    "Shelters are open in Chico and Oroville for people who fled from Paradise",
+    "Crews are still searching in Paradise and Magalia, says the sheriff of Butte County",
+    "Smoke from the fire in Northern California closes schools in Sacramento",
+    "Evacuees from Paradise, CA are camping in Chico tonight",
+    "The road is closed at Tarnwick Bridge, use another way out of Magalia",
+    "Flooding in Bangladesh has killed 300 people",
+    "Thinking of everyone, from all of us in Japan #ParadiseFire",
+]
+
+
+def found(texts):
+    geography = find_places(pl.Series(texts, dtype=pl.String))
+    return geography, {place.name: place for place in geography.places}
+
+
+def test_a_name_is_located_in_the_region_of_the_event():
+    _, west = found(WILDFIRE)
+    _, desert = found(["Flash floods in Las Vegas, Nevada", "Streets are flooded in Paradise"])
+    assert (west["Paradise"].region, desert["Paradise"].region) == ("California", "Nevada")
+    assert west["Paradise"].lat == pytest.approx(39.76, abs=0.02)
+    assert west["Paradise"].lon == pytest.approx(-121.62, abs=0.02)
+
+
+def test_a_site_that_the_gazetteer_lacks_has_no_coordinates():
+    bridge = found(WILDFIRE)[1]["Tarnwick Bridge"]
+    assert (bridge.lat, bridge.lon, bridge.country) == (None, None, None)
+
+
+def test_a_small_town_is_not_located_on_its_name_alone():
+    # England has a Harbury, but nothing here says that it is meant.
+    geography, places = found(["Homes destroyed in Harbury", "Floods in Harbury kill 6"])
+    assert places["Harbury"].lat is None
+    assert geography.region == ()
+
+
+def test_a_name_is_placed_by_the_one_after_it():
+    _, places = found(["Tornado damage in Paris, Texas", "Roofs are gone in Paris"])
+    assert places["Paris"].country == "United States"
+    _, places = found(["Floods in Texas", "Help comes to Houston from Georgia, Florida and Ohio"])
+    assert places["Florida"].kind == "region"
+
+
+def test_posts_about_far_places_are_told_apart():
+    geography, _ = found(WILDFIRE)
+    assert [area.name for area in geography.region] == ["California"]
+    assert np.flatnonzero(geography.elsewhere).tolist() == [6]
+
+
+def test_spellings_and_hashtags_are_one_place():
+    geography, places = found(
+        [
+            "No power in Puerto Rico",
+            "Water is needed in #PuertoRico",
+            "Roads are blocked in PUERTO RICO tonight",
+            "Aid has landed in puerto rico",
+            "Hospitals in Puerto Rico's north are closed",
+            "Floods in Puerto Rcio",
+        ]
+    )
+    assert list(places) == ["Puerto Rico"]
+    assert geography.mentions["row"].to_list() == list(range(6))
+
+
+def test_storms_and_people_named_like_towns_are_no_places():
+    _, places = found(
+        [
+            "Hurricane Florence makes landfall near Wilmington",
+            "Florence is now a tropical storm over North Carolina",
+            "Storm Florence has flooded homes in New Bern",
+            "Governor Jackson says that roads in North Carolina are closed",
+            "Mr Lincoln was rescued from his car in Wilmington",
+        ]
+    )
+    assert set(places) == {"Wilmington", "North Carolina", "New Bern"}
+
+
+@pytest.mark.parametrize(
+    ("texts", "country"),
+    [
+        (
+            ["Fuerte sismo en Oaxaca, hay daños en Juchitán", "Casas caídas en Salina Cruz"],
+            "Mexico",
+        ),
+        (["Forte scossa di terremoto a Modena", "Ci sono crolli a Carpi e a Mirandola"], "Italy"),
+        (["Incêndio em Porto Alegre deixa feridos", "Muita fumaça também em Canoas"], "Brazil"),
+        (["سيول قوية في جدة صباح اليوم", "إغلاق المدارس في الطائف بسبب الأمطار"], "Saudi Arabia"),
+        (["Сильное наводнение в Оренбурге", "Жителей эвакуируют в Орске"], "Russia"),
+    ],
+)
+def test_other_languages(texts, country):
+    geography, _ = found(texts)
+    located = geography.mentions.filter(
+        pl.Series([place.country == country for place in geography.places]).gather(
+            geography.mentions["place"]
+        )
+    )
+    assert set(located["row"]) == {0, 1}
+    assert {place.country for place in geography.places} <= {country, None}
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("magalia", [2, 5]),
+        ("Paradise, California", [0, 1, 2, 4, 7]),
+        ("Paradise, Nevada", []),
+        ("Butte County", [0, 1, 2, 4, 5, 7]),
+        ("Asia", [6, 7]),
+        ("Tarnwick", [5]),
+        (",", []),
+    ],
+)
+def test_posts_about_a_place_or_places_within_it(name, rows):
+    assert np.flatnonzero(found(WILDFIRE)[0].about(name)).tolist() == rows
+
+
+def test_names_of_a_sample_are_found_in_the_rest_of_a_large_input():
+    texts = [f"🔥 é {text} ({n})" for n in range(30) for text in WILDFIRE]
+    texts += ["Ash is falling in Gridley now", "@Chico likes Chicory, see https://t.co/Chico"]
+    texts = pl.Series(texts)
+    whole, sampled = (find_mentions(texts, bundled_tagger(), most) for most in (1000, 60))
+    spans = [set(m.select("row", "start", "end").rows()) for m in (whole, sampled)]
+    assert len(spans[0] & spans[1]) > 0.95 * len(spans[0] | spans[1])
+    assert sampled.filter(pl.col("row") >= len(texts) - 2)["written"].to_list() == ["Gridley"]
+
+
+PIECES = st.sampled_from([*WILDFIRE[:2], "in Chico", "#في_جدة", "U.S.", "e\u0301", "😀", "\n", "@"])
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.lists(PIECES | st.text(max_size=6), max_size=5).map(" ".join), max_size=4))
+def test_spans_hold_their_names_whatever_the_text(texts):
+    geography, _ = found(texts)
+    ends = {}
+    for row, start, end, place in geography.mentions.rows():
+        assert ends.get(row, 0) <= start < end <= len(texts[row])
+        ends[row] = end
+        keys = name_keys(pl.Series([texts[row][start:end], *geography.places[place].spellings]))
+        assert keys[0] in keys[1:]
+
+
+def test_words_keep_their_positions():
+    text = "RT @a_b: 😀 5km off St. John's, U.S. #PrayForHouston ² http://x.y/z 東京 في_جدة"
+    words = split(pl.Series([text]), pl.Series(["en"]))
+    expected = "RT @a_b 5 km off St John s U.S. Pray For Houston ² http://x.y/z 東 京 في جدة"
+    assert [text[a:b] for a, b in words.select("start", "end").rows()] == expected.split()
+
+
+def test_distances_agree_with_known_ones():
+    assert distance_km(0, 0, 90, 0) == pytest.approx(10_008, abs=5)
+    assert distance_km(0, 179.5, 0, -179.5) == pytest.approx(111.2, abs=0.1)
+
+
+def test_every_entry_lies_in_a_continent():
+    world = gazetteer()
+    lineages = world.lineages(np.arange(len(world.kinds)))
+    tops = lineages[np.arange(len(lineages)), (lineages != NONE).sum(1) - 1]
+    assert set(world.names.gather(np.unique(tops))) == {
+        "Africa",
+        "Americas",
+        "Asia",
+        "Europe",
+        "Oceania",
+    }
+
+
+def test_the_data_is_small_and_credited():
+    assert sum(file.stat().st_size for file in DATA.iterdir()) < 10_000_000
+    assert all(pl.read_parquet_metadata(file)["credit"] for file in DATA.glob("*.parquet"))
