@@ -1,4 +1,4 @@
-"""A Jetstream server that follows the project's README (version 1) and lexicon (version 2)."""
+"""A Jetstream server of version 1 or 2, after the project's lexicon and its cursor resolver."""
 
 import bisect
 import logging
@@ -14,6 +14,7 @@ import msgspec
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
+from websockets.typing import Subprotocol
 
 NSID = "network.bsky.jetstream.subscribeEvents"
 PATHS = {1: "/subscribe", 2: f"/xrpc/{NSID}"}
@@ -22,6 +23,7 @@ AUTHOR = "did:plc:invented"
 
 _START_US = 1_780_000_000_000_000
 _SMALLEST_TIME_CURSOR = 10**15
+_PROTOCOL = Subprotocol("xrpc.v1.json")
 _TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 _QUIET = logging.Logger("loopback", logging.CRITICAL)
 
@@ -30,9 +32,12 @@ class Event(NamedTuple):
     time_us: int
     did: str
     operation: str
-    """create, update or delete; or account, whose status is in `text`; or raw, a whole frame."""
+    """create, update or delete; account, whose status is in `text` unless it is active; sync; or
+    raw, a whole frame."""
     rkey: str
     text: str
+    written: datetime | None
+    """The post's own date, if it is not that of the event."""
 
 
 class Jetstream:
@@ -43,6 +48,8 @@ class Jetstream:
         self.events: list[Event] = []
         self.forgotten = 0
         """So many of the oldest events can no longer be replayed."""
+        self.replays = True
+        """A server without a lookback takes a cursor, and starts at the live tip all the same."""
         self.refusals: deque[tuple[int, dict[str, str]]] = deque()
         """The status and headers for each of the next handshakes."""
         self.queries: list[dict[str, list[str]]] = []
@@ -54,6 +61,7 @@ class Jetstream:
             "127.0.0.1",
             0,
             process_request=self._admit,
+            select_subprotocol=lambda _, offered: next(iter({_PROTOCOL} & {*offered}), None),
             compression=None,
             ping_interval=None,
             close_timeout=0.1,
@@ -70,10 +78,17 @@ class Jetstream:
         self.fail("drop")
         self._server.shutdown()
 
-    def publish(self, operation: str, rkey: object = "", text: str = "", did: str = AUTHOR) -> None:
+    def publish(
+        self,
+        operation: str,
+        rkey: object = "",
+        text: str = "",
+        did: str = AUTHOR,
+        written: datetime | None = None,
+    ) -> None:
         with self._changed:
             time_us = _START_US + len(self.events) * self._step_us
-            self.events.append(Event(time_us, did, operation, str(rkey), text))
+            self.events.append(Event(time_us, did, operation, str(rkey), text, written))
             self._changed.notify_all()
 
     def fail(self, fault: str) -> None:
@@ -100,15 +115,16 @@ class Jetstream:
 
     def _start(self, query: dict[str, list[str]]) -> tuple[int, str | None]:
         """The first event to send, and the name of the notice that version 2 sends before it."""
-        if "cursor" not in query:
+        if "cursor" not in query or not self.replays:
             return len(self.events), None
         cursor = int(query["cursor"][0])
         if self.version == 2 and cursor < _SMALLEST_TIME_CURSOR:
             start = cursor - self.first_seq
         else:
             start = bisect.bisect_left(self.events, (cursor,))
-        if start > len(self.events):
-            return len(self.events), "FutureCursor"
+        if start >= len(self.events):
+            # A cursor from the future gets the live tip, without a word.
+            return len(self.events), None
         return max(start, self.forgotten), "OutdatedCursor" if start < self.forgotten else None
 
     def _serve(self, connection: ServerConnection) -> None:
@@ -123,7 +139,8 @@ class Jetstream:
                 connection.send(_message("info", {"name": notice}))
             while not (fault := self._faults[connection]):
                 if place < len(self.events):
-                    connection.send(self._frame(place))
+                    if self.version == 2 or self.events[place].operation != "sync":
+                        connection.send(self._frame(place))
                     place += 1
                     continue
                 with self._changed:
@@ -137,18 +154,30 @@ class Jetstream:
                 connection.recv()
 
     def _frame(self, place: int) -> str:
-        time_us, did, operation, rkey, text = self.events[place]
+        time_us, did, operation, rkey, text, written = self.events[place]
         if operation == "raw":
             return text
         time = datetime.fromtimestamp(time_us / 1e6, UTC)
+        rev = "".join(_TID_DIGITS[time_us << 10 >> shift & 31] for shift in range(60, -1, -5))
+        # These two wrap the relay's event, whose number is not Jetstream's.
+        relayed = {"did": did, "seq": 7 * place, "time": time}
         if operation == "account":
-            kind, body = "account", {"did": did, "active": False, "status": text, "time": time}
+            kind, body = (
+                "account",
+                relayed | {"active": not text} | ({"status": text} if text else {}),
+            )
+        elif operation == "sync":
+            kind, body = "sync", relayed | {"rev": rev}
         else:
-            rev = "".join(_TID_DIGITS[time_us << 10 >> shift & 31] for shift in range(60, -1, -5))
             kind = "commit"
             body = {"rev": rev, "operation": operation, "collection": POSTS, "rkey": rkey}
             if operation != "delete":
-                record = {"$type": POSTS, "createdAt": time, "langs": ["en"], "text": text}
+                record = {
+                    "$type": POSTS,
+                    "createdAt": written or time,
+                    "langs": ["en"],
+                    "text": text,
+                }
                 body |= {"record": record, "cid": f"bafyrei{rev * 4}"}
         if self.version == 1:
             return _json({"did": did, "time_us": time_us, "kind": kind, kind: body})

@@ -31,6 +31,8 @@ class Mastodon(ThreadingHTTPServer):
         self.stream_answer: tuple[int, dict[str, str], str] | None = None
         self.streams: list[tuple[str, Queue[str]]] = []
         self.needs_token = False
+        self.is_user_token = True
+        """An application's token reads open timelines, but no stream and no closed timeline."""
         self.allowance, self.window_seconds = 100_000, 300.0
         self.over_limit = 0
         self._window_ends, self._used, self._last_id = 0.0, 0, _FIRST_ID
@@ -55,6 +57,7 @@ class Mastodon(ThreadingHTTPServer):
             "created_at": (_START + timedelta(seconds=id)).isoformat(),
             "edited_at": None,
             "account": {"id": "1", "username": "invented", "acct": "invented@example.org"},
+            "visibility": "public",
             "reblog": None,
             "language": "en",
             "spoiler_text": "",
@@ -130,9 +133,10 @@ class _Handler(BaseHTTPRequestHandler):
             return self._answer(*server.stream_answer)
         if route != "streaming" and server.answers:
             return self._answer(*server.answers.popleft())
-        if not known and (given or route == "streaming"):
+        user = known and server.is_user_token
+        if (given and not known) or (route == "streaming" and not user):
             return self._answer(401, {}, json.dumps({"error": f"Invalid access token: {given}"}))
-        if not known and server.needs_token:
+        if not user and server.needs_token:
             return self._answer(422, {}, '{"error": "This method requires an authenticated user"}')
         if route == "streaming":
             return self._stream(query["tag"])

@@ -8,9 +8,12 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from microsumm.errors import InputError
@@ -55,6 +58,25 @@ POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
 
 _ROWS_AT_ONCE = 50_000  # As Python objects, these take some tens of MB.
 _SMALLEST_DATABASE = 512  # One page of SQLite's smallest size.
+_LATEST_ROWS = 1_000  # The latest post is among the last to be stored, unless old ones flood in.
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """A watcher writes one as it starts, at each interval, and as it ends."""
+
+    checked: datetime
+    """When it started, or was last in touch with its source."""
+    interval: timedelta
+    closed: bool
+    """It ended cleanly. A killed one just stops writing."""
+
+
+@dataclass(frozen=True)
+class WatchStatus:
+    heartbeat: Heartbeat | None
+    """None in a store that only release 0.1 has written."""
+    last_post: datetime | None
 
 
 def is_store(path: Path | str) -> bool:
@@ -88,6 +110,17 @@ def store_revision(path: Path | str) -> str:
     with reading(Path(path)) as connection:
         query = "SELECT value FROM state WHERE name IN ('identity', 'revision') ORDER BY name"
         return "-".join(value.strip('"') for (value,) in connection.execute(query))
+
+
+def watch_status(path: Path | str) -> WatchStatus:
+    """Tells a stopped watcher from a quiet feed. It costs the same for a store of any size."""
+    with reading(Path(path)) as connection:
+        beat, last_post = connection.execute(
+            "SELECT (SELECT value FROM state WHERE name = 'heartbeat'), max(time) "
+            f"FROM (SELECT time FROM posts ORDER BY number DESC LIMIT {_LATEST_ROWS})"
+        ).fetchone()
+    heartbeat = msgspec.json.decode(beat, type=Heartbeat) if beat else None
+    return WatchStatus(heartbeat, pl.Series([last_post]).cast(POST_SCHEMA["time"]).item())
 
 
 def posts_frame(rows: Sequence[tuple[Any, ...]]) -> pl.DataFrame:

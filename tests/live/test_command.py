@@ -9,6 +9,7 @@ import time
 import pytest
 
 from benchmarks.loopback.jetstream import Jetstream
+from microsumm.store import watch_status
 
 resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
 
@@ -34,7 +35,7 @@ def test_a_watcher_prints_shares_its_store_and_ends_cleanly(process, cli, store,
     assert [post["text"] for post in json.loads(line)["posts"]] == [WARNING]
 
 
-def test_kills_lose_and_double_nothing(process, watching, stored):
+def test_kills_lose_and_double_nothing(process, watching, store, stored):
     rng, texts = random.Random(0), []
     with Jetstream() as server:
 
@@ -50,6 +51,7 @@ def test_kills_lose_and_double_nothing(process, watching, stored):
                 watcher.until(stored)
                 publish(3_000)
                 time.sleep(rng.uniform(0.05, 0.3))
+        assert not watch_status(store).heartbeat.closed
         with watching("bluesky", url=server.url, match="flood", method="longest") as watcher:
             watcher.holds(*texts)
 

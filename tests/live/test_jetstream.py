@@ -6,7 +6,7 @@ import pytest
 import microsumm
 from benchmarks.loopback.jetstream import POSTS, Jetstream
 from microsumm.errors import InputError
-from microsumm.store import read_store
+from microsumm.store import read_store, watch_status
 
 
 @pytest.fixture
@@ -115,13 +115,40 @@ def test_another_host_is_resumed_by_time(jetstream, following):
 
 
 @pytest.mark.parametrize("jetstream", [2], indirect=True)
-def test_a_host_that_starts_its_numbers_again_is_resumed_by_time(jetstream, following):
+def test_a_host_that_starts_its_numbers_again_is_a_gap_and_is_resumed_by_time(jetstream, following):
     jetstream.first_seq = 70_000
     store_first(following, jetstream, 1)
     jetstream.first_seq = 1
     publish(jetstream, 2)
     with following() as watcher:
-        watcher.holds(*reports(1, 2))
+        watcher.until(lambda: len(jetstream.queries) == 2)
+        publish(jetstream, 3)
+        watcher.holds(*reports(1, 2, 3))
+    assert len(watcher.gaps) == 1
+
+
+def test_a_host_that_replays_nothing_is_a_gap(jetstream, following):
+    store_first(following, jetstream, 1)
+    jetstream.replays = False
+    publish(jetstream, 2)
+    with following() as watcher:
+        watcher.until(lambda: len(jetstream.queries) == 2)
+        publish(jetstream, 3)
+        watcher.holds(*reports(1, 3))
+    assert len(watcher.gaps) == 1
+
+
+def test_the_heartbeat_stands_still_while_the_source_is_out_of_reach(jetstream, following, store):
+    store_first(following, jetstream, 1)
+    jetstream.refusals.extend([(503, {})] * 1_000)
+    with following(interval=0.01) as watcher:
+        watcher.until(lambda: len(watcher.notices) >= 4)
+        lost = watch_status(store).heartbeat
+        watcher.until(lambda: len(watcher.notices) >= 6)
+        assert watch_status(store).heartbeat == lost
+        jetstream.refusals.clear()
+        publish(jetstream, 2)
+        watcher.until(lambda: watch_status(store).heartbeat.checked > lost.checked)
 
 
 def test_the_version_is_found_from_a_bare_address(jetstream, following):
@@ -133,6 +160,7 @@ def test_a_wrong_path_is_an_error_that_hides_the_query(jetstream, store):
     with pytest.raises(InputError, match="HTTP 404") as caught:
         next(microsumm.watch("bluesky", store, match="flood", url=url))
     assert "secret" not in str(caught.value)
+    assert not list(store.parent.iterdir())
 
 
 def test_leaving_the_loop_frees_the_store(jetstream, following, store):

@@ -109,6 +109,15 @@ def test_passing_faults_are_waited_out(mastodon, following):
 def test_a_closed_timeline_asks_for_a_token(mastodon, store):
     mastodon.needs_token = True
     assert "set MASTODON_TOKEN" in first_error(mastodon, store)
+    assert not list(store.parent.iterdir())
+
+
+def test_an_applications_token_polls_and_says_what_a_stream_needs(mastodon, following, token):
+    mastodon.is_user_token = False
+    with following() as watcher:
+        watcher.says("has to be a user's")
+        post(mastodon, [1])
+        watcher.holds(*reports([1]))
 
 
 def test_a_refused_token_is_not_repeated(mastodon, store, monkeypatch):

@@ -2,14 +2,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 import microsumm
 from microsumm.errors import InputError, MicrosummError
 from microsumm.live.writer import open_store
-from microsumm.store import is_store, read_store, store_revision
+from microsumm.store import WatchStatus, is_store, read_store, store_revision, watch_status
 
 # What the first release wrote. It must open in every later one: never edit this.
 VERSION_1 = """
@@ -139,3 +139,31 @@ def test_the_revision_changes_with_the_posts_alone(store, feed):
     assert store_revision(store) == first
     feed({"id": "b", "text": "Another"})
     assert store_revision(store) != first
+
+
+def test_a_store_of_the_first_release_has_no_heartbeat(store):
+    write(store, VERSION_1)
+    assert watch_status(store) == WatchStatus(None, datetime(2026, 3, 10, 18, tzinfo=UTC))
+
+
+def test_a_quiet_feed_has_a_heartbeat_and_no_new_revision(tmp_path, store, watching):
+    (path := tmp_path / "posts.csv").write_text("time,text\n2026-03-10 18:00,Quay Road is shut\n")
+    with watching(path, interval=0.05) as watcher:
+        watcher.holds("Quay Road is shut")
+        revision, first = store_revision(store), watch_status(store)
+        watcher.until(lambda: watch_status(store).heartbeat.checked > first.heartbeat.checked)
+    assert first.last_post == datetime(2026, 3, 10, 18, tzinfo=UTC)
+    assert (first.heartbeat.interval, first.heartbeat.closed) == (timedelta(seconds=0.05), False)
+    assert watch_status(store).heartbeat.closed
+    assert store_revision(store) == revision
+
+
+def test_a_refused_source_leaves_no_new_store_and_keeps_an_old_one(tmp_path, store, feed, stored):
+    (path := tmp_path / "picture.csv").write_bytes(bytes(range(256)) * 50)
+    with pytest.raises(InputError, match="not text"):
+        next(microsumm.watch(path, store))
+    assert list(tmp_path.iterdir()) == [path]
+    feed("A post")
+    with pytest.raises(InputError, match="not text"):
+        next(microsumm.watch(path, store))
+    assert stored() == ["A post"]

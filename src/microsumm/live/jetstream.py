@@ -107,12 +107,18 @@ class Jetstream:
         while True:
             frames = self._next_frames(connection)
             events = list(decoded(frames))
-            if by_seq and any(event.get("name") == "FutureCursor" for event in events):
-                self._cursor.seq = None
-                return
             placed = [event for event in events if cursor_at(event, self._host)]
-            if placed and not (held or by_seq or self._cursor is not start):
-                self._check_start(placed[0], outlet)
+            first = (
+                placed and not held and self._cursor is start and cursor_at(placed[0], self._host)
+            )
+            if first and not self._follows_on(first):
+                since = when(datetime.fromtimestamp(start.time_us / 1e6, UTC))
+                lost = f"{self._host} no longer has all that was posted or deleted after {since}"
+                outlet.say(f"Gap: {lost}. Going on with what it has.", gap=True)
+                if by_seq and (first.seq or 0) < (start.seq or 0):
+                    # It has numbered its events anew, and may have some of them by their time.
+                    self._cursor.seq = None
+                    return
             held += placed
             cursor = cursor_at(held[-1], self._host) if held else None
             # The overlap is stored in one go, or it would revive deleted posts for a moment.
@@ -133,11 +139,10 @@ class Jetstream:
                 frames.append(connection.recv(left, decode=False))
         return frames
 
-    def _check_start(self, event: Event, outlet: Outlet) -> None:
-        """A server that cannot start at a time starts later, and version 1 does not say so."""
-        stored, first = self._cursor, cursor_at(event, self._host)
+    def _follows_on(self, first: Cursor) -> bool:
+        """A server that cannot start at the cursor starts elsewhere, mostly without a word."""
+        stored = self._cursor
+        if self._resumes_by_seq and stored.seq:
+            return first.seq in (stored.seq, stored.seq + 1)
         slack = 0 if stored.host == self._host else _OVERLAP_MICROSECONDS
-        if stored.time_us and first and first.time_us > stored.time_us + slack:
-            since = when(datetime.fromtimestamp(stored.time_us / 1e6, UTC))
-            lost = f"{self._host} no longer has all that was posted or deleted after {since}"
-            outlet.say(f"Gap: {lost}. Going on with what it has.", gap=True)
+        return not stored.time_us or first.time_us <= stored.time_us + slack

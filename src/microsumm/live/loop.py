@@ -5,7 +5,10 @@ import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+import msgspec
 
 from microsumm.live.batch import Batch
 from microsumm.live.commit import commit
@@ -13,8 +16,9 @@ from microsumm.live.match import Keywords
 from microsumm.live.outlet import Message, Outlet, Source
 from microsumm.live.reporter import Reporter
 from microsumm.live.update import Update
-from microsumm.live.writer import open_store
+from microsumm.live.writer import Writer, open_store
 from microsumm.pipeline.request import Request
+from microsumm.store import Heartbeat
 
 Updates = Generator[Update, None, None]
 
@@ -32,6 +36,7 @@ class Loop:
         with open_store(path) as store, closing(Outlet(self.source, store.cursors())) as outlet:
             reporter, ended, busy = Reporter(store, self.request), False, 0.0
             while not ended:
+                self._beat(store, outlet, closed=False)
                 ended = self._store_until_due(outlet, reporter, busy)
                 start, last = time.monotonic(), ended and closing_digest
                 store.scrub()
@@ -46,7 +51,15 @@ class Loop:
                     # Only now, so that a crash repeats an update and never swallows one.
                     reporter.delivered(update)
             self._take(outlet.close(), reporter)
+            self._beat(store, outlet, closed=True)
             store.scrub()
+
+    def _beat(self, store: Writer, outlet: Outlet, *, closed: bool) -> None:
+        now = datetime.now(UTC)
+        checked = now if outlet.in_touch else store.get("heartbeat", {}).get("checked", now)
+        with store.connection:
+            beat = Heartbeat(checked, timedelta(seconds=self.interval), closed)
+            store.put({"heartbeat": msgspec.to_builtins(beat)})
 
     def _store_until_due(self, outlet: Outlet, reporter: Reporter, busy: float) -> bool:
         """Returns whether the watch has ended. `busy` is how long the last update took."""

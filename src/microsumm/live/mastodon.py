@@ -64,7 +64,7 @@ class Mastodon:
         self._server = Server(url, idle_seconds)
         self._streams = Server(streaming_url or url, idle_seconds)
         if streaming_url and not self._server.has_token:
-            raise OptionError(f"Streaming needs a token: set {TOKEN_VARIABLE}.")
+            raise OptionError(f"Streaming needs a user's token: set {TOKEN_VARIABLE}.")
         self._store = store
         self._pause = min(max(interval / 2, _FASTEST_POLL_SECONDS), _SLOWEST_POLL_SECONDS)
 
@@ -148,7 +148,7 @@ class Mastodon:
         return page[0]["id"] if page and oldest and oldest < low else None
 
     def _stream(self, outlet: Outlet, tag: _Tag) -> None:
-        backoff = Backoff(outlet, f"{self._streams.host} stream of #{tag.name}")
+        backoff = Backoff(outlet, f"{self._streams.host} stream of #{tag.name}", essential=False)
         while True:
             try:
                 for event, data in self._streams.stream(tag.name):

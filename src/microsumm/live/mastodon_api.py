@@ -121,9 +121,11 @@ class Server:
                 target = "another host"
             problem = f"redirects to {target}, and redirects are not followed"
         elif status in (401, 403, 422) and self._token:
-            problem = f"refused the token in {TOKEN_VARIABLE} (HTTP {status})"
+            problem = (
+                f"refused the token in {TOKEN_VARIABLE}, which has to be a user's (HTTP {status})"
+            )
         elif status in (401, 403, 422):
-            problem = f"needs a token: set {TOKEN_VARIABLE} (HTTP {status})"
+            problem = f"needs a user's token: set {TOKEN_VARIABLE} (HTTP {status})"
         else:
             problem = f"answered HTTP {status} where Mastodon has its API"
         raise (Missing if status in (404, 410) else Refused)(f"{self.host} {problem}.")

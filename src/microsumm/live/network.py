@@ -57,17 +57,20 @@ def seconds_asked(headers: Mapping[str, str], name: str = "Retry-After") -> floa
 
 
 class Backoff:
-    def __init__(self, outlet: Outlet, name: str) -> None:
-        self._outlet, self._name = outlet, name
+    def __init__(self, outlet: Outlet, name: str, *, essential: bool = True) -> None:
+        """Without an `essential` connection, the watcher is out of touch with its source."""
+        self._outlet, self._name, self._essential = outlet, name, essential
         self._delay = 0.0
 
     def wait(self, fault: object, seconds_asked: float = 0) -> None:
+        self._outlet.in_touch &= not self._essential
         self._delay = min(2 * self._delay or _FIRST_RETRY_SECONDS, _LONGEST_RETRY_SECONDS)
         seconds = seconds_asked + self._delay * random.uniform(1 - _JITTER, 1)
         self._outlet.say(f"{self._name}: {fault}; trying again in {seconds:.1f} s.")
         self._outlet.sleep(seconds)
 
     def succeeded(self) -> None:
+        self._outlet.in_touch |= self._essential
         if self._delay:
             self._outlet.say(f"{self._name}: connected again.")
         self._delay = 0

@@ -28,6 +28,8 @@ class Outlet:
     def __init__(self, source: Source, cursors: Mapping[str, Any]) -> None:
         self._messages: Queue[Message] = Queue(_WAITING_BATCHES)
         self._closed = threading.Event()
+        self.in_touch = True
+        """False while the source cannot be reached."""
 
         def follow() -> None:
             source(self, cursors)

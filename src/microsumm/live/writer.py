@@ -20,11 +20,14 @@ _SETTINGS = "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreig
 
 @contextmanager
 def open_store(path: Path | str) -> Iterator["Writer"]:
-    """Create or open a store, and keep other writers out of it."""
+    """Create or open a store, and keep other writers out of it. A refused source leaves none."""
     path = Path(path)
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
     with ExitStack() as stack:
+        # Run last, once the files are closed.
+        unwanted = stack.enter_context(ExitStack())
+        is_new = not path.exists()
         try:
             connection = sqlite3.connect(path.resolve(), BUSY_SECONDS, check_same_thread=False)
             stack.enter_context(closing(connection))
@@ -36,8 +39,14 @@ def open_store(path: Path | str) -> Iterator["Writer"]:
                 connection.executescript(f"BEGIN; {SCHEMA} COMMIT;")
         except sqlite3.Error as error:
             raise InputError(f"Cannot use {path} as a store: {error}.") from error
+        store = Writer(connection)
         try:
-            yield Writer(connection)
+            yield store
+        except InputError:
+            if is_new and not store.next_index:
+                for suffix in ("", "-wal", "-shm", "-lock"):
+                    unwanted.callback(Path(f"{path.resolve()}{suffix}").unlink, missing_ok=True)
+            raise
         except sqlite3.DatabaseError as error:
             raise MicrosummError(
                 f"Cannot write the store {path}: {error}. If the disk is full, make room and "
