@@ -14,17 +14,23 @@ if TYPE_CHECKING:
     from microsumm.methods import Method as Method
     from microsumm.pipeline.api import prepare as prepare
     from microsumm.pipeline.api import summarize as summarize
+    from microsumm.pipeline.api import themes as themes
     from microsumm.pipeline.prepared import Prepared as Prepared
     from microsumm.summary import Summary as Summary
+    from microsumm.theme_report import Theme as Theme
+    from microsumm.theme_report import Themes as Themes
     from microsumm.types import Figure as Figure
     from microsumm.types import Post as Post
 
 # Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
 _MODULES = {
     "summarize": "pipeline.api",
+    "themes": "pipeline.api",
     "prepare": "pipeline.api",
     "Prepared": "pipeline.prepared",
     "Summary": "summary",
+    "Themes": "theme_report",
+    "Theme": "theme_report",
     "Post": "types",
     "Figure": "types",
     "Method": "methods",

@@ -8,6 +8,7 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.corpus import Whole
+from microsumm.topics.find import Grouping, find_themes
 from microsumm.types import Figure
 
 
@@ -55,3 +56,8 @@ class Findings:
         if self.survey is None:
             return key_figures(self.claims, self.posts["text"])
         return key_figures(self.survey.claims, self.survey.sample)
+
+    @cached_property
+    def themes(self) -> Grouping:
+        """Those that `microsumm themes` gives with no options."""
+        return find_themes(self.corpus)

@@ -33,6 +33,9 @@ class Summary(Result):
     volume: tuple[tuple[datetime, int], ...] = ()
     """Posts in each of a run of equal periods, by the period's start. Filled by `explain`."""
 
+    section_order: tuple[str, ...] = ()
+    """The themes that are its sections, the main one first."""
+
     @property
     def texts(self) -> list[str]:
         return [post.text for post in self.posts]

@@ -68,7 +68,7 @@ class Post:
     """Start of the timeline period that this post was chosen for."""
     reason: str | None = None
     stands_for: int | None = None
-    """How many input posts say much the same, copies included."""
+    """How many input posts are on the same subject, copies included."""
     similar: tuple["Post", ...] = ()
     """The closest of those posts."""
 
@@ -143,3 +143,5 @@ class Selection:
     """The method settled on fewer posts than the budget allows, so nothing is to be added."""
     shortlist: int = 0
     """How many posts the method saw, if not all."""
+    section_order: tuple[str, ...] = ()
+    """Where the sections are not `SECTIONS`: their names, the most important first."""

@@ -169,3 +169,22 @@ def test_errors_on_workers_reach_the_user_as_they_are(client, folder):
         microsumm.summarize(folder, scheduler=client, since="2030-01-01")
     with pytest.raises(microsumm.OptionError, match="reads files"):
         microsumm.summarize(["a post"], scheduler=client)
+
+
+def test_themes_are_estimated_from_a_sample(cluster, tmp_path, monkeypatch):
+    rng = random.Random(0)
+    subjects = ["bus strike drivers"] * 900 + ["water price rise"] * 300
+    texts = [f"{subject} {rng.random()}" for subject in subjects] + ["RT @a: Cat elected"] * 600
+    rng.shuffle(texts)
+    for part in range(3):
+        pl.DataFrame({"text": texts[part::3]}).write_csv(tmp_path / f"{part}.csv")
+    assert [t.size for t in microsumm.themes(tmp_path, scheduler=cluster[0]).themes] == [
+        900,
+        600,
+        300,
+    ]
+    monkeypatch.setattr("microsumm.pipeline.cluster._ROOM_WITHOUT_LIMIT", 250)
+    found = microsumm.themes(tmp_path, scheduler=cluster[0])
+    assert [theme.size for theme in found.themes] == pytest.approx([900, 600, 300], abs=80)
+    assert found.themes[1].size == 600
+    assert "estimated from a random" in found.notices[-1]

@@ -13,6 +13,7 @@ from microsumm.errors import MicrosummError
 
 COMMANDS = (
     "summarize",
+    "themes",
     "inspect",
     "watch",
     "serve",

@@ -38,6 +38,10 @@ Documents = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(help="Share the files out on Dask: an address, or local.")
 ]
+Encoder = Annotated[
+    str | None,
+    typer.Option(metavar="NAME_OR_FOLDER", help="Compare meanings, with this ONNX sentence model."),
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write the result here.")]
 SummaryFormat = Annotated[
     Literal["text", "json", "csv", "markdown", "html"] | None,

@@ -13,6 +13,7 @@ from microsumm.digest.kinds import informative, kind_probabilities
 from microsumm.digest.model import Model
 from microsumm.digest.needs import Need, needs_of
 from microsumm.digest.salience import brevity, disaster_salience, general_salience
+from microsumm.digest.themed import ThemeSections
 from microsumm.digest.tolls import Toll, tolls_of
 from microsumm.findings import Findings
 from microsumm.types import Floats
@@ -83,6 +84,10 @@ class Evidence:
     @cached_property
     def tolls(self) -> list[Toll]:
         return tolls_of(self.corpus, self.findings) if self.disaster else []
+
+    @cached_property
+    def themes(self) -> ThemeSections | None:
+        return None if self.disaster else ThemeSections.of(self.corpus, self.findings)
 
     @cached_property
     def grams(self) -> Grams:

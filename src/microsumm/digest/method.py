@@ -39,8 +39,10 @@ class Digest(Method, frozen=True):
         evidence = self.evidence(corpus)
         lines = Draft(evidence, budget, for_reader=self.goal == "reader").write()
         rows = [line.row for line in lines]
-        sections = sections_of(evidence, [*budget.known, *rows]) if evidence.disaster else {}
-        return Selection(rows, sections, {line.row: _reason(line, evidence) for line in lines})
+        shown, reasons = [*budget.known, *rows], {ln.row: _reason(ln, evidence) for ln in lines}
+        if themes := evidence.themes:
+            return Selection(rows, themes.sections(shown), reasons, section_order=themes.order)
+        return Selection(rows, sections_of(evidence, shown) if evidence.disaster else {}, reasons)
 
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""

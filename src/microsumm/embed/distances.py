@@ -86,13 +86,14 @@ def bm25_measure(corpus: Corpus) -> Measure:
 
 def sentence_measure(corpus: Corpus, model: str) -> Measure:
     """One less the cosine of sentence vectors. Posts that no pair names are never encoded."""
-    encode = sentence_encoder(model)
+    encoder = sentence_encoder(model)
     encoded: dict[int, Floats] = {}
 
     def measure(first: Ints, second: Ints) -> Floats:
         rows, places = np.unique([first, second], return_inverse=True)
         for row in track([row for row in rows.tolist() if row not in encoded], "Encoding posts"):
-            encoded[row] = encode(corpus.texts[row])
+            # Alone in its batch, a post gets the same vector every time.
+            (encoded[row],) = encoder.encode([corpus.texts[row]])
         vectors = np.array([encoded[row] for row in rows.tolist()])
         return np.maximum(1 - np.einsum("ij,ij->i", *vectors[places]), 0)
 

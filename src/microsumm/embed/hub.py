@@ -1,5 +1,6 @@
 """Pretrained models, by their name on the Hugging Face hub or from a folder. None needs torch."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,8 @@ SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2"
 # BERT and its relatives; model2vec; sentence-transformers' static models.
 _TABLES = ("word_embeddings.weight", "embeddings", "embedding.weight")
 _MOST_PIECES = 256
+# Larger batches are no faster on a CPU, and need more memory.
+_BATCH = 32
 
 
 def _model_file(model: str, name: str) -> str:
@@ -73,28 +76,45 @@ def hub_word_vectors(model: str, words: Sequence[str]) -> Floats:
 
 
 class SentenceEncoder:
-    """A sentence transformer in ONNX form, with mean pooling."""
+    """A sentence transformer in ONNX form. Its token vectors are averaged, unless it pools them."""
 
     def __init__(self, model: str) -> None:
         runtime = require("onnxruntime", "hub")
         self._tokenizer = _tokenizer(model)
+        # The hub keeps exports in a subfolder; an export of one's own lies beside its tokenizer.
+        exported = (Path(model).expanduser() / "model.onnx").is_file()
         self._session = _load(
             model,
-            "onnx/model.onnx",
+            "model.onnx" if exported else "onnx/model.onnx",
             lambda path: runtime.InferenceSession(path, providers=["CPUExecutionProvider"]),
         )
 
-    def __call__(self, text: str) -> Floats:
-        """A vector of length one. Alone in its batch, a text gets the same one every time."""
-        encoded = self._tokenizer.encode(text)
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """A vector of length one for each text. Batches are of one length, so none is padded."""
+        by_length: dict[int, dict[int, list[int]]] = defaultdict(dict)
+        for row, encoded in enumerate(self._tokenizer.encode_batch(list(texts))):
+            by_length[len(encoded.ids)][row] = encoded.ids
+        batches = [
+            list(pieces.items())[start : start + _BATCH]
+            for pieces in by_length.values()
+            for start in range(0, len(pieces), _BATCH)
+        ]
+        vectors = np.concatenate([self._pooled([ids for _, ids in batch]) for batch in batches])
+        vectors = vectors[np.argsort([row for batch in batches for row, _ in batch])]
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _pooled(self, pieces: list[list[int]]) -> Floats:
+        ids = np.array(pieces, dtype=np.int64)
         inputs = {
-            "input_ids": encoded.ids,
-            "attention_mask": encoded.attention_mask,
-            "token_type_ids": encoded.type_ids,
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
         }
-        feed = {i.name: np.array([inputs[i.name]], np.int64) for i in self._session.get_inputs()}
-        vector = self._session.run(None, feed)[0][0].mean(axis=0)
-        return vector / np.linalg.norm(vector)
+        outputs = [output.name for output in self._session.get_outputs()]
+        wanted = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
+        feed = {given.name: inputs[given.name] for given in self._session.get_inputs()}
+        (vectors,) = self._session.run([wanted], feed)
+        return vectors.mean(axis=1) if vectors.ndim == 3 else vectors
 
 
 sentence_encoder = lru_cache(maxsize=1)(SentenceEncoder)

@@ -81,4 +81,4 @@ class Reporter:
         rows = selector.worth_reading(rows) if len(rows) else rows
         first = selector.news(rows, shown)
         second = selector.news(np.setdiff1d(rows, first.rows), [*shown, *first.rows])
-        return [present(view.corpus, chosen, explain=False) for chosen in (first, second)]
+        return [present(view.findings, chosen, explain=False) for chosen in (first, second)]

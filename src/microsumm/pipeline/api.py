@@ -1,17 +1,22 @@
 """The main entry points."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
+from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords, require
 from microsumm.methods import Method
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
+from microsumm.pipeline.theme_sample import RandomSample
+from microsumm.pipeline.themes import ThemeRequest, themes_of
 from microsumm.read.options import ReadOptions
 from microsumm.read.sources import read_posts
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.summary import Summary
+from microsumm.theme_report import Themes
 
 
 @checks_keywords
@@ -112,3 +117,43 @@ def summarize(
     """
     request = Request.of(locals())
     return prepared_for(request, locals()).answer(request)
+
+
+@checks_keywords
+def themes(
+    posts: Any,
+    n: int | None = None,
+    *,
+    by: str | None = None,
+    encoder: EncoderLike | None = None,
+    seed: int = 0,
+    query: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    language: str | None = None,
+    drop: Sequence[int] = (),
+    scheduler: Any = None,
+    keep_copies: bool = False,
+    documents: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+    author_column: str | None = None,
+    date_order: str | None = None,
+    encoding: str | None = None,
+    keep_columns: str | None = None,
+) -> Themes:
+    """Tell what the posts are about, how many say it, and whether it is growing.
+
+    `posts` and the keywords from `seed` on are those of `summarize`.
+
+    Args:
+        n: how many themes; unless given, as many as are distinct and a person can read.
+        by: "author", "language" or another column, whose values are groups to compare.
+        encoder: group by meaning too: an ONNX sentence model's name on the Hugging Face hub or
+            its folder, or any object with `encode(texts)`.
+    """
+    request, asked = Request.of(locals()), ThemeRequest(n, by)
+    keep_columns = ",".join(filter(None, [keep_columns, by]))
+    sampling = replace(request, method=RandomSample(seed), query=None)
+    return themes_of(prepared_for(sampling, locals()).view(request), request, asked)

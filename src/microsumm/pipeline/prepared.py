@@ -11,17 +11,20 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import copy_groups, merge_copies, with_copy_keys
-from microsumm.errors import OptionError
+from microsumm.embed.sentences import EncoderLike
+from microsumm.errors import OptionError, checks_keywords
 from microsumm.findings import Findings, Survey
 from microsumm.methods import Method
 from microsumm.pipeline.filters import Filters, left_out
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.summary import summary_of
+from microsumm.pipeline.themes import ThemeRequest, themes_of
 from microsumm.pipeline.view import View
 from microsumm.progress import report
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.result import InputCounts, Scope
 from microsumm.summary import Summary
+from microsumm.theme_report import Themes
 from microsumm.types import PostTable
 
 # Enough for someone on the page to go back and forth between two time ranges.
@@ -55,6 +58,24 @@ class Prepared:
     ) -> Summary:
         """As `microsumm.summarize`, without the arguments that `prepare` has taken."""
         return self.answer(Request.of(locals()))
+
+    @checks_keywords
+    def themes(
+        self,
+        n: int | None = None,
+        *,
+        by: str | None = None,
+        encoder: EncoderLike | None = None,
+        seed: int = 0,
+        query: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        language: str | None = None,
+        drop: Sequence[int] = (),
+    ) -> Themes:
+        """As `microsumm.themes`, without the arguments that `prepare` has taken."""
+        request, asked = Request.of(locals()), ThemeRequest(n, by)
+        return themes_of(self.view(request), request, asked)
 
     def answer(self, request: Request) -> Summary:
         view = self.view(request)

@@ -8,12 +8,11 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.bag import nearest
 from microsumm.corpus.keywords import keywords
+from microsumm.findings import Findings
+from microsumm.pipeline.stands_for import nearest_lines
 from microsumm.types import Post, Selection, posts_from
 
-# Below this cosine of tf-idf vectors, posts share a word or two rather than a statement.
-_SIMILAR_COSINE = 0.35
 _SIMILAR_SHOWN = 8
 # More than a screen has columns of pixels for.
 _VOLUME_BARS = 2_000
@@ -21,10 +20,10 @@ _VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 3
 
 
 def present(
-    corpus: Corpus, selection: Selection, *, explain: bool, by_first_copy: bool = False
+    findings: Findings, selection: Selection, *, explain: bool, by_first_copy: bool = False
 ) -> list[Post]:
     """In time order, or input order where there are no times."""
-    rows = selection.rows
+    corpus, rows = findings.corpus, selection.rows
     chosen = corpus.posts[rows].with_columns(time="first_time" if by_first_copy else "time")
     posts = [
         replace(post, section=selection.sections.get(row))
@@ -38,7 +37,7 @@ def present(
         posts = [
             replace(post, reason=reason, stands_for=count, similar=similar)
             for post, reason, (count, similar) in zip(
-                posts, reasons, _stood_for(corpus, rows), strict=True
+                posts, reasons, _stood_for(findings, rows), strict=True
             )
         ]
     return sorted(posts, key=lambda post: (post.time is None, post.time or 0, post.index))
@@ -51,11 +50,8 @@ def _reason(corpus: Corpus, row: int, place: int) -> str:
     )
 
 
-def _stood_for(corpus: Corpus, rows: Sequence[int]) -> list[tuple[int, tuple[Post, ...]]]:
-    """Each post counts for the chosen post that is nearest to it, if that is near at all."""
-    owner, cosine = nearest(corpus.tfidf, corpus.tfidf[rows])
-    owner[cosine < _SIMILAR_COSINE] = -1
-    owner[rows] = -1
+def _stood_for(findings: Findings, rows: Sequence[int]) -> list[tuple[int, tuple[Post, ...]]]:
+    corpus, (owner, cosine) = findings.corpus, nearest_lines(findings, rows)
     stood_for = []
     for place, row in enumerate(rows):
         members = np.flatnonzero(owner == place)
@@ -63,6 +59,12 @@ def _stood_for(corpus: Corpus, rows: Sequence[int]) -> list[tuple[int, tuple[Pos
         count = int(corpus.support[row] + corpus.support[members].sum())
         stood_for.append((count, tuple(posts_from(corpus.posts[closest]))))
     return stood_for
+
+
+def round_period(span: timedelta, most: int) -> timedelta:
+    """The shortest round period that divides `span` into at most so many."""
+    steps = [timedelta(minutes=minutes) for minutes in _VOLUME_MINUTES]
+    return next((step for step in steps if span / step <= most), steps[-1])
 
 
 def volume(times: pl.Series, weights: pl.Series | None = None) -> tuple[tuple[datetime, int], ...]:
@@ -73,7 +75,6 @@ def volume(times: pl.Series, weights: pl.Series | None = None) -> tuple[tuple[da
     if timed.is_empty():
         return ()
     span = timed.select(pl.col("time").max() - pl.col("time").min()).item()
-    steps = [timedelta(minutes=minutes) for minutes in _VOLUME_MINUTES]
-    step = next((step for step in steps if span / step <= _VOLUME_BARS), steps[-1])
+    step = round_period(span, _VOLUME_BARS)
     counts = timed.group_by(pl.col("time").dt.truncate(step)).agg(pl.col("posts").sum())
     return tuple(counts.sort("time").upsample("time", every=step).fill_null(0).iter_rows())

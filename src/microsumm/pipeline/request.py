@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 from propcache import cached_property
 
+from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.methods import Budget, Method
 from microsumm.pipeline.filters import Filters
@@ -37,6 +38,7 @@ class Request:
     explain: bool = False
     pin: Sequence[int] = ()
     drop: Sequence[int] = ()
+    encoder: EncoderLike | None = None
 
     def __post_init__(self) -> None:
         if self.k is not None and self.words is not None:

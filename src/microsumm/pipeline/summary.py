@@ -27,7 +27,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     posts = [
         replace(post, period=start)
         for start, selection in selections.items()
-        for post in present(corpus, selection, explain=request.explain, by_first_copy=bool(start))
+        for post in present(view.findings, selection, explain=request.explain, by_first_copy=bool(start))
     ]
     notices = [notice for selection in selections.values() for notice in selection.notices]
     notices += _shortlist_notice(corpus, list(selections.values()))
@@ -40,7 +40,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         notices += _shortfall(posts, request.budget, int(allowed.sum()), request.query)
         front = tuple(
             FrontSummary(
-                a.objectives, present(corpus, Selection([*a.rows]), explain=request.explain)
+                a.objectives, present(view.findings, Selection([*a.rows]), explain=request.explain)
             )
             for a in selections[None].front
         )
@@ -51,6 +51,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         input=view.input,
         scope=view.scope,
         figures=figures,
+        section_order=() if request.period else selections[None].section_order,
         front=front,
         notices=tuple(dict.fromkeys((*view.notices, *notices))),
         volume=view.volume if request.explain else (),

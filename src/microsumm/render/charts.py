@@ -79,7 +79,7 @@ def volume(counts: Sequence[tuple[datetime, int]], posts: Sequence[Post]) -> Vol
     timed = sorted((across(post.time), n) for n, post in enumerate(posts) if post.time)
     lanes = _lanes([x for x, _ in timed])
     return VolumeChart(
-        period=_period_name(step),
+        period=period_name(step),
         peak=(start + busiest * step, most),
         bar_width=width,
         bars=[
@@ -120,7 +120,7 @@ def _busy_stretch(sizes: list[int]) -> tuple[int, int]:
     return used[0], used[-1] + 1
 
 
-def _period_name(step: timedelta) -> str:
+def period_name(step: timedelta) -> str:
     units = {"day": _DAY, "hour": timedelta(hours=1), "minute": timedelta(minutes=1)}
     name = next((name for name, unit in units.items() if step >= unit), "minute")
     return count_of(round(step / units[name]), name).removeprefix("1 ")

@@ -50,6 +50,8 @@ def render(summary: Summary) -> str:
         "posts": [post_data(post) for post in summary.posts],
         **about(summary),
     }
+    if summary.section_order:
+        data["section_order"] = summary.section_order
     if summary.front:
         data["front"] = [
             {"objectives": other.objectives, "posts": [post_data(post) for post in other.posts]}

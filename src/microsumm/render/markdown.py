@@ -34,9 +34,9 @@ def render(summary: Summary) -> str:
             for reading in outline.other_readings(figure):
                 lines.append(f"  - {outline.reading_line(reading)}. {_quote(reading)}")
         lines.append("")
-    for heading, posts in outline.groups(summary.posts):
+    for heading, posts in outline.groups(summary.posts, summary.section_order):
         lines += [f"## {escape(heading)}", ""] if heading else []
-        lines += [*(line for post in posts for line in _post(post)), ""]
+        lines += [*(line for post in posts for line in post_lines(post)), ""]
     return "\n".join(lines)
 
 
@@ -49,7 +49,7 @@ def _link(post: Post) -> str:
     return f"[link]({quote(url, safe=':/?&=#%@+,;')})" if url else ""
 
 
-def _post(post: Post) -> Iterator[str]:
+def post_lines(post: Post) -> Iterator[str]:
     details = " · ".join(filter(None, [*map(escape, outline.byline(post)), _link(post)]))
     yield f"- {escape(post.text)}" + (f"  \n  {details}" if details else "")
     if explanation := outline.explanation(post):

@@ -38,7 +38,7 @@ def coverage(result: Result) -> list[str]:
     return [phrase for phrase in phrases if phrase]
 
 
-def groups(posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
+def groups(posts: Sequence[Post], order: Sequence[str] = ()) -> list[tuple[str, list[Post]]]:
     """Posts under headings: a timeline's periods, else sections, else one group with none."""
     if any(post.period for post in posts):
         return [
@@ -48,7 +48,7 @@ def groups(posts: Sequence[Post]) -> list[tuple[str, list[Post]]]:
     if not any(post.section for post in posts):
         return [("", list(posts))]
     # A method from another package may have sections of its own.
-    sections: dict[str, list[Post]] = {name: [] for name in SECTIONS}
+    sections: dict[str, list[Post]] = {name: [] for name in (*order, *SECTIONS)}
     for post in posts:
         sections.setdefault(post.section or "other", []).append(post)
     sections["other"] = sections.pop("other")
@@ -63,7 +63,7 @@ def byline(post: Post) -> list[str]:
 
 
 def explanation(post: Post) -> str:
-    stands_for = f"Stands for {count_of(post.stands_for)}." if post.stands_for else ""
+    stands_for = post.stands_for and f"Stands for {count_of(post.stands_for)} on this subject."
     return " ".join(part for part in (post.reason, stands_for) if part)
 
 

@@ -16,30 +16,30 @@ def render(summary: Summary) -> str:
         return "".join(f"{one_line(text.strip())}\n" for text in summary.texts)
     blocks = [head(summary, outline.headline(summary))]
     blocks += [list(_figures(summary.figures))] if summary.figures else []
-    for heading, posts in outline.groups(summary.posts):
-        lines = [line for post in posts for line in _post(post)]
-        blocks.append([_heading(heading or "Chosen posts"), *lines])
+    for title, posts in outline.groups(summary.posts, summary.section_order):
+        lines = [line for post in posts for line in post_lines(post)]
+        blocks.append([heading(title or "Chosen posts"), *lines])
     return "\n".join("".join(f"{one_line(line)}\n" for line in block) for block in blocks)
 
 
 def _is_bare(summary: Summary) -> bool:
     """Plain lines in, plain lines out, as ROUGE scripts and pipes need them."""
-    annotated = any(post.section or len(list(_post(post))) > 1 for post in summary.posts)
+    annotated = any(post.section or len(list(post_lines(post))) > 1 for post in summary.posts)
     return not (annotated or summary.figures or outline.coverage(summary))
 
 
 def head(result: Result, headline: str) -> list[str]:
     """The title, what is covered, and the notices."""
     lines = [" · ".join([headline, *outline.coverage(result)]), *result.notices]
-    return [_heading(result.scope.title), *(_INDENT + line for line in lines)]
+    return [heading(result.scope.title), *(_INDENT + line for line in lines)]
 
 
-def _heading(title: str) -> str:
+def heading(title: str) -> str:
     return f"== {title} =="
 
 
 def _figures(figures: tuple[Figure, ...]) -> Iterator[str]:
-    yield _heading(outline.FIGURES_HEADING)
+    yield heading(outline.FIGURES_HEADING)
     for figure in figures:
         yield f"{_INDENT}{outline.figure_line(figure)} · {outline.backing(figure.current)}"
         yield _INDENT * 2 + _quote(figure.current)
@@ -53,7 +53,7 @@ def _quote(reading: Reading) -> str:
     return f"“{post.text.strip()}” {post.url or ''}".rstrip()
 
 
-def _post(post: Post) -> Iterator[str]:
+def post_lines(post: Post) -> Iterator[str]:
     yield post.text.strip()
     details = [
         " · ".join(filter(None, [*outline.byline(post), post.url])),
