@@ -118,7 +118,8 @@ def test_another_topic_has_no_sections_and_keeps_opinions():
 
 def test_the_topic_can_be_set(flood):
     assert all(post.section for post in microsumm.summarize(REVIEWS, k=3, topic="disaster").posts)
-    assert not any(post.section for post in flood.summarize(5, topic="general").posts)
+    general = flood.summarize(5, topic="general")
+    assert {post.section for post in general.posts} <= set(general.section_order)
 
 
 @pytest.mark.parametrize("language", QUAKES)

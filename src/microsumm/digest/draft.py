@@ -75,7 +75,7 @@ class Draft:
     def _variety(self) -> Floats | float:
         """Less for more of a kind that has many lines already."""
         if self._for_reader and (themes := self._evidence.themes):
-            return themes.preference([*self._known, *self._picks.rows])
+            return themes.preference([*self._known, *self._picks.rows], self._size)
         if not (self._evidence.disaster and self._for_reader):
             return 1.0
         kinds = self._evidence.kinds

@@ -12,55 +12,50 @@ from microsumm.types import Floats, Ints
 
 MIN_POSTS = 30
 """Fewer distinct posts are read as quickly without headings."""
-CHATTER_FACTOR = 0.2
-"""What posts in no theme count for. Some are worth a line, but together they are no subject."""
 _OUT_OF_TURN = 1e-3
 """Not zero, in case the theme whose turn it is has no post that fits the budget."""
-_LEAST_TYPICALITY = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class ThemeSections:
     themes: Ints
-    """Of each row. `CHATTER` is -1, and so the last of `names` and `weights`."""
     typicality: Floats
-    names: list[str]
-    weights: Floats
+    """Both for each row."""
+    labels: list[str]
+    ranked: Ints
+    """The themes that have posts here, the largest first."""
 
     @classmethod
     def of(cls, corpus: Corpus, findings: Findings) -> "ThemeSections | None":
         """For `findings.corpus` or a part of it, unless it has too few posts or themes."""
         if len(findings.corpus) < MIN_POSTS or len((found := findings.themes).sizes) < 2:
             return None
-        names = [*found.labels, "other"]
         # A shortlist is weighed by the posts that it was drawn from.
-        drawn_from = corpus.whole if corpus.whole is corpus.parent and corpus.parent else corpus
-        # By the people who wrote, more than by the copies: one viral joke is not the main theme.
-        voices = 1 + np.log(drawn_from.support)
+        drawn_from = corpus.parent if corpus.parent and corpus.whole is corpus.parent else corpus
         themes = found.themes[drawn_from.rows_in(findings.corpus)]
-        weights = np.bincount(themes % len(names), voices, len(names)).astype(float)
-        weights[CHATTER] *= CHATTER_FACTOR
-        rows = corpus.rows_in(findings.corpus)
-        return cls(found.themes[rows], found.typicality[rows], names, weights)
+        # By those who wrote, more than by the copies: one viral joke is not the main theme.
+        voices = np.bincount(themes + 1, 1 + np.log(drawn_from.support))[1:]
+        rows, ranked = corpus.rows_in(findings.corpus), np.argsort(-voices, kind="stable")
+        present = ranked[np.isin(ranked, found.themes[rows])]
+        return cls(found.themes[rows], found.typicality[rows], found.labels, present)
 
-    def preference(self, shown: Sequence[int]) -> Floats:
-        """A factor for each post's score, by which themes take turns (the Sainte-Laguë method).
+    def preference(self, shown: Sequence[int], lines: int) -> Floats | float:
+        """A factor for each post's score, with which the largest themes get a line each, in turn.
 
-        A theme's first turn is firm. Its later ones may go to a much better post of another.
+        That takes up to half of the `lines`. The others go to whatever adds most: sharing all out
+        by the themes' sizes cost a tenth of ROUGE-2.
         """
-        lines = np.bincount(self.themes[list(shown)] % len(self.names), minlength=len(self.names))
-        claims = self.weights / (2 * lines + 1)
-        turn = claims[:CHATTER].argmax()
-        factors = (claims / claims.max())[self.themes]
-        if not lines[turn]:
-            factors[self.themes != turn] *= _OUT_OF_TURN
+        largest = self.ranked[: (lines + 1) // 2]
+        waiting = largest[~np.isin(largest, self.themes[list(shown)])]
+        if not len(waiting):
+            return 1.0
         # A theme's first line has to be plainly about it.
-        opening = (lines == 0)[self.themes] & (self.themes != CHATTER)
-        return factors * np.where(opening, self.typicality.clip(min=_LEAST_TYPICALITY) ** 2, 1)
+        return np.where(self.themes == waiting[0], self.typicality**2, 0) + _OUT_OF_TURN
 
     def sections(self, rows: Sequence[int]) -> dict[int, str]:
-        return {row: self.names[self.themes[row]] for row in rows}
+        themes = zip(rows, self.themes[list(rows)], strict=True)
+        return {row: "other" if theme == CHATTER else self.labels[theme] for row, theme in themes}
 
     @property
     def order(self) -> tuple[str, ...]:
-        return tuple(self.names[i] for i in np.argsort(-self.weights[:CHATTER], kind="stable"))
+        return tuple(self.labels[theme] for theme in self.ranked)

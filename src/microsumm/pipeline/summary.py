@@ -27,7 +27,9 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     posts = [
         replace(post, period=start)
         for start, selection in selections.items()
-        for post in present(view.findings, selection, explain=request.explain, by_first_copy=bool(start))
+        for post in present(
+            view.findings, selection, explain=request.explain, by_first_copy=bool(start)
+        )
     ]
     notices = [notice for selection in selections.values() for notice in selection.notices]
     notices += _shortlist_notice(corpus, list(selections.values()))

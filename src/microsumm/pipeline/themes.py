@@ -8,11 +8,9 @@ import polars as pl
 
 from microsumm.errors import OptionError, unknown_name
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.select import candidates
 from microsumm.pipeline.theme_counts import ThemeCounts
 from microsumm.pipeline.theme_sample import sample_notice, sample_weights
 from microsumm.pipeline.view import View
-from microsumm.render.outline import count_of
 from microsumm.text.language import post_languages
 from microsumm.theme_report import CHATTER_LABEL, Chatter, Theme, Themes
 from microsumm.topics.examples import examples
@@ -38,13 +36,10 @@ class ThemeRequest:
 
 
 def themes_of(view: View, request: Request, asked: ThemeRequest) -> Themes:
-    notices, weights = list(view.notices), sample_weights(view)
-    if view.findings.survey:
-        notices.append(sample_notice(view))
-    if request.query:
-        matching, total = candidates(view.corpus, request), weights.sum()
+    weights, notices = sample_weights(view), [sample_notice(view)] if view.findings.survey else []
+    view, matching = view.searched(request.query)
+    if not matching.all():
         view, weights = view.only(matching), weights[matching[view.rows]]
-        notices.append(f"{weights.sum():,.0f} of {count_of(round(total))} match the query.")
     posts = view.posts.drop(_COPY_COLUMNS)
     # Before the long work, so that a wrong name shows at once.
     values = None if asked.by is None else group_values(posts, asked.by)
@@ -81,8 +76,8 @@ def themes_of(view: View, request: Request, asked: ThemeRequest) -> Themes:
         by=asked.by,
         groups=groups,
         input=view.input,
-        scope=replace(view.scope, query=request.query),
-        notices=(*notices, *_shortfall(len(themes), asked.n)),
+        scope=replace(view.scope, title="Themes"),
+        notices=(*view.notices, *notices, *_shortfall(len(themes), asked.n)),
     )
 
 

@@ -5,13 +5,12 @@ from math import ceil
 from typing import Any
 
 from microsumm.render import charts, markdown, outline
-from microsumm.render.csv import table
+from microsumm.render.csv import covered_table
 from microsumm.render.inert import one_line
-from microsumm.render.json import dumps, post_data
-from microsumm.render.text import heading, post_lines
+from microsumm.render.json import about, dumps, post_data
+from microsumm.render.text import head, heading, post_lines
 from microsumm.theme_report import CHATTER_LABEL, Group, Theme, Themes
 
-TITLE = "Themes"
 _BARS = "·▁▂▃▄▅▆▇█"
 _DIFFERENCES_SHOWN = 5
 # With more members, a line for each would make most of the file spaces.
@@ -79,7 +78,7 @@ def _chatter(result: Themes) -> str:
 
 
 def as_text(result: Themes) -> str:
-    blocks = [[f"{headline(result)}. {timing(result)}".strip()]]
+    blocks = [head(result, headline(result)), [timing(result)]]
     for number, theme in enumerate(result.themes, 1):
         quoted = (f"  {line}" for post in theme.posts for line in post_lines(post))
         blocks.append([heading(f"{number}. {theme.label}"), _facts(theme), *quoted])
@@ -89,12 +88,14 @@ def as_text(result: Themes) -> str:
         for group in result.groups:
             blocks[-1].append(f"{group.name} · {outline.count_of(group.size)}")
             blocks[-1] += (f"    {line}" for line in differences(result, group))
-    return "\n".join("".join(f"{one_line(line)}\n" for line in block) for block in blocks)
+    return "\n".join(
+        "".join(f"{one_line(line)}\n" for line in block) for block in blocks if any(block)
+    )
 
 
 def as_markdown(result: Themes) -> str:
     escape = markdown.escape
-    blocks = [f"# {headline(result)}", timing(result)]
+    blocks = ["\n".join(markdown.head(result, headline(result))).strip(), timing(result)]
     for number, theme in enumerate(result.themes, 1):
         quoted = "\n".join(line for post in theme.posts for line in markdown.post_lines(post))
         blocks += [f"## {number}. {escape(theme.label)}", escape(_facts(theme)), quoted]
@@ -112,9 +113,7 @@ def as_html(result: Themes, frame: str = "document.html") -> str:
     from microsumm.render import themes as words
     from microsumm.render.html import templates
 
-    return templates.get_template("themes.html").render(
-        frame=frame, result=result, words=words, title=TITLE
-    )
+    return templates.get_template("themes.html").render(frame=frame, result=result, words=words)
 
 
 def fragment(result: Themes) -> str:
@@ -135,8 +134,7 @@ def as_json(result: Themes) -> str:
         "chatter": result.chatter,
         "recent": result.recent,
         **({"by": result.by, "groups": result.groups} if result.by else {}),
-        "input": result.input,
-        "notices": result.notices,
+        **about(result),
     }
     return dumps(data, indent=2 if result.total <= _MOST_INDENTED else None)
 
@@ -157,4 +155,4 @@ def as_csv(result: Themes) -> str:
         | {name: group.size - sum(group.counts) for name, group in groups.items()}
     )
     columns = "number label size share trend authors post_1 post_2 post_3".split()
-    return table(rows, [*columns, *groups])
+    return covered_table(result, headline(result), rows, [*columns, *groups])
