@@ -97,3 +97,10 @@ def test_pretrained_models_know_a_paraphrase(reachable_hub):
     measure = sentence_measure(Corpus.from_texts(texts), hub.SENTENCE_MODEL)
     near, far = measure(np.array([0, 0]), np.array([1, 2]))
     assert near < 0.5 * far
+
+
+def test_a_batch_gives_each_text_the_vector_that_it_has_alone(reachable_hub):
+    texts = ["Rain", "The bridge on Route 9 is closed", "Snow", "Schools are shut", "Hail"]
+    encoder = hub.sentence_encoder(hub.SENTENCE_MODEL)
+    alone = [encoder.encode([text])[0] for text in texts]
+    assert np.allclose(encoder.encode(texts), alone, atol=1e-5)

@@ -30,6 +30,7 @@ def command(
     explain: Annotated[
         bool, typer.Option("--explain", help="Say why each post is there and what it stands for.")
     ] = False,
+    encoder: options.Encoder = None,
     documents: options.Documents = False,
     scheduler: options.Scheduler = None,
     seed: options.Seed = 0,
@@ -57,6 +58,7 @@ def command(
             pin=pin or (),
             drop=drop or (),
             explain=explain or chosen_format == "html",
+            encoder=encoder,
             documents=documents,
             scheduler=scheduler,
             options=options.parse_settings(settings),

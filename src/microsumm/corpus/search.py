@@ -1,6 +1,7 @@
 """Which posts match a query: words, "phrases" and -exclusions."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,10 +35,11 @@ class _Clause:
     stop_word: bool
 
 
-def search(corpus: Corpus, query: str) -> Matches:
+def search(corpus: Corpus, query: str, about: Callable[[str], Mask] | None = None) -> Matches:
     """The posts with all words and phrases and no exclusion.
 
     If there are none, words are let go, the commonest first. Phrases and exclusions never are.
+    `about` gives the posts that mean what the words do, which match without having them.
     """
     clauses = [
         _clause(corpus, text, excluded=bool(found["minus"]), quoted=not found["word"])
@@ -49,7 +51,10 @@ def search(corpus: Corpus, query: str) -> Matches:
         if clause.excluded or clause.quoted:
             rows &= clause.rows != clause.excluded
     words = [clause for clause in clauses if not (clause.excluded or clause.quoted)]
+    meant = about(" ".join(word.written for word in words)) if about and words else None
     words = [word for word in words if not word.stop_word] or words
+    if meant is not None and (rows & meant).any():
+        return Matches(rows & (meant | np.all([word.rows for word in words], axis=0)))
     missing = []
     for word in sorted(words, key=lambda word: word.rows.sum()):
         if (rows & word.rows).any():

@@ -83,6 +83,7 @@ def summarize(
     pin: Sequence[int] = (),
     drop: Sequence[int] = (),
     explain: bool = False,
+    encoder: EncoderLike | None = None,
     scheduler: Any = None,
     keep_copies: bool = False,
     documents: bool = False,
@@ -112,6 +113,7 @@ def summarize(
         pin: posts to keep, by their `index`.
         drop: posts to leave out, with all their copies.
         explain: say why each post was chosen and what it stands for.
+        encoder: a sentence model, as for `themes`, with which a query matches by meaning too.
         scheduler: a Dask client, a scheduler's address or "local", to share out the files.
         options: the method's options.
     """

@@ -54,6 +54,7 @@ class Prepared:
         pin: Sequence[int] = (),
         drop: Sequence[int] = (),
         explain: bool = False,
+        encoder: EncoderLike | None = None,
         **options: Any,
     ) -> Summary:
         """As `microsumm.summarize`, without the arguments that `prepare` has taken."""

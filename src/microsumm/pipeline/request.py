@@ -68,6 +68,8 @@ class Request:
         own["options"] = options = options.pop("options", {}) | options
         method = own.get("method", DEFAULT_METHOD)
         known = user_method_class(method).options() if isinstance(method, str) else {}
+        if "encoder" in known and own.get("encoder") is not None:
+            options["encoder"] = own.pop("encoder")
         for name in options:
             if name.replace("-", "_") not in known:
                 raise unknown_name("option", name, known, also=arguments)

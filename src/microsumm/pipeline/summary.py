@@ -19,7 +19,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     corpus, selector = view.corpus, Selector(view.findings, request)
     figures = view.findings.figures if request.summarizer.with_figures else ()
     report("Choosing posts")
-    view, allowed = view.searched(request.query)
+    view, allowed = view.searched(request.query, request.encoder)
     if request.period:
         selections = selector.timeline(allowed, request.period, pinned)
     else:

@@ -37,7 +37,7 @@ class ThemeRequest:
 
 def themes_of(view: View, request: Request, asked: ThemeRequest) -> Themes:
     weights, notices = sample_weights(view), [sample_notice(view)] if view.findings.survey else []
-    view, matching = view.searched(request.query)
+    view, matching = view.searched(request.query, request.encoder)
     if not matching.all():
         view, weights = view.only(matching), weights[matching[view.rows]]
     posts = view.posts.drop(_COPY_COLUMNS)

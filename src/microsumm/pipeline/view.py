@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,8 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.search import search
+from microsumm.embed.meaning import MOST_ENCODED, about
+from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError
 from microsumm.findings import Findings
 from microsumm.pipeline.present import volume
@@ -51,9 +54,12 @@ class View:
         found = self.posts["index"].is_in(pl.Series(indexes, dtype=pl.Int64).implode())
         return np.unique(self.rows[found.to_numpy()]).tolist()
 
-    def searched(self, query: str | None) -> "tuple[View, Mask]":
+    def searched(self, query: str | None, encoder: EncoderLike | None = None) -> "tuple[View, Mask]":
         """The rows that match, and this view with word of how many do."""
-        matches = self.corpus.derived(search, query or "")
+        if encoder is None:
+            matches = self.corpus.derived(search, query or "")
+        else:
+            matches = search(self.corpus, query or "", partial(about, self.corpus, encoder=encoder))
         if not query:
             return self, matches.rows
         if not matches.rows.any():
@@ -63,6 +69,8 @@ class View:
         if matches.missing:
             left_out = " and ".join(f"“{word}”" for word in matches.missing)
             notice += f", loosened: no post has all its words, so {left_out} had to go"
+        if encoder is not None and len(self.corpus) > MOST_ENCODED:
+            notice += f"; only the {MOST_ENCODED:,} most copied were searched by meaning"
         asked = replace(self.asked, query=query, matched=matched, loosened=bool(matches.missing))
         return replace(self, asked=asked, notices=(*self.notices, f"{notice}.")), matches.rows
 
