@@ -1,7 +1,5 @@
 from dataclasses import dataclass
 
-import pytest
-
 import microsumm
 from microsumm.embed import meaning
 from microsumm.pipeline.request import Request
@@ -48,5 +46,4 @@ def test_a_method_with_an_encoder_option_of_its_own_gets_it():
 
 
 def test_an_encoder_that_nothing_would_use_is_not_passed_over_in_silence():
-    with pytest.raises(microsumm.OptionError, match="query"):
-        microsumm.summarize(POSTS, encoder=Sleep())
+    assert "only with a query" in microsumm.summarize(POSTS, 2, encoder=Sleep()).notices[0]

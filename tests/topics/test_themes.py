@@ -183,7 +183,7 @@ def test_a_digest_has_themes_as_sections_and_leads_with_the_largest_real_one(pos
     assert "battery life" in prepared.summarize(1).texts[0]
     summary = prepared.summarize(8, explain=True)
     headings = [line for line in summary.render().lower().splitlines() if line.startswith("==")]
-    assert all(subject in line for subject, line in zip(SUBJECTS, headings, strict=False))
+    assert all(subject in line for subject, line in zip(SUBJECTS, headings[1:5], strict=True))
     stood_for = Counter()
     for post in summary.posts:
         stood_for[post.section] += post.stands_for

@@ -95,7 +95,7 @@ def test_a_path_in_a_request_is_never_opened(client, tmp_path):
         assert client.get(route + path.replace("/", "%2F")).status_code == 404
 
 
-@pytest.mark.parametrize("field", ["scheduler", "output", "files", "model", "vectors"])
+@pytest.mark.parametrize("field", ["scheduler", "output", "files", "model", "vectors", "encoder"])
 def test_the_commands_other_options_are_unknown(client, field):
     response = client.post("/api/summarize", json=BODY | {field: "local"})
     assert f"Unknown field '{field}'" in response.json()["detail"]

@@ -34,6 +34,8 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     notices = [notice for selection in selections.values() for notice in selection.notices]
     notices += _shortlist_notice(corpus, list(selections.values()))
     front: tuple[FrontSummary, ...] = ()
+    if request.encoder is not None and not request.query:
+        notices.append("The encoder was not used: a summary uses it only with a query.")
     if figures and request.query:
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if request.period:

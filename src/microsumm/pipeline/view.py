@@ -54,7 +54,9 @@ class View:
         found = self.posts["index"].is_in(pl.Series(indexes, dtype=pl.Int64).implode())
         return np.unique(self.rows[found.to_numpy()]).tolist()
 
-    def searched(self, query: str | None, encoder: EncoderLike | None = None) -> "tuple[View, Mask]":
+    def searched(
+        self, query: str | None, encoder: EncoderLike | None = None
+    ) -> "tuple[View, Mask]":
         """The rows that match, and this view with word of how many do."""
         if encoder is None:
             matches = self.corpus.derived(search, query or "")
