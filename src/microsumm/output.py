@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from microsumm.errors import OptionError
+from microsumm.read.earlier_output import is_earlier_output
 from microsumm.read.files import STANDARD_INPUT, expand
+
+_HEAD_BYTES = 2**16
 
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
@@ -18,9 +21,22 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise OptionError(f"Cannot write {output}: the folder {output.parent} does not exist.")
     if not output.is_file():
         return
-    for path in expand(inputs):
-        if os.path.samestat(output.stat(), os.fstat(0) if path == STANDARD_INPUT else path.stat()):
+    _check_writable(output)
+    named = list(inputs)
+    with output.open("rb") as file:
+        is_result = is_earlier_output(file.read(_HEAD_BYTES).decode(errors="replace"))
+    for path in expand(named):
+        # An earlier result in an input folder is not read, so it may be written again.
+        is_read = path in named or not is_result
+        stat = os.fstat(0) if path == STANDARD_INPUT else path.stat()
+        if is_read and os.path.samestat(output.stat(), stat):
             raise OptionError(f"{output} is part of the input; give --output another name.")
+
+
+def _check_writable(output: Path) -> None:
+    """Replacing a file needs no right to write it, so the system would not refuse."""
+    if output.exists() and not (output.stat().st_mode & 0o222 and os.access(output, os.W_OK)):
+        raise OptionError(f"{output} is read-only; give --output another name.")
 
 
 def write_whole(output: Path, content: bytes) -> None:
@@ -28,6 +44,7 @@ def write_whole(output: Path, content: bytes) -> None:
         # A pipe or a device cannot be replaced.
         output.write_bytes(content)
         return
+    _check_writable(output)
     output = output.resolve()
     draft = output.with_name(f".{uuid.uuid4().hex}.part")
     try:

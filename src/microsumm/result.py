@@ -32,6 +32,8 @@ class Scope:
     """How many posts match the query, copies included."""
     loosened: bool = False
     """Whether some of its words were let go, since no post has them all."""
+    private: bool = False
+    """Private posts were read, as asked."""
 
 
 @dataclass(frozen=True, kw_only=True)

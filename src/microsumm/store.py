@@ -102,7 +102,8 @@ def read_store(path: Path | str) -> PostTable:
             frames = [posts_frame(part) for part in track(parts, "Reading the store")]
         except (pl.exceptions.PolarsError, TypeError) as error:
             raise InputError(f"Cannot read the store {path}: its posts were altered.") from error
-    return PostTable(pl.concat([posts_frame([]), *frames], rechunk=True))
+        private = connection.execute("SELECT 1 FROM state WHERE name = 'private'").fetchall()
+    return PostTable(pl.concat([posts_frame([]), *frames], rechunk=True), private=bool(private))
 
 
 def store_revision(path: Path | str) -> str:

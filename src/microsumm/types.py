@@ -29,7 +29,7 @@ POST_SCHEMA = pl.Schema(
 OWN_COLUMNS = frozenset(
     (
         *POST_SCHEMA,
-        *"version deleted written skip line replaces fingerprint".split(),
+        *"version original private deleted written zone skip line replaces fingerprint".split(),
         *"key repost cut_off support first_time first_index row rows group stands".split(),
         *"section period reason stands_for similar".split(),
     )
@@ -47,6 +47,8 @@ class PostTable:
     """`POST_SCHEMA`, and then the file's other columns."""
     skipped: int = 0
     notices: tuple[str, ...] = ()
+    private: bool = False
+    """It has private posts, which were asked for. Whatever is made of it says so."""
 
 
 @dataclass(frozen=True)

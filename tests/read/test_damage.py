@@ -74,7 +74,8 @@ def test_a_folder_of_mixed_files(tmp_path):
     table = read_posts(tmp_path, ReadOptions())
     assert (table.frame["text"].to_list(), table.skipped) == ([*TEXTS, "Ferry stopped"], 120)
     assert table.frame["index"][-1] == 240
-    assert "map.png" in table.notices[0]
+    assert "Left out files" in table.notices[-2]
+    assert not any(name in str(table.notices) for name in ("map.png", tmp_path.name))
 
 
 @pytest.mark.parametrize("kind", FILES)
@@ -142,16 +143,19 @@ def test_limits(read, monkeypatch):
             read(content)
 
 
-def test_a_far_off_cell_is_refused_before_it_fills_the_memory(read):
+@pytest.mark.parametrize("stray", ["B1048576", "XFD1048576"])
+def test_a_far_off_cell_costs_no_memory(texts, stray):
     import xlsxwriter
 
     book = io.BytesIO()
     with xlsxwriter.Workbook(book) as workbook:
         sheet = workbook.add_worksheet()
-        sheet.write("A1", "text")
-        sheet.write("XFD1048576", "stray")
-    with pytest.raises(InputError, match="spans over"):
-        read(book.getvalue())
+        sheet.write_column("A1", ["text", "Ferry stopped"])
+        sheet.write(stray, "stray")
+    assert texts(book.getvalue()) == ["Ferry stopped"]
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(InputError, match="too many cells"):
+        patch.setattr(limits, "SHEET_CELLS", 50)
+        texts(book.getvalue())
 
 
 SEEDS = [

@@ -34,3 +34,13 @@ def test_shows_what_was_understood(cli):
     ):
         assert expected in result.stdout
     assert "1 without text" in result.stderr
+
+
+def test_names_what_is_left_out_and_why(cli, tmp_path):
+    files = {"posts.csv": "text,visibility\nFerry,public\nSecret,direct\n", "README": "About"}
+    for name, content in (files | {"prices.csv": "item,price\nsalt,2\n"}).items():
+        (tmp_path / name).write_text(content)
+    result = cli("inspect", tmp_path)
+    for expected in ("1 private", "prices.csv holds no posts", "--text-column", "README"):
+        assert expected in result.stdout
+    assert "prices" not in result.stderr

@@ -236,7 +236,7 @@ def test_no_damage_lets_a_private_chat_through(texts, small_blocks, indent):
         ("x-v2/flat.jsonl", 100, 0),
         ("x-v2/streaming_output_with_error.jsonl", 7, 1),
         ("x-archive/tweet.js", 2, 0),
-        ("bluesky/bluesky-posts.json", 119, 4),
+        ("bluesky/bluesky-posts.json", 106, 17),
         ("bluesky/bluesky-firehose-posts.json", 9, 0),
         ("mastodon/tag_timeline.json", 20, 0),
         ("twitwi-csv/tweet-export.csv", 4, 0),

@@ -293,3 +293,60 @@ def test_an_array_reads_the_same_wherever_its_runs_of_objects_end(tmp_path, monk
     for characters in range(1, 600, 23):
         monkeypatch.setattr("microsumm.read.json._RUN_CHARACTERS", characters)
         assert read_posts(path, ReadOptions()).frame["text"].to_list() == [p["text"] for p in posts]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["10/03/2026T18:05", "10 03 2026 18:05", "Tue, 10-03-26 at 6:05 p.m.", "18:05 on 10.3.2026"],
+)
+def test_the_date_order_always_holds(read, spelling):
+    content = written([["text", "date"], ["Ferry stopped", spelling]])
+    times = [read(content, date_order=order).frame["time"][0] for order in ("dmy", "mdy")]
+    assert [(time.month, time.day, time.hour) for time in times] == [(3, 10, 18), (10, 3, 18)]
+
+
+def test_a_date_against_the_order_is_never_swapped(read):
+    table = read("date,text\n17/03/2026 18:05,Ferry stopped\n", date_order="mdy")
+    assert table.frame["time"][0] is None
+    assert "17/03/2026" in table.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "options"),
+    [
+        ("Time (PST)", "2026-07-17 10:05", {}),
+        ("Date [UTC+2]", "17.07.2026 20:05", {}),
+        ("time_jst", "2026-07-18 03:05", {}),
+        ("Time (ET)", "2026-07-17 14:05", {}),
+        ("Time (PST)", "2026-07-17T20:05:00+02:00", {}),
+        ("time,timezone", "2026-07-17 23:35,+0530", {}),
+        ("time,tz", "2026-07-17 20:05,Europe/Berlin", {}),
+        ("time,tz", "1784311500,Europe/Berlin", {}),
+        ("time,timezone", "2026-07-17 23:35:00 India Standard Time,+0530", {}),
+        ("time", "Fri Jul 17 14:05:00 EDT 2026", {}),
+        ("time", "2026-07-17 23:35 IST", {"time_zone": "Asia/Kolkata"}),
+        ("time", "2026-07-17 15:05", {"time_zone": "-03:00"}),
+        ("time", "2026-07-17 18:05 UTC", {"time_zone": "-03:00"}),
+    ],
+)
+def test_a_stated_zone_counts(read, header, value, options):
+    table = read(f"{header},text\n{value},Ferry stopped\n", **options)
+    assert table.frame["time"][0] == datetime(2026, 7, 17, 18, 5, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("content", ["time,text\n{} IST,Ferry\n", "Time (IST),text\n{},Ferry\n"])
+def test_an_ambiguous_zone_is_named(read, content):
+    table = read(content.format("2026-03-17 18:05"))
+    assert table.frame["time"][0] is None
+    assert "'IST'" in table.notices[0]
+
+
+def test_rows_above_a_header_are_posts_or_are_said_to_be_a_title(read):
+    assert fields(read(written([ROWS[0], HEADER, *ROWS[1:]]))) == EXPECTED
+    assert "2 line(s) above the header" in read(SAVED["title"]).notices[0]
+
+
+def test_joined_files_each_have_their_own_columns(read):
+    parts = [[HEADER, ROWS[0]], [HEADER[::-1], ROWS[1][::-1]]]
+    parts.append([["Likes", "Post ID", "Date", "User", "Message"], [9, *ROWS[2]]])
+    assert fields(read("".join(map(written, parts)))) == EXPECTED

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from microsumm.errors import OptionError
 from microsumm.output import write_whole
 from microsumm.progress import listening
 from microsumm.render.inert import one_line
@@ -26,6 +27,8 @@ def notify(message: str) -> None:
 def emit(result: str, output: Path | None = None) -> None:
     """Always UTF-8, whatever the locale."""
     if output is None or output == Path("-"):
+        if sys.stdout is None:
+            raise OptionError("Standard output is closed. Give --output a file.")
         sys.stdout.buffer.write(result.encode())
         sys.stdout.buffer.flush()
     else:
@@ -34,7 +37,7 @@ def emit(result: str, output: Path | None = None) -> None:
 
 def deliver(result: Result, format: str, output: Path | None) -> None:
     # Every format holds the notices, so on one screen they would show twice.
-    if output or not sys.stdout.isatty():
+    if output or not (sys.stdout and sys.stdout.isatty()):
         for notice in result.notices:
             notify(notice)
     emit(result.render(format), output)

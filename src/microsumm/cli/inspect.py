@@ -16,8 +16,8 @@ _TEXT_SHOWN = 300
 
 @options.with_read_options
 def command(files: options.Files, *, reading: dict[str, Any]) -> None:
-    """Show how files are understood: format, columns, counts, time span and a few posts."""
-    from microsumm.read.parts import settled
+    """Show how files are understood: columns, counts, what is left out and why, a few posts."""
+    from microsumm.read.parts import settled, without_earlier_output
     from microsumm.read.sources import read_parts
 
     with showing_progress():
@@ -25,10 +25,13 @@ def command(files: options.Files, *, reading: dict[str, Any]) -> None:
         table = settled(parts)
     for notice in table.notices:
         notify(notice)
-    used = [part for part in parts if part.read]
+    parts = without_earlier_output(parts)
+    used = [part for part in parts if not part.refusal]
     blocks = [_file(part) for part in used[:_FILES_SHOWN]]
     if len(used) > _FILES_SHOWN:
         blocks.append([f"and {len(used) - _FILES_SHOWN:,} more files"])
+    if left_out := [why for part in parts for why in (part.refusal, *part.left_out) if why]:
+        blocks.append(["Left out:", *(f"  {why}" for why in left_out)])
     blocks += [_totals(table), *_examples(table)]
     emit("\n\n".join("\n".join(map(one_line, block)) for block in blocks) + "\n")
 
@@ -38,8 +41,11 @@ def _rows(values: dict[str, Any]) -> list[str]:
 
 
 def _file(part: "Part") -> list[str]:
+    from microsumm.read.records import by_reason
+
     columns = ", ".join(f"{role} = {name}" for role, name in part.columns.items())
-    return _rows({"File": part.name, "Format": ", ".join(part.formats), "Columns": columns})
+    about = {"File": part.name, "Format": ", ".join(part.formats), "Columns": columns}
+    return _rows(about | {"Skipped": by_reason(part.skipped)})
 
 
 def _totals(table: "PostTable") -> list[str]:

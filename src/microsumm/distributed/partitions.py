@@ -12,7 +12,7 @@ from microsumm.distributed.sizes import register_sizes
 from microsumm.errors import MicrosummError, OptionError
 from microsumm.read import edits
 from microsumm.read.options import ReadOptions
-from microsumm.read.parts import numbered
+from microsumm.read.parts import numbered, without_earlier_output
 from microsumm.read.records import Part
 from microsumm.read.sources import read_parts
 
@@ -44,17 +44,19 @@ def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Pa
             "A worker hashes text differently, so its counts would not add up with the others'. "
             "Install the same version of polars on every machine."
         )
-    return read_parts(files, options)
+    return without_earlier_output(read_parts(files, options), always=True)
 
 
-def receipt(parts: list[Part]) -> tuple[list[Part], pl.Series]:
-    """What was read, with one record of each part at most, and the accounts that were closed."""
-    closed = pl.concat(edits.closed_accounts(part.records) for part in parts)
-    return [replace(part, records=part.records.head(1)) for part in parts], closed
+def receipt(parts: list[Part]) -> tuple[list[Part], pl.DataFrame]:
+    """What was read, with one record of each part at most, and what was withdrawn."""
+    withdrawn = edits.withdrawals(numbered(parts, without=()))
+    return [replace(part, records=part.records.head(1)) for part in parts], withdrawn
 
 
-def records(parts: list[Part], start: int, closed: pl.Series, without: set[str]) -> pl.DataFrame:
-    return edits.with_closed_accounts(numbered(parts, without, start), closed)
+def records(
+    parts: list[Part], start: int, withdrawn: pl.DataFrame, without: set[str]
+) -> pl.DataFrame:
+    return edits.without_withdrawn(numbered(parts, without, start), withdrawn)
 
 
 def fingerprints(records: pl.DataFrame) -> pl.DataFrame:

@@ -33,6 +33,7 @@ class Reduced:
     surveys: list[PartSurvey]
     skipped: int
     notices: tuple[str, ...]
+    private: bool
 
 
 def reduce_files(steps: Steps, files: Sequence[Path], job: Job) -> Reduced:
@@ -47,7 +48,8 @@ def reduce_files(steps: Steps, files: Sequence[Path], job: Job) -> Reduced:
         posts = steps.map(copies.owned, posts, owners)
     corpora, distinct = _with_whole_counts(steps, posts)
     del posts
-    return Reduced(_shortlists(steps, corpora, distinct, job), surveys, skipped, notices)
+    corpus = _shortlists(steps, corpora, distinct, job)
+    return Reduced(corpus, surveys, skipped, notices, any(part.private for part in found))
 
 
 def _settled(steps: Steps, files: Sequence[Path], job: Job) -> tuple[list[Part], list[Future]]:
@@ -55,10 +57,10 @@ def _settled(steps: Steps, files: Sequence[Path], job: Job) -> tuple[list[Part],
     read = steps.map(partitions.read, runs, options=job.reading, expected_hash=sample)
     receipts = steps.wait(steps.map(partitions.receipt, read), "Reading files")
     sizes = [sum(part.read for part in parts) for parts, _ in receipts]
-    closed = pl.concat(closed for _, closed in receipts)
+    withdrawn = pl.concat(withdrawn for _, withdrawn in receipts)
     found = [part for parts, _ in receipts for part in parts]
     starts, without = [0, *accumulate(sizes[:-1])], columns_dropped(found)
-    records = steps.map(partitions.records, read, starts, closed=closed, without=without)
+    records = steps.map(partitions.records, read, starts, withdrawn=withdrawn, without=without)
     verdicts = exchange(steps, steps.map(partitions.fingerprints, records), edits.verdicts)
     return found, steps.map(job.settle, records, verdicts)
 

@@ -5,6 +5,7 @@ import re
 
 import polars as pl
 
+from microsumm.live import reposts
 from microsumm.live.batch import Batch, fingerprint
 from microsumm.live.match import Keywords
 from microsumm.live.writer import LISTED, Writer
@@ -25,6 +26,9 @@ _ALIAS = "INSERT OR IGNORE INTO aliases SELECT ?1, ?3, id FROM posts WHERE id = 
 def commit(store: Writer, batch: Batch, keywords: Keywords | None = None) -> None:
     """Posts without the `keywords` are stored only as edits of posts that had them."""
     with store.connection:
+        store.delete("fingerprint", map(fingerprint, batch.changes.reopened), table="deleted")
+        if batch.changes.private:
+            store.put({"private": True})
         if _insert(store, batch, keywords) + _delete(store, batch):
             store.put({"revision": store.get("revision") + 1})
         if batch.cursor is not None:
@@ -44,16 +48,20 @@ def _insert(store: Writer, batch: Batch, keywords: Keywords | None) -> int:
         posts = posts.filter(keywords.found_in(posts["text"]) | edits)
     gone = verdicts(pl.concat([stored, posts], how="diagonal").with_columns(deleted=False))["gone"]
     standing = posts.filter(~gone[len(stored) :]).with_columns(pl.col("time").dt.epoch("us"))
+    late = pl.Series(
+        [bool(id) and _was_deleted(store, batch, id) for id in standing["id"]], dtype=bool
+    )
+    withdrawn = reposts.withdraw(store, standing.filter(late)) if late.any() else 0
+    standing = reposts.admitted(store, standing.filter(~late))
     rows = [
         [*map(post.get, _FIELDS), post.get("fingerprint") or fingerprint(post["id"], post["text"])]
         for post in standing.iter_rows(named=True)
-        if not (post["id"] and _was_deleted(store, batch, post["id"]))
     ]
     replaced = store.delete("number", stored["number"].filter(gone[: len(stored)]))
     db.executemany(_RENEW, rows if found else [])
     added = db.executemany(_INSERT, rows).rowcount
     db.executemany(_ALIAS, ((batch.feed, *names) for names in batch.aliases.items()))
-    return replaced + added
+    return replaced + added + withdrawn
 
 
 def _was_deleted(store: Writer, batch: Batch, id: str) -> bool:
@@ -69,7 +77,10 @@ def _delete(store: Writer, batch: Batch) -> int:
     for account in filter(_ACCOUNT.fullmatch, batch.changes.deleted):
         query = "SELECT id FROM posts WHERE id BETWEEN ? AND ?"
         ids += store.column(query, account, account + "\U0010ffff")
-    if not batch.ordered:
+    copies = 0
+    if not batch.ordered and (ids or batch.changes.withdrawn or batch.deleted_aliases):
+        going = store.posts(f"id IN {LISTED}", json.dumps(ids))
+        copies = reposts.withdraw(store, going, batch.changes.withdrawn)
         # Even for posts that are not here: a deletion can overtake its post.
         marks = [
             *map(fingerprint, ids),
@@ -77,4 +88,4 @@ def _delete(store: Writer, batch: Batch) -> int:
         ]
         store.connection.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", zip(marks))
     store.delete("id", ids, table="aliases")
-    return store.delete("id", ids) + store.delete("fingerprint", batch.outgrown)
+    return copies + store.delete("id", ids) + store.delete("fingerprint", batch.outgrown)

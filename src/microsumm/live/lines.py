@@ -25,36 +25,39 @@ _CHECKED_BYTES = 4_096  # Several records, which no other file is likely to shar
 
 class Cursor(msgspec.Struct):
     offset: int = 0
+    pending: int = 0
+    """How many more bytes were read."""
     check: str = ""
-    """A digest of the file's first bytes and of those before `offset`, to know it again."""
+    """A digest of the file's first bytes and of the last that were read, to know it again."""
     chain: bytes = b""
     """The fingerprint of the last post without an id."""
     unfinished: tuple[bytes, ...] = ()
-    """Posts taken from a last line without a line break, which may yet grow."""
+    """Tentative posts, from after `offset`."""
 
 
-def _fingerprinted(found: Changes, chain: bytes) -> tuple[Changes, bytes]:
+def _batch(found: Changes, cursor: Cursor) -> tuple[Batch, Cursor]:
     """A post without an id is known by its text and that of all such posts before it.
 
     So the same input read again adds nothing, while a line that repeats another counts as a copy.
     """
-    marks = []
+    marks, chains = [], [cursor.chain]
     for id, text, time in found.posts.select("id", "text", pl.col("time").dt.epoch()).iter_rows():
-        if id is None:
-            chain = fingerprint(chain.hex(), time, text)
-        marks.append(chain if id is None else fingerprint(id, text))
+        chains.append(fingerprint(chains[-1].hex(), time, text) if id is None else chains[-1])
+        marks.append(chains[-1] if id is None else fingerprint(id, text))
     posts = found.posts.with_columns(fingerprint=pl.Series(marks, dtype=pl.Binary))
-    return replace(found, posts=posts), chain
+    batch = Batch(replace(found, posts=posts), outgrown=set(cursor.unfinished) - set(marks))
+    settled = len(marks) - found.tentative
+    return batch, Cursor(chain=chains[settled], unfinished=tuple(marks[settled:]))
 
 
 def follow_pipe(path: Path | None, options: ReadOptions, outlet: Outlet, _cursors: object) -> None:
-    parser, chain = LineParser(options, str(path or "standard input")), b""
+    parser, cursor = LineParser(options, str(path or "standard input")), Cursor()
     # Unbuffered, since a thread that waits in a buffered read keeps Python from exiting.
     with io.FileIO(path or sys.stdin.fileno(), closefd=bool(path)) as pipe:
         while data := pipe.read(_CHUNK):
-            found, chain = _fingerprinted(parser.feed(data), chain)
-            outlet.send(Batch(found))
-    outlet.send(Batch(_fingerprinted(parser.flush(), chain)[0]))
+            batch, cursor = _batch(parser.feed(data), cursor)
+            outlet.send(batch)
+    outlet.send(_batch(parser.feed(b"", final=True), cursor)[0])
 
 
 class GrowingFile:
@@ -71,7 +74,8 @@ class GrowingFile:
         read_whole = False
         while True:
             with io.FileIO(self._path) as file:
-                if self._cursor.offset and self._cursor.check != _check(file, self._cursor.offset):
+                size = self._cursor.offset + self._cursor.pending
+                if size and self._cursor.check != _check(file, size):
                     self._cursor = Cursor()
                     if not read_whole:
                         outlet.say(
@@ -98,9 +102,9 @@ class GrowingFile:
             if data:
                 fed += len(data)
                 check = _check(file, fed)
-                self._send(parser.feed(data), outlet, file, fed - parser.pending)
+                self._send(parser.feed(data), outlet, file, fed, parser.pending)
             elif self._once or rotated:
-                self._send(parser.flush(), outlet, file, None)
+                self._send(parser.feed(b"", final=True), outlet, file, fed, parser.pending)
                 return True
             else:
                 if not waited:
@@ -108,19 +112,14 @@ class GrowingFile:
                 waited = True
                 outlet.sleep(TICK_SECONDS)
 
-    def _send(self, found: Changes, outlet: Outlet, file: io.FileIO, offset: int | None) -> None:
-        """Without an `offset`, the posts are from an unfinished line and will be read again."""
-        old = self._cursor
-        if offset == old.offset:
-            return
-        found, chain = _fingerprinted(found, old.chain)
-        marks = found.posts["fingerprint"]
-        if offset is None:
-            self._cursor = msgspec.structs.replace(old, unfinished=tuple(marks))
-        else:
-            self._cursor = Cursor(offset, _check(file, offset), chain)
-        cursor, outgrown = msgspec.to_builtins(self._cursor), set(old.unfinished) - set(marks)
-        outlet.send(Batch(found, self._feed, cursor, outgrown=outgrown))
+    def _send(
+        self, found: Changes, outlet: Outlet, file: io.FileIO, fed: int, pending: int
+    ) -> None:
+        batch, cursor = _batch(found, self._cursor)
+        self._cursor = msgspec.structs.replace(
+            cursor, offset=fed - pending, pending=pending, check=_check(file, fed)
+        )
+        outlet.send(replace(batch, feed=self._feed, cursor=msgspec.to_builtins(self._cursor)))
 
     def _rotated(self, file: io.FileIO) -> bool:
         with suppress(FileNotFoundError):

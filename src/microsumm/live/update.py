@@ -51,6 +51,7 @@ class Update:
                 "withdrawn": self.withdrawn,
                 "withdrawn_figures": self.withdrawn_figures,
                 "gaps": self.gaps,
+                **({"private": True} if self.digest.scope.private else {}),
             }
         )
         # Some line readers break at these too.
@@ -58,6 +59,7 @@ class Update:
 
     def _text(self) -> str:
         stored = count_of(self.digest.input.used)
+        stored += ", private posts among them" * self.digest.scope.private
         lines = [f"=== {when(self.time)}, {stored} stored ===", *self.gaps]
         if self.withdrawn:
             lines.append(f"Deleted or edited since shown: {count_of(len(self.withdrawn))}.")

@@ -75,15 +75,17 @@ class Window:
     def prepared(self, skipped: int, *, whole: bool) -> Prepared:
         """With `whole`, every post is in it, unless there are too many."""
         store, start = self._store, self._store.get("cache start")
+        private = store.get("private", False)
         if not start or (whole and store.count <= _READ_WHOLE):
-            return Prepared(PostTable(store.posts(), skipped))
+            return Prepared(PostTable(store.posts(), skipped, private=private))
         claiming = f"SELECT number FROM cache_past WHERE claims ORDER BY 1 DESC LIMIT {_CLAIMING}"
         claims = find_claims(store.posts(f"number IN ({claiming}) OR number > ?", start))
         spread = range(1, store.next_index, store.next_index // SAMPLE + 1)
         sample = store.posts(f"number IN {LISTED}", json.dumps(list(spread)))["text"]
         latest = with_copy_keys(store.posts("number > ?", start))
         survey = Survey(store.count, None, claims, sample)
-        return Prepared(PostTable(self._after_the_past(latest), skipped), survey=survey)
+        table = PostTable(self._after_the_past(latest), skipped, private=private)
+        return Prepared(table, survey=survey)
 
     def _best_wordings(self, posts: pl.DataFrame) -> list[int]:
         if posts.is_empty():

@@ -30,8 +30,10 @@ def prepare(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
+    time_zone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
+    include_private: bool = False,
 ) -> Prepared:
     """Read posts once, to ask about them many times.
 
@@ -44,8 +46,10 @@ def prepare(
         time_column: the column that holds the time.
         author_column: the column that holds the author.
         date_order: how to read 01/02/2024: "dmy" or "mdy".
+        time_zone: of times that state none, as in "Asia/Tokyo" or "+09:00".
         encoding: the text's encoding, where it is not told rightly.
         keep_columns: other columns that reach a method at any size, as in "likes,label".
+        include_private: also read private posts and chats. Every result then says so.
     """
     return prepared_for(Request(), locals())
 
@@ -92,8 +96,10 @@ def summarize(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
+    time_zone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
+    include_private: bool = False,
     **options: Any,
 ) -> Summary:
     """Choose the posts that a person should read.

@@ -54,5 +54,5 @@ def prepare_on_cluster(
     notices = reduced.notices + left_out(outside, kept=survey.used)
     if request.explain and survey.counts:
         notices += ("What each post stands for is counted within the workers' shortlists.",)
-    table = PostTable(reduced.corpus.posts, reduced.skipped + outside, notices)
+    table = PostTable(reduced.corpus.posts, reduced.skipped + outside, notices, reduced.private)
     return Prepared(table, keep_copies=keep_copies, survey=survey)

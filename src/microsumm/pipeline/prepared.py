@@ -132,7 +132,12 @@ class Prepared:
         corpus = Corpus(merged, self._survey.counts if self._survey else None)
         findings = Findings(corpus, posts, self._survey, whole.findings if whole else None)
         used, skipped = self._survey.used if self._survey else len(posts), table.skipped + outside
-        asked = Scope(since=filters.since, until=filters.until, language=filters.language)
+        asked = Scope(
+            since=filters.since,
+            until=filters.until,
+            language=filters.language,
+            private=table.private,
+        )
         return View(findings, rows, InputCounts(used + skipped, used, skipped), asked, notices)
 
     def _dropping(self, filters: Filters) -> View:

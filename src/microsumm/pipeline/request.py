@@ -124,7 +124,7 @@ def _time_of(text: str) -> datetime | None:
     # Spelled as in a file, but a year or a month alone would be taken for its first day.
     if len(re.findall(r"\d+|[^\W\d]+", text)) >= 3:
         with suppress(InputError):
-            return TimeReader(None).read(pl.Series([text]), "")[0].item()
+            return TimeReader("", None).read(pl.Series([text])).item()
     return None
 
 

@@ -7,24 +7,25 @@ from functools import lru_cache
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read import limits
+from microsumm.read import limits, zones
+from microsumm.read.collectors import COLLECTORS, Collector
 from microsumm.read.options import ReadOptions
 
 # Best first, in the spelling that `plain` gives.
 _NAMES = {
     "text": """extendedtweetfulltext fulltext originaltext text tweettext posttext tweet
-        tweetcontent postcontent rawcontent content body selftext messagetext message post tweets
-        posts messages comment commenttext commentbody caption texte texto testo tekst nachricht
-        beitrag inhalt mensaje mensagem текст сообщение 内容 正文 本文""",
+        tweetcontent postcontent rawcontent content bodymarkdown body selftext messagetext message
+        post tweets posts messages comment commenttext commentbody caption texte texto testo tekst
+        nachricht beitrag inhalt mensaje mensagem текст сообщение 内容 正文 本文""",
     "id": "uri idstr tweetid statusid id commentid messageid postid",
-    "time": """timestamputc createdutc createdat datetime timestamp time date created postedat
-        publishedat published posted tweetcreatedat tweetcreated tweetdate tweettime postdate
-        posttime dateposted datecreated createdtime creationdate createtime pubdate timeutc dateutc
-        datetimeutc createdatutc postcreated datum zeit zeitpunkt fecha data hora дата время
-        时间 日時""",
-    "author": """authorusername authorhandle userscreenname userhandle userusername accountacct
-        screenname username handle author user authorname account from sender autor auteur usuario
-        benutzer nutzer автор 作者""",
+    "time": """timestamputc unixtimestamp createdutc createdat datetime timestamp time date created
+        postedat publishedat published posted tweetcreatedat tweetcreated tweetdate tweettime
+        postdate posttime dateposted datecreated createdtime creationdate createtime pubdate
+        timeutc dateutc datetimeutc createdatutc postcreated datum zeit zeitpunkt fecha data hora
+        дата время 时间 发布时间 日時""",
+    "author": """authorusername authorhandle authorscreenname userscreenname userhandle
+        userusername accountacct screenname username handle author user authorname account from
+        sender sendername autor auteur usuario benutzer nutzer автор 作者 用户昵称 用户名""",
     "url": "permalink tweeturl posturl statusurl url link",
     "language": "lang language tweetlanguage langs userlangs sprache langue idioma",
 }
@@ -37,7 +38,11 @@ _NO_POSTS = re.compile(
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Without letter case, spaces, punctuation and a remark in brackets."""
-    return re.sub(r"\([^()]*\)\s*$|[\W_]", "", name.casefold())
+    return re.sub(r"[(\[][^()]*[)\]]\s*$|[\W_]", "", name.casefold()) or name
+
+
+_COLLECTORS = [(tool, set(map(plain, tool.has))) for tool in COLLECTORS]
+KNOWN_NAMES = frozenset().union(*ROLES.values(), *(has for _, has in _COLLECTORS))
 
 
 def distinct(header: Iterable[object]) -> list[str]:
@@ -58,17 +63,33 @@ def find(names: Iterable[str], wanted: str) -> str | None:
     return wanted if wanted in names else next(alike, None)
 
 
+def collector_of(names: Iterable[str]) -> Collector:
+    spelled = set(map(plain, names))
+    return next((tool for tool, has in _COLLECTORS if has <= spelled), Collector())
+
+
 def by_name(names: Iterable[str], options: ReadOptions) -> dict[str, list[str]]:
     """The columns that could fill each role, best first."""
     names = list(names)
-    spelled = {plain(name): name for name in reversed(names)}
+    spelled = {_without_zone(name): name for name in reversed(names)}
+    spelled |= {plain(name): name for name in reversed(names)}
     given = {role: find(names, name) for role, name in options.columns.items()}
     found = {
         role: [spelled[n] for n in known if n in spelled and spelled[n] not in given.values()]
         for role, known in ROLES.items()
     }
+    for role, known in collector_of(names).fields.items():
+        if (present := [name for n in known if (name := find(names, n))]) or role != "text":
+            found[role] = present
     found |= {role: [name] if name else [] for role, name in given.items()}
     return {role: columns for role, columns in found.items() if columns}
+
+
+@lru_cache(maxsize=4096)
+def _without_zone(name: str) -> str:
+    """A time's column may be named with its zone, as in time_est."""
+    bare = plain(name).removesuffix(plain(zones.in_header(name) or ""))
+    return bare if bare in ROLES["time"] else plain(name)
 
 
 def check(source: str, names: Iterable[str], options: ReadOptions) -> None:

@@ -5,14 +5,14 @@ that a stray quote or a cut costs one record and its line can be named.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import ior
 
 import numpy as np
 import polars as pl
 
-from microsumm.read import columns, limits
+from microsumm.read import columns, header, limits
 from microsumm.read.records import Records, Skip
 from microsumm.read.table import Table, is_filled
 from microsumm.types import Ints, Mask
@@ -23,6 +23,8 @@ _FORMATS = {",": "CSV", "\t": "TSV", ONE_COLUMN: "CSV"}
 _QUOTE, _LINE_END = b'"\n'
 _LONGEST_CELL = 5 * limits.POST_CHARACTERS
 """In bytes. A quote that is still open after so many is a stray one."""
+_LONGEST_NAME = 40
+_NAME_OR_NOTHING = r"^\s*(?:[^\s!?]+ ?){0,3}\s*$"
 _SURPLUS_CELLS = 50
 """The most separators that a person may have typed into an unquoted last cell."""
 
@@ -34,6 +36,8 @@ class Dialect:
     first_line: int
     """How many lines come before the first record."""
     has_header: bool
+    titles: int = 0
+    """How many of those lines have words and are no header."""
 
 
 class Block:
@@ -79,9 +83,9 @@ class Block:
     def cells(self, names: list[str], wanted: list[str], *, cut_long: bool = True) -> pl.DataFrame:
         """A row for each record, filled up with nulls or cut to the width of `names`."""
         # A header also keeps polars from taking the first bytes for a sign of compression.
-        header = self.separator.join(f"c{at}" for at in range(len(names)))
+        labels = self.separator.join(f"c{at}" for at in range(len(names)))
         frame = pl.scan_csv(
-            f"{header}\n".encode() + self.data,
+            f"{labels}\n".encode() + self.data,
             separator=self.separator,
             infer_schema=False,
             truncate_ragged_lines=cut_long,
@@ -128,29 +132,74 @@ def _requoted(data: bytes, separator: str, *, final: bool) -> tuple[bytes, list[
 
 class CsvReader:
     def __init__(self, dialect: Dialect, records: Records) -> None:
-        self._records, self._dialect, self._names = records, dialect, dialect.names
+        self._records, self.dialect = records, dialect
         records.formats[_FORMATS.get(dialect.separator, f"CSV ({dialect.separator})")] = None
-        columns.check(records.name, self._names, records.options)
-        named = columns.by_name(self._names, records.options).get("text")
-        self._text_at = self._names.index(named[0]) if named else len(self._names) - 1
+        if dialect.titles:
+            records.say(f"took {dialect.titles:,} line(s) above the header for a title.")
+        self._names: list[str] = []
         self._table: Table | None = None
+        self.start_table(dialect.names)
+
+    def start_table(self, names: list[str]) -> None:
+        columns.check(self._records.name, names, self._records.options)
+        named = columns.by_name(names, self._records.options).get("text")
+        self._table = self._table if names == self._names else None
+        self._names, self._text_at = names, names.index(named[0]) if named else len(names) - 1
+        self.dialect, self._in_broken_cell = replace(self.dialect, names=names), False
 
     def parse(self, data: bytes, first_line: int, *, final: bool) -> int:
         """Returns how many lines at the end belong to a record that is not yet complete."""
-        above, cut = max(self._dialect.first_line + 1 - first_line, 0), not data.endswith(b"\n")
-        data = b"".join(data.split(b"\n", above)[above:]) if above else data
-        block = Block(data + b"\n" * cut, self._dialect.separator, final=final)
-        if len(block.left) > _LONGEST_CELL:
-            block = Block(data, self._dialect.separator, final=True)
+        done, cut = max(self.dialect.first_line + 1 - first_line, 0), not data.endswith(b"\n")
+        while True:
+            if done:
+                data, first_line = b"".join(data.split(b"\n", done)[done:]), first_line + done
+            block = Block(data + b"\n" * cut, self.dialect.separator, final=final)
+            if len(block.left) > _LONGEST_CELL:
+                block = Block(data, self.dialect.separator, final=True)
+            if not (block.data and (done := self._read(block, first_line, cut=cut))):
+                return block.left.count(b"\n")
+
+    def _read(self, block: Block, first_line: int, *, cut: bool) -> int:
+        """Stops after a new header, and returns the lines up to there; or else 0."""
         cells = block.regular_cells(self._names, self._table.wanted if self._table else self._names)
         broken = None
         if cells is None:
-            cells, broken = self._fitted(block, first_line + above, cut=cut)
-        # Only a text about as short as its column's name can be an empty row or a header.
+            cells, broken = self._fitted(block, first_line, cut=cut)
+        else:
+            self._in_broken_cell = False
         text = cells[name if (name := self._names[self._text_at]) in cells else cells.columns[0]]
-        if text.has_nulls() or (text.str.len_bytes() <= len(text.name.encode()) + 5).any():
-            kept = self._is_record(cells)
-            cells, broken = cells.filter(kept), None if broken is None else broken.filter(kept)
+        short = (text.str.len_bytes() < _LONGEST_NAME).fill_null(True).arg_true()
+        # Only these rows can be empty or a header.
+        odd = short.filter(text.gather(short).str.contains(_NAME_OR_NOTHING).fill_null(True))
+        if odd.is_empty():
+            self._add(cells, broken)
+            return 0
+        kept = pl.repeat(True, len(cells), eager=True).scatter(odd, self._is_record(cells[odd]))
+        found = self._new_header(block, cells, odd.filter(kept.gather(odd)))
+        if found:
+            kept &= pl.int_range(len(cells), eager=True) < found[0]
+        self._add(cells.filter(kept), None if broken is None else broken.filter(kept))
+        if found:
+            self.start_table(columns.distinct(found[1]))
+        return found[2] if found else 0
+
+    def _new_header(
+        self, block: Block, cells: pl.DataFrame, rows: pl.Series
+    ) -> tuple[int, list[str], int] | None:
+        """In files that were joined end to end: its row, its names, and the lines up to its end."""
+        spelled = pl.all().str.to_lowercase().str.replace_all(r"\(.*\)|[\W_]", "")
+        named = cells[rows].select(pl.any_horizontal(spelled.is_in(columns.KNOWN_NAMES)))
+        if (rows := rows.filter(named.to_series())).is_empty():
+            return None
+        starts, lines = block.layout()[1], block.data.split(b"\n")
+        chosen = b"".join(b"\n".join(lines[starts[at] : starts[at + 1]]) + b"\n" for at in rows)
+        for at, row in zip(rows, Block(chosen, block.separator, final=True).rows()[0], strict=True):
+            names = [name.strip('\ufeff "') for name in row]
+            if header.is_header(names, self._records.options):
+                return at, names, int(starts[at + 1])
+        return None
+
+    def _add(self, cells: pl.DataFrame, broken: pl.Series | None) -> None:
         sound = cells if broken is None else cells.filter(broken.is_null())
         if self._table is None and len(sound):
             self._table = Table(sound, self._records)
@@ -159,7 +208,6 @@ class CsvReader:
             skip = pl.when(broken.is_not_null()).then(pl.lit(Skip.BROKEN.value))
             rows = rows.with_columns(skip=skip.otherwise(rows.get_column("skip", default=None)))
         self._records.add(rows if broken is None else rows.with_columns(line=broken))
-        return block.left.count(b"\n")
 
     def _fitted(
         self, block: Block, first_line: int, *, cut: bool
@@ -172,8 +220,9 @@ class CsvReader:
         surplus = [f"\0{at}" for at in range(min(widths.max() - width, _SURPLUS_CELLS))]
         cells = block.cells(names + surplus, names + surplus)
         # What follows an unclosed quote, up to the next whole row, is more of that cell.
-        starts = np.where(unclosed | (widths >= width), np.arange(len(widths)), 0)
-        in_doubt = unclosed[np.maximum.accumulate(starts)] | (np.diff(lines) > 1)
+        starts = np.where(unclosed | (widths >= width), np.arange(len(widths)), -1)
+        in_cell = np.append(unclosed, self._in_broken_cell)[np.maximum.accumulate(starts)]
+        self._in_broken_cell, in_doubt = in_cell[-1], in_cell | (np.diff(lines) > 1)
         in_doubt[-1] |= cut
         broken = unclosed | (widths <= self._text_at) | ((widths < width) & in_doubt)
         broken |= widths > width + len(surplus)
@@ -191,7 +240,7 @@ class CsvReader:
         """Not an empty row, a Markdown fence, or the header again in files that were joined."""
         first = cells.to_series()
         kept = is_filled(cells) & ~first.str.starts_with("```").fill_null(False)
-        if self._dialect.has_header and first.str.contains(first.name, literal=True).any():
+        if self.dialect.has_header and first.str.contains(first.name, literal=True).any():
             as_header = (pl.col(name).str.strip_chars('\ufeff "') == name for name in cells.columns)
             kept &= ~cells.select(pl.all_horizontal(as_header).fill_null(False)).to_series()
         return kept

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from microsumm.read import columns, header
 from microsumm.read.csv import ONE_COLUMN, Block, Dialect
@@ -9,10 +10,14 @@ from microsumm.read.options import ReadOptions
 
 _SEPARATORS = ("\t", ",", ";", "|")
 _LINES = 100
+_MOST_TITLES = 2
+_NO_TITLE = re.compile(r'[\s,;|"]*|```\w*|"?sep=.*')
 _MARKDOWN_RULE = re.compile(r"[|: ]*-[-|: ]*")
 
 
-def table_dialect(head: str, name: str, options: ReadOptions) -> Dialect | None:
+def table_dialect(
+    head: str, name: str, options: ReadOptions, earlier: Dialect | None = None
+) -> Dialect | None:
     """None for a file of one post a line, whatever commas the posts contain."""
     declared = bool(re.search(r"\.[ct]sv\b", name, re.IGNORECASE))
     lines = head.split("\n", _LINES)[:_LINES]
@@ -28,12 +33,24 @@ def table_dialect(head: str, name: str, options: ReadOptions) -> Dialect | None:
                 break
     if named:
         _, _, at, separator = max(named)
-        return _dialect(separator, *splits[separator], -at, has_header=True)
+        rows, starts = splits[separator]
+        dialect = _dialect(separator, rows, starts, -at, has_header=True)
+        first = header.first_record(rows, -at, options)
+        titles = sum(not _NO_TITLE.fullmatch(line) for line in lines[: starts[first]])
+        start = starts[first] if first < -at else dialect.first_line
+        return replace(dialect, first_line=start, titles=titles)
+    if earlier and earlier.separator in splits:
+        rows = [row for row in splits[earlier.separator][0] if any(row)]
+        if sum(len(row) == len(earlier.names) for row in rows) * 2 >= len(rows):
+            return replace(earlier, first_line=0, titles=0)
     for separator in separators:
         rows, starts = splits[separator]
         if _is_regular(rows, lines, separator, declared=declared):
             at, has_header = header.unnamed_header(rows)
-            return _dialect(separator, rows, starts, at, has_header=has_header)
+            titles = sum(not _NO_TITLE.fullmatch(line) for line in lines[: starts[at]])
+            return replace(
+                _dialect(separator, rows, starts, at, has_header=has_header), titles=titles
+            )
     return Dialect(ONE_COLUMN, ["text"], 0, has_header=False) if declared else None
 
 
@@ -43,7 +60,9 @@ def _heads_table(
     """Whether a row that names columns is a header, and not a post that happens to read so."""
     first = all(line.startswith("```") or not line.strip() for line in lines[:at])
     if separator == ONE_COLUMN:
-        return first or declared
+        # With many lines above it, it is one more post.
+        titles = sum(bool(line.strip()) for line in lines[:at])
+        return first or (declared and (titles <= _MOST_TITLES or not lines[at - 1].strip()))
     width, below = len(rows[at]), [row for row in rows[at + 1 :] if any(row)]
     if width < 2 or (roles > 1 and (first or declared)):
         return width > 1

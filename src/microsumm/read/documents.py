@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import sentencex
 
 from microsumm.errors import InputError
 from microsumm.progress import track
+from microsumm.read.earlier_output import is_earlier_output
 from microsumm.read.encoding import read_text
 from microsumm.read.files import expand
 from microsumm.read.options import ReadOptions
@@ -64,19 +66,24 @@ def _documents(source: Any, encoding: str | None) -> tuple[dict[str, str], list[
 
 
 def _from_files(paths: list[Path], encoding: str | None) -> tuple[dict[str, str], list[str]]:
-    documents, notices = {}, []
+    """Reports show these names, so they start below the folder that the documents share."""
+    texts, left_out = {}, Counter[str]()
     for path in paths:
         if _NOT_PROSE.fullmatch(path.suffix):
-            notices.append(f"Left out {path}: save it as text, Markdown or HTML.")
-            continue
-        if path.suffix.lower() in _TABLES:
-            notices.append(f"Left out {path}: a table is summarized without --documents.")
-            continue
-        try:
-            documents[str(path)] = read_text(path, encoding)
-        except InputError as error:
-            notices.append(f"Left out: {error}")
-    return documents, notices
+            left_out[f"{path.suffix} files, to be saved as text, Markdown or HTML"] += 1
+        elif path.suffix.lower() in _TABLES:
+            left_out["tables, which are summarized without --documents"] += 1
+        else:
+            try:
+                texts[path.absolute()] = read_text(path, encoding)
+            except InputError:
+                left_out["files that are not text"] += 1
+    others = {path: text for path, text in texts.items() if not is_earlier_output(text)}
+    if 0 < len(others) < len(texts):
+        left_out["results of microsumm"], texts = len(texts) - len(others), others
+    shared = os.path.commonpath([path.parent for path in texts]) if texts else ""
+    documents = {path.relative_to(shared).as_posix(): text for path, text in texts.items()}
+    return documents, [f"Left out {what}: {count:,}." for what, count in left_out.items()]
 
 
 def _sentences(blocks: list[str], language: str) -> Iterator[str]:

@@ -8,9 +8,14 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
+from microsumm.read.platforms.bluesky import ACCOUNT, REOPENED
 from microsumm.read.records import Skip
 
 _FINAL = 2**63 - 1
+_REPOST = r"^RT @(\w+):? "
+_TEXT_COMPARED = 60
+"""Characters. A cut-off repost keeps more than these."""
+_LONGEST_ROW_NUMBER = 8
 
 
 def verdicts(records: pl.DataFrame) -> pl.DataFrame:
@@ -52,23 +57,82 @@ def verdicts(records: pl.DataFrame) -> pl.DataFrame:
 def standing(records: pl.DataFrame, verdict: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
     """The posts that stand, and how many records were dropped for each reason."""
     gone, repeated = verdict["gone"], verdict["repeated"]
-    counted = records["index"].is_not_null()
-    dropped = Counter[str](
-        {Skip.DELETED: int((gone & counted).sum()), Skip.REPEATED: int(repeated.sum())}
-    )
-    posts = records.drop("version", "deleted")
-    return posts.filter(~(gone | repeated)) if gone.any() or repeated.any() else posts, dropped
+    posts, dropped = records.drop("version", "deleted", "original"), Counter[str]()
+    if not (gone.any() or repeated.any()):
+        return posts, dropped
+    ids = records["id"].filter(gone & records["index"].is_not_null())
+    accounts = int(is_account(ids).sum())
+    dropped.update({Skip.DELETED: len(ids) - accounts, Skip.NOT_A_POST: accounts})
+    dropped[Skip.REPEATED] = int(repeated.sum())
+    return posts.filter(~(gone | repeated)), dropped
 
 
-def closed_accounts(records: pl.DataFrame) -> pl.Series:
-    """Bluesky accounts that were deleted, each as `at://DID/`."""
-    deleted = records["id"].filter(records["deleted"])
-    return deleted.filter(deleted.str.contains(r"^at://[^/]+/$")) if len(deleted) else deleted
-
-
-def with_closed_accounts(records: pl.DataFrame, closed: pl.Series) -> pl.DataFrame:
-    """Mark the posts of these accounts as deleted."""
-    if closed.is_empty():
+def within_table(records: pl.DataFrame) -> pl.DataFrame:
+    """Another table may number its rows alike, so there a deleted row goes only with its text."""
+    if not records["deleted"].any():
         return records
-    theirs = records["id"].str.extract(r"^(at://[^/]+/)").is_in(closed.implode()).fill_null(False)
-    return records.with_columns(pl.col("deleted") | theirs)
+    id = pl.col("id")
+    short = pl.col("deleted") & (id.str.len_bytes() <= _LONGEST_ROW_NUMBER)
+    gone = id.is_in(id.filter(short).implode()).fill_null(False)
+    renamed = pl.when(gone).then(pl.coalesce(_id_and_text(), id)).otherwise(id)
+    return records.with_columns(id=renamed, deleted=gone | pl.col("deleted"))
+
+
+def withdrawals(records: pl.DataFrame) -> pl.DataFrame:
+    """The `name`s by which deleted and private posts take others with them, and their `version`."""
+    marks = records.filter("deleted")
+    if marks.is_empty():
+        return pl.DataFrame(schema={"name": pl.String, "version": pl.Int64})
+    gone = records.filter(
+        pl.col("deleted") | pl.col("id").is_in(marks["id"].drop_nulls().implode())
+    )
+    by_text = gone.select(name=repost_name(pl.col("author"), pl.col("text")))
+    named = [marks.select("version", name=column) for column in ("id", "original")]
+    return pl.concat([by_text, *named], how="diagonal").drop_nulls("name")
+
+
+def is_account(names: pl.Series) -> pl.Series:
+    return names.str.contains(rf"{ACCOUNT}(?:{REOPENED})?$").fill_null(False)
+
+
+def account_states(withdrawn: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """The Bluesky accounts that are closed, and those that are open, by their latest events."""
+    events = withdrawn.filter(is_account(withdrawn["name"]))
+    latest = events.sort("version", maintain_order=True).select(
+        account=pl.col("name").str.strip_suffix(REOPENED),
+        open=pl.col("name").str.ends_with(REOPENED),
+    )
+    latest = latest.unique("account", keep="last")
+    return latest.filter(open=False)["account"], latest.filter(open=True)["account"]
+
+
+def without_withdrawn(records: pl.DataFrame, withdrawn: pl.DataFrame) -> pl.DataFrame:
+    """Mark as deleted the reposts of deleted and private posts, and a closed account's posts."""
+    if withdrawn.is_empty():
+        return records
+    names, (closed, _) = withdrawn["name"].implode(), account_states(withdrawn)
+    gone = [name.is_in(names) for name in (*originals(), _id_and_text())]
+    gone += [pl.col("id").str.extract(f"({ACCOUNT})").is_in(closed.implode())] * bool(len(closed))
+    taken = records.select(
+        pl.any_horizontal(gone).fill_null(False) & ~pl.col("deleted")
+    ).to_series()
+    # Without their ids, they take no row of another table with them.
+    return records.with_columns(pl.col("deleted") | taken, pl.when(~taken).then("id"))
+
+
+def originals() -> list[pl.Expr]:
+    """The names that a repost's original may be withdrawn under: its id, or else its text."""
+    unlinked = pl.when(pl.col("original").is_null() & pl.col("text").str.starts_with("RT @"))
+    text = unlinked.then("text")
+    body = text.str.replace(_REPOST, "")
+    by_author = repost_name(text.str.extract(_REPOST), body)
+    return [pl.coalesce("original", by_author), repost_name(pl.lit(None, pl.String), body)]
+
+
+def repost_name(author: pl.Expr, text: pl.Expr) -> pl.Expr:
+    handle = author.fill_null("").str.strip_prefix("@").str.to_lowercase()
+    return "RT @" + handle + ": " + text.str.head(_TEXT_COMPARED)
+
+
+def _id_and_text() -> pl.Expr:
+    return pl.col("id") + " " + pl.col("text").str.head(_TEXT_COMPARED)

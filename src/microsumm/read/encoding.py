@@ -2,48 +2,69 @@
 
 import codecs
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from microsumm.errors import InputError
 from microsumm.read.files import open_input
 
+_ASCII = bytes(range(128))
+# From the first line that is not ASCII.
+_SAMPLE = re.compile(rb"(?:[^\n]*+\n){100}")
 _SAMPLE_BYTES = 2**16
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 class Decoder:
-    """Turns bytes into UTF-8, piece by piece."""
+    """Turns bytes into UTF-8, piece by piece, in the same way wherever the pieces end."""
 
     def __init__(self, encoding: str | None = None) -> None:
         self.encoding = encoding
         self.guessed = False
         """The bytes are no Unicode, so the encoding may be another than the one found."""
-        self._codec: codecs.IncrementalDecoder | None = None
+        self.held = b""
+        """What waits for enough lines to tell its encoding from."""
+        self._state: tuple[bytes, int] | None = None
 
-    def feed(self, data: bytes) -> bytes:
+    def feed(self, data: bytes, *, final: bool = False) -> bytes:
+        data, self.held = self.held + data, b""
         if self.encoding is None and not data.isascii():
-            start = data.rfind(b"\n", 0, len(data) - len(data.lstrip(bytes(range(128))))) + 1
-            self.encoding = _encoding_of(data[start : start + _SAMPLE_BYTES])
+            start = data.rfind(b"\n", 0, len(data) - len(data.lstrip(_ASCII))) + 1
+            sample = _SAMPLE.match(data, start, start + _SAMPLE_BYTES)
+            if not (sample or final or len(data) >= start + _SAMPLE_BYTES):
+                self.held = data
+                return b""
+            self.encoding = _encoding_of(sample[0] if sample else data[start:][:_SAMPLE_BYTES])
             self.guessed = not self.encoding.lower().startswith("utf")
         if self.encoding in (None, "utf-8"):
             return data
-        self._codec = self._codec or codecs.getincrementaldecoder(self.encoding)("replace")
+        codec = codecs.getincrementaldecoder(self.encoding)("replace")
+        codec.setstate(self._state or codec.getstate())
         try:
-            return self._codec.decode(data).encode(errors="replace")
+            text, self._state = codec.decode(data), codec.getstate()
         except UnicodeError as error:
             raise InputError(f"Cannot read the input as {self.encoding}: {error}.") from None
+        return text.encode(errors="replace")
+
+    def decode(self, blocks: Iterable[bytes]) -> Iterator[bytes]:
+        yield from filter(None, map(self.feed, blocks))
+        yield self.feed(b"", final=True)
+
+    def drop_unended_line(self) -> None:
+        end = max(self.held.rfind(b"\n"), self.held.rfind(b"\r")) + 1
+        # In UTF-16 and UTF-32, zeros complete a line end.
+        self.held = self.held[: len(self.held) - len(self.held[end:].lstrip(b"\0"))]
 
     def drop_partial(self) -> None:
         """Forget a character of which only the start was fed."""
-        if self._codec:
-            self._codec.setstate((b"", self._codec.getstate()[1]))
+        self._state = self._state and (b"", self._state[1])
 
     def raw_size(self, unused: bytes) -> int:
         """How many of the bytes that were fed lie in or after this end of the output."""
-        if not (self._codec and self.encoding):
-            return len(unused)
+        if not (self._state and self.encoding):
+            return len(unused) + len(self.held)
         encoded = unused.decode().encode(self.encoding, "replace")
-        return len(encoded) - len("".encode(self.encoding)) + len(self._codec.getstate()[0])
+        return len(encoded) - len("".encode(self.encoding)) + len(self._state[0])
 
 
 def _encoding_of(sample: bytes) -> str:
@@ -65,7 +86,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     """`encoding` is for a file that is no Unicode, so that one option suits a mix of files."""
     with open_input(Path(path)) as file:
         data, decoder = file.read(), Decoder()
-    decoded = decoder.feed(data)
+    decoded = decoder.feed(data, final=True)
     if encoding and decoder.guessed:
         decoded = Decoder(encoding).feed(data)
     if is_binary(decoded):

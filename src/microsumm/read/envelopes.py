@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
+from microsumm.read import privacy
 from microsumm.read.columns import ROLES, plain
 from microsumm.read.platforms import telegram, x
-from microsumm.read.platforms.record import Item
+from microsumm.read.platforms.record import Item, dig, objects
 
 KEYS = (
     *("data", "feed", "posts", "statuses", "tweets", "orderedItems", "messages", "chats", "list"),
     *("left_chats", "results", "items", "records", "rows", "comments", "children", "events"),
     *("payload", "tweet", "post", "thread", "replies", "ancestors", "descendants"),
+    *("json", "things", "conversations", "itemList"),
 )
 """Where replies and exports keep their records."""
 
 _KEYS = frozenset(KEYS)
+_REPLIES = ("replies", "comments", "children")
 _TEXT_NAMES = frozenset(ROLES["text"])
 _NO_RESULTS = {"errors", "includes", "meta", "__twarc", "matching_rules"}
 
@@ -31,20 +34,40 @@ def unwrap(value: Any, text_column: str | None = None) -> Iterator[Any]:
     elif x.is_page(value):
         yield from x.page_items(value)
     elif not (value and value.keys() <= _NO_RESULTS):
-        parts = _contents(value, text_column)
-        yield from (value,) if parts is None else unwrap(parts, text_column)
+        if (parts := _contents(value, text_column)) is not None:
+            yield from _with_signs_of(value, unwrap(parts, text_column))
+            return
+        yield value
+        if below := [value[key] for key in _REPLIES if isinstance(value.get(key), dict | list)]:
+            replies = (part for part in unwrap(below, text_column) if isinstance(part, dict))
+            yield from (reply for reply in replies if has_text(reply, text_column))
+
+
+def _with_signs_of(envelope: Item, records: Iterator[Any]) -> Iterator[Any]:
+    """What marks an envelope as private marks all that is in it."""
+    signs = {
+        key: value
+        for key, value in envelope.items()
+        if key not in _KEYS and (privacy.is_sign(str(key)) or privacy.is_owner(str(key)))
+    }
+    if "messages" in envelope and isinstance(envelope.get("participants"), list):
+        signs["private"] = True
+    if not any(isinstance(value, str | int | dict) for value in signs.values()):
+        return records
+    rows = (record if isinstance(record, dict) else {"text": record} for record in records)
+    return (row | {"envelope": signs | {"envelope": row.get("envelope")}} for row in rows)
 
 
 def are_bare(values: list[Item]) -> bool:
     """A quick test that none of these is an envelope."""
-    suspects = _KEYS & set().union(*values)
+    suspects = (_KEYS | {"snippet"}) & set().union(*values)
     if any(isinstance(value.get(key), dict | list) for key in suspects for value in values):
         return False
     return isinstance(values[0].get("id", values[0].get("did")), str | int) or has_text(values[0])
 
 
 def has_text(value: Item, text_column: str | None = None) -> bool:
-    """Whether this is a post itself, so that any posts within it are only its context."""
+    """Whether this is a post itself, so that any posts within it are its replies or context."""
     if text_column:
         start, _, rest = text_column.partition(".")
         if isinstance(value.get(text_column), str) or (rest and isinstance(value.get(start), dict)):
@@ -53,7 +76,7 @@ def has_text(value: Item, text_column: str | None = None) -> bool:
     # A reply may carry a message such as "OK" beside its records.
     if named == ["message"] and "id" not in value and len(str(value["message"]).split()) < 4:
         return not any(_is_posts(part, text_column) for part in value.values())
-    return any(isinstance(value[key], str | None) for key in named)
+    return "text_entities" in value or any(isinstance(value[key], str | None) for key in named)
 
 
 def _contents(value: Item, text_column: str | None) -> list[Any] | None:
@@ -69,8 +92,15 @@ def _contents(value: Item, text_column: str | None) -> list[Any] | None:
     keys = [key for key in KEYS if isinstance(value.get(key), dict | list)]
     if keys == ["post"] and "record" not in value["post"]:
         return None
+    if comment := dig(value, "snippet", "topLevelComment"):
+        return [comment, *objects(dig(value, "replies", "comments"))]
     if "id" in value:
-        return [value[key] for key in keys if value[key]] or None
+        # A list of strings beside an id names members or further replies.
+        return [
+            value[key] for key in keys if isinstance(value[key], dict) or objects(value[key])
+        ] or None
+    if "post" in keys and isinstance(value.get("parent"), dict):
+        keys.insert(0, "parent")
     if keys:
         return [value[key] for key in keys]
     parts = [part for key, part in value.items() if key not in _NO_RESULTS]

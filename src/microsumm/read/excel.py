@@ -1,8 +1,11 @@
 """Spreadsheets: xlsx, xls and ods."""
 
+import io
 import re
-from collections.abc import Iterator
-from pathlib import Path
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import product
+from string import ascii_uppercase
 
 import fastexcel
 import polars as pl
@@ -16,12 +19,16 @@ from microsumm.read.unpack import Archive
 
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,9})"')
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
+_REFERENCE = re.compile(rb' r="([A-Z]{0,3})(\d{1,9})"')
+_FREE_CELLS = 10**6
+"""A rectangle of this size takes about 100 MB."""
+_EMPTY_CELLS_A_CELL = 30
 
 
-def read_workbook(path: Path, records: Records) -> None:
+def read_workbook(content: bytes, records: Records) -> None:
     """Every sheet that names a text column; or else the likeliest one."""
     records.formats["spreadsheet"] = None
-    sheets = dict(_sheets(path, records.name))
+    sheets = dict(_sheets(content, records.name))
     heads = {name: sheet.head(60).fill_null("").rows() for name, sheet in sheets.items()}
     found = {name: header.named_header(rows, records.options) for name, rows in heads.items()}
     headers = {name: at for name, best in found.items() if best for at in best[:1]}
@@ -31,36 +38,61 @@ def read_workbook(path: Path, records: Records) -> None:
     chosen = chosen or sorted(headers or sheets, key=lambda name: -len(sheets[name]))[:1]
     for name, sheet in sheets.items():
         if name not in chosen:
-            records.say(f"left out the sheet {name!r}, which names no text column.")
+            records.leave_out(f"the sheet {name!r} names no text column")
             continue
         rows = heads[name]
         at, has_header = (headers[name], True) if name in headers else header.unnamed_header(rows)
         names = rows[at] if has_header else header.guessed_names(rows[at:], sheet.width)
         sheet.columns = ["text"] if names == [""] else columns.distinct(names)
-        read_rows(sheet.slice(at + has_header).lazy(), records)
+        first = header.first_record(rows, at, records.options) if name in headers else at
+        if first:
+            records.say(f"took {first:,} row(s) above the header for a title.")
+        read_rows(pl.concat([sheet[first:at], sheet[at + has_header :]]).lazy(), records)
 
 
-def check_size(archive: Archive) -> None:
-    """A sheet is held as a whole rectangle, which one far-off cell can make enormous."""
+def compacted(archive: Archive) -> bytes | None:
+    """A sheet is held as a whole rectangle, which one far-off cell can make enormous.
+
+    If there is such a sheet, this is the workbook without its empty rows and columns.
+    """
     archive.stream.check_size(sum(member.file_size for member in archive.members.values()))
-    for name in archive.members:
-        if not name.match("worksheets/*.xml"):
-            continue
-        rows, width = 0, 26
-        for block in archive.open(name).blocks():
-            rows = max([rows, *map(int, _ROW.findall(block))])
-            for letters in set(_FAR_COLUMN.findall(block)):
-                width = max(width, sum((c - 64) * 26**p for p, c in enumerate(letters[::-1])))
-        if rows * width > limits.SHEET_CELLS:
-            raise InputError(
-                f"{archive.stream.name} has a sheet that spans over {limits.SHEET_CELLS:,} cells. "
-                "Delete what lies far from the table, or save it as CSV."
-            )
+    sheets = (name for name in archive.members if name.match("worksheets/*.xml"))
+    if not (sparse := {name for name in sheets if _is_too_large(archive.open(name).blocks())}):
+        return None
+    book = io.BytesIO()
+    with zipfile.ZipFile(book, "w") as copy:
+        for name in archive.members:
+            content = archive.open(name).readall()
+            if name in sparse and _is_too_large([content := _renumbered(content)]):
+                raise InputError(
+                    f"{archive.stream.name} has a sheet that spans too many cells. "
+                    "Delete what lies far from the table, or save it as CSV."
+                )
+            copy.writestr(str(name), content)
+    return book.getvalue()
 
 
-def _sheets(path: Path, name: str) -> Iterator[tuple[str, pl.DataFrame]]:
+def _is_too_large(sheet: Iterable[bytes]) -> bool:
+    rows, width, cells = 0, len(ascii_uppercase), 0
+    for block in sheet:
+        rows, cells = max([rows, *map(int, _ROW.findall(block))]), cells + block.count(b"c>")
+        for letters in set(_FAR_COLUMN.findall(block)):
+            width = max(width, sum((c - 64) * 26**p for p, c in enumerate(letters[::-1])))
+    return rows * width > min(_FREE_CELLS + cells * _EMPTY_CELLS_A_CELL, limits.SHEET_CELLS)
+
+
+def _renumbered(sheet: bytes) -> bytes:
+    used = set(_REFERENCE.findall(sheet))
+    rows = {old: new for new, old in enumerate(sorted({int(row) for _, row in used}), 1)}
+    in_order = sorted({letters for letters, _ in used if letters}, key=lambda old: (len(old), old))
+    names = (bytes(name) for size in (1, 2, 3) for name in product(range(65, 91), repeat=size))
+    new = {b"": b""} | dict(zip(in_order, names, strict=False))
+    return _REFERENCE.sub(lambda at: b' r="%s%d"' % (new[at[1]], rows[int(at[2])]), sheet)
+
+
+def _sheets(content: bytes, name: str) -> Iterator[tuple[str, pl.DataFrame]]:
     try:
-        book = fastexcel.read_excel(path.read_bytes())
+        book = fastexcel.read_excel(content)
         for title in book.sheet_names:
             sheet = book.load_sheet(title, header_row=None, dtypes="string")
             if sheet.visible == "visible" and sheet.width:

@@ -16,6 +16,7 @@ P = TypeVar("P", bound=PurePath)
 
 STANDARD_INPUT = Path("-")
 
+_NAMES_SHOWN = 20
 _NOTE = re.compile(
     r"(?i)(?:readme|licen[cs]e|copying|changelog)(?:\.\w+)?|thumbs\.db|desktop\.ini|.*(?:~|\.bak)"
 )
@@ -27,6 +28,10 @@ _EXPORTS = {
     ),
     r"(?:actor|outbox)\.json": (
         r"(?:actor|likes|bookmarks)\.json|media_attachments/.*|(?:avatar|header)\.\w+"
+    ),
+    r"[^/]+/\d{4}-\d\d-\d\d\.json": (
+        r"(?:(?:org_)?users|channels|groups|dms|mpims|integration_logs|canvases|content_flags"
+        r"|lists|file_conversations|huddle_transcripts)\.json"
     ),
     r"result\.json": (
         r"(?:chats|photos|files|video_files|voice_messages|stickers|contacts|lists"
@@ -95,5 +100,6 @@ def holding_posts(paths: Iterable[P]) -> list[P]:
 
 
 def left_out(paths: Sequence[PurePath]) -> str:
-    more = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-    return f"Left out {paths[0]}{more}: read-me files and an export's other files hold no posts."
+    shown = ", ".join(path.name for path in paths[:_NAMES_SHOWN])
+    more = f" and {len(paths) - _NAMES_SHOWN:,} more" * (len(paths) > _NAMES_SHOWN)
+    return f"Read-me files, backups and an export's other files hold no posts: {shown}{more}."

@@ -1,20 +1,22 @@
 """Recognize a file by its content, and hand it to the reader for that."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from microsumm.read import files, frames, json
+from microsumm.read.earlier_output import is_earlier_output
 from microsumm.read.encoding import Decoder, is_binary
 from microsumm.read.lines import LineReader, head_of
-from microsumm.read.platforms import x
+from microsumm.read.platforms import slack, x
 from microsumm.read.records import NoPostsError, Part, Records
 from microsumm.read.unpack import Archive, Stream, decompressed, open_archive
 
 Sibling = Callable[[str], bytes]
-"""Gives the content of another file of the same folder, or nothing."""
+"""Gives the content of another file, named from the same folder, or nothing."""
 
 _PACKED = re.compile(
     rb"(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<parquet>PAR1[\x15\x19])|(?P<xls>\xd0\xcf\x11\xe0)"
@@ -22,7 +24,9 @@ _PACKED = re.compile(
     re.DOTALL,
 )
 _OFFICE_FILES = {PurePosixPath("[Content_Types].xml"), PurePosixPath("META-INF/manifest.xml")}
-_DOCUMENT = re.compile(r"\s*(?:%PDF-|\{\\rtf|<!doctype html|<html|<\?xml)", re.IGNORECASE)
+_DOCUMENT = re.compile(
+    r"\s*(?:%PDF-|\{\\rtf|<!doctype html|<html|<\?xml|begin:vcard)", re.IGNORECASE
+)
 
 
 def read_stream(stream: Stream, records: Records, sibling: Sibling) -> Iterator[Part]:
@@ -42,23 +46,27 @@ def read_stream(stream: Stream, records: Records, sibling: Sibling) -> Iterator[
 def _read_packed(kind: str, path: Path, stream: Stream, records: Records) -> Iterator[Part]:
     from microsumm.read import excel
 
+    compacted = None
     if kind in ("zip", "tar"):
         with open_archive(kind, path, stream) as archive:
             if _OFFICE_FILES.isdisjoint(archive.members):
                 yield from _read_members(archive, records)
                 return
-            excel.check_size(archive)
+            compacted = excel.compacted(archive)
     if kind == "parquet":
         frames.read_parquet(path, records, stream)
     else:
-        excel.read_workbook(path, records)
+        excel.read_workbook(compacted or path.read_bytes(), records)
     yield records.take()
 
 
 def _read_members(archive: Archive, records: Records) -> Iterator[Part]:
-    def beside(name: PurePosixPath, other: str) -> bytes:
-        path = name.parent / other
+    @cache
+    def content(path: PurePosixPath) -> bytes:
         return archive.open(path).readall() if path in archive.members else b""
+
+    def beside(name: PurePosixPath, other: str) -> bytes:
+        return content(PurePosixPath(posixpath.normpath(name.parent / other)))
 
     names = sorted(name for name in archive.members if not files.is_hidden(name))
     wanted = files.holding_posts(names)
@@ -71,9 +79,10 @@ def _read_members(archive: Archive, records: Records) -> Iterator[Part]:
 
 def _read_text(stream: Stream, records: Records, sibling: Sibling) -> None:
     decoder = Decoder(records.options.encoding)
-    blocks = map(decoder.feed, stream.blocks())
+    blocks = decoder.decode(stream.blocks())
     first = next(blocks, b"").removeprefix(b"\xef\xbb\xbf")
     head = head_of(first)
+    records.is_earlier_output = is_earlier_output(head)
     if is_binary(first):
         hint = " If it is UTF-16, add --encoding utf-16-le." * (first[1:8:2] == bytes(4))
         raise NoPostsError(f"{records.name} is not text, a table or an archive of posts.{hint}")
@@ -88,12 +97,13 @@ def _read_text(stream: Stream, records: Records, sibling: Sibling) -> None:
         document = json.Document(chain([first[archived.end() :]], blocks), records)
         document.read(x.archive_filler(sibling))
     elif json.is_json(head) and not json.is_json_lines(head, records.name):
-        json.Document(chain([first], blocks), records).read()
+        filler = slack.export_filler(sibling) if slack.DAY_FILE.search(records.name) else None
+        json.Document(chain([first], blocks), records).read(filler)
     else:
         reader = LineReader(records)
         for block in chain([first], blocks):
             reader.feed(block)
-        reader.finish(cut_off=stream.damaged)
+        (reader.finish_cut_off if stream.damaged else reader.finish)()
     if stream.damaged:
         records.say("cut off or damaged inside its compression; read what comes before.")
     if decoder.guessed:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read import columns, envelopes, platforms
+from microsumm.read import columns, envelopes, platforms, privacy
 from microsumm.read.nested import read_objects, strings
 from microsumm.read.records import Records
 from microsumm.read.table import Table
@@ -71,6 +71,7 @@ def _needs_records(names: list[str], nested: set[str], records: Records) -> bool
     return bool(nested) and (
         "text" not in found
         or not platforms.MARKS.isdisjoint(names)
+        or any(map(privacy.is_owner, nested))
         or not nested.isdisjoint({*given, *named, *envelopes.KEYS})
     )
 

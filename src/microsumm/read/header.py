@@ -12,7 +12,7 @@ _ID_OR_TIME = re.compile(
     r"['\"]?(?:\d{6,}|\d[.,]\d+[eE]\+\d+|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}(?:[ T][\d:.+Z -]+)?)['\"]?"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_KNOWN_NAMES = frozenset().union(*columns.ROLES.values())
+_SENTENCE = re.compile(r"(?:[^\W\d]+\W+){2}\w|[^\0-\u0dff]{6}")
 _LATEST_ROW = 30
 
 
@@ -27,12 +27,13 @@ def is_data(cell: str) -> bool:
 def is_labels(row: Row) -> bool:
     cells = [cell for cell in row if cell.strip()]
     short = all(len(cell) < 80 and len(cell.split()) < 6 for cell in cells)
+    short = short or bool(columns.collector_of(cells).name)
     return bool(cells) and short and not any(map(is_id_or_time, cells))
 
 
 def named_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int] | None:
     """The first row that names the most roles, the text or two others, and how many it names."""
-    best, known = None, _KNOWN_NAMES.union(map(columns.plain, options.columns.values()))
+    best, known = None, columns.KNOWN_NAMES.union(map(columns.plain, options.columns.values()))
     for at, row in enumerate(rows[:_LATEST_ROW]):
         short = [cell for cell in row if len(cell) < 200]
         if known.isdisjoint(map(columns.plain, short)):
@@ -42,7 +43,28 @@ def named_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, int] |
         better = enough and (best is None or len(named) > best[1])
         if better and not any(map(is_id_or_time, row)) and not _is_value(named, rows, at):
             best = at, len(named)
+            # A fuller header further down is that of another file, joined to this one.
+            if "text" in named and sum(map(bool, row)) > 1 and not any(map(is_data, row)):
+                break
     return best
+
+
+def is_header(row: Row, options: ReadOptions) -> bool:
+    """Strict, for a row amid the data."""
+    named = columns.by_name(row, options)
+    return "text" in named and len(named) > 1 and is_labels(row) and not any(map(is_data, row))
+
+
+def first_record(rows: Sequence[Row], at: int, options: ReadOptions) -> int:
+    """Rows above the header at `at` are titles, up to the first that fits it and has a text."""
+    names = list(rows[at])
+    if len(names) > 1 and (text := columns.by_name(names, options).get("text")):
+        place, filled = names.index(text[0]), sum(map(bool, names))
+        for above, row in enumerate(rows[:at]):
+            fits = len(row) == len(names) and sum(map(bool, row)) > max(filled / 2, 1)
+            if fits and _SENTENCE.search(row[place]) and not row[0].endswith(":"):
+                return above
+    return at
 
 
 def _is_value(named: dict[str, list[str]], rows: Sequence[Row], at: int) -> bool:

@@ -24,43 +24,50 @@ def x_milliseconds(id: str) -> int | None:
     return (int(id) >> 22) + _X_EPOCH_MS if timed else None
 
 
-def _sound(ids: pl.Series) -> pl.Series:
-    """Null where a spreadsheet, or any program that holds numbers as floats, has rounded one."""
-    joined = ids.str.join("").item()
-    if any(sign in joined for sign in ".,+'\" \t\xa0"):
-        # Quotes, or ="...", keep a spreadsheet from rounding an id.
-        ids = ids.str.strip_chars(" \t\xa0'\"=").str.replace(r"^(\d+)\.0$", "$1")
-        ids = _without(ids, ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$"))
-    sizes = ids.str.len_bytes()
-    if sizes.min() == 0:
-        ids = _without(ids, sizes == 0)
-    long = sizes.is_between(17, 20)
-    count = int(long.sum())
-    # Sound ids end in zeros too, but not so many of them.
-    for zeros, fewest, share in (("0", 5, 0.9), ("00", 2, 0.3)) if count else ():
-        zeroed = long & ids.str.ends_with(zeros)
-        if zeroed.sum() >= max(fewest, count * share):
-            return _without(ids, zeroed & ids.str.contains(r"^\d+$"))
-    return ids
+class IdChecker:
+    def __init__(self) -> None:
+        self._rounded_to = ""
+        """The zeros that this file's ids end in, once they are seen to be rounded."""
 
-
-def _without(ids: pl.Series, unwanted: pl.Series) -> pl.Series:
-    return pl.select(pl.when(~unwanted).then(ids).alias(ids.name)).to_series()
-
-
-def checked(rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool) -> pl.DataFrame:
-    """A table's rows without ruined ids, and with the times and links that X's ids give."""
-    given, id = rows["id"], pl.col("id")
-    if (sound := _sound(given)) is not given:
-        lost = given.filter(sound.is_null() & given.str.contains(r"\d"))
-        if len(lost):
-            say(f"ignored {len(lost):,} ids that were rounded, as a spreadsheet does ({lost[0]}).")
+    def checked(
+        self, rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool
+    ) -> pl.DataFrame:
+        """A table's rows without ruined ids, and with the times and links that X's ids give."""
+        given, id = rows["id"], pl.col("id")
+        if from_x:
+            # rtweet writes an x before each id, to keep it from being rounded.
+            rows = rows.with_columns(pl.col("id", "original").str.strip_prefix("x"))
+        if (sound := self._sound(rows["id"])).null_count() > given.null_count():
+            lost = given.filter(sound.is_null() & given.str.contains(r"\d"))
+            if len(lost):
+                say(f"ignored {len(lost):,} ids that a spreadsheet has rounded ({lost[0]}).")
         rows = rows.with_columns(sound)
-    if not from_x:
-        return rows
-    handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")
-    link = pl.when(x_time(id).is_not_null()).then("https://x.com/" + handle + "/status/" + id)
-    return rows.with_columns(time=pl.coalesce("time", x_time(id)), url=pl.coalesce("url", link))
+        if not from_x:
+            return rows
+        handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")
+        link = pl.when(x_time(id).is_not_null()).then("https://x.com/" + handle + "/status/" + id)
+        return rows.with_columns(time=pl.coalesce("time", x_time(id)), url=pl.coalesce("url", link))
+
+    def _sound(self, ids: pl.Series) -> pl.Series:
+        """Null where a spreadsheet, or a program that holds numbers as floats, has rounded one."""
+        joined = ids.str.join("").item()
+        if any(sign in joined for sign in ".,+'\" \t\xa0"):
+            # Quotes, or ="...", keep a spreadsheet from rounding an id.
+            ids = ids.str.strip_chars(" \t\xa0'\"=").str.replace(r"^(\d+)[.,]00?$", "$1")
+            ids = ids.set(ids.str.contains(r"^\d(?:[.,]\d+)?[eE]\+\d+$|^\d[.,]\d+[eE]\d+$"), None)
+        sizes = ids.str.len_bytes()
+        if sizes.min() == 0:
+            ids = ids.set(sizes == 0, None)
+        long = sizes.is_between(17, 20)
+        if not (count := int(long.sum())):
+            return ids
+        # Sound ids end in zeros too, but not so many of them.
+        for zeros, fewest, share in (("00", 2, 0.3), ("0", 5, 0.9)):
+            if (long & ids.str.ends_with(zeros)).sum() >= max(fewest, count * share):
+                self._rounded_to = zeros
+        if not self._rounded_to:
+            return ids
+        return ids.set(long & ids.str.contains(rf"^\d+{self._rounded_to}$"), None)
 
 
 def replaced(rows: pl.DataFrame) -> list[str]:

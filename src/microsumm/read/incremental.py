@@ -1,87 +1,153 @@
 """Read posts as they arrive: decoded events, or the bytes of a pipe or a growing file."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read.edits import verdicts
+from microsumm.read import edits, limits, privacy
+from microsumm.read.csv import Dialect
 from microsumm.read.encoding import Decoder, is_binary
 from microsumm.read.lines import LineReader
 from microsumm.read.nested import read_objects
 from microsumm.read.options import ReadOptions
-from microsumm.read.records import RECORD_SCHEMA, Records
+from microsumm.read.records import RECORD_SCHEMA, Part, Records
+from microsumm.read.times import UnclearDatesError
+
+_NO_POSTS = RECORD_SCHEMA.to_frame().drop("deleted")
 
 
 @dataclass(frozen=True)
 class Changes:
-    posts: pl.DataFrame = field(default_factory=lambda: RECORD_SCHEMA.to_frame().drop("deleted"))
-    """`POST_SCHEMA` and `version`, which is higher for a later edit of the same id."""
+    posts: pl.DataFrame = field(default_factory=_NO_POSTS.clone)
+    """`POST_SCHEMA`, the `version` of an edit and the `original` of a repost."""
     deleted: list[str] = field(default_factory=list)
+    """Ids of posts, or `at://DID/` for all the posts of a Bluesky account."""
     skipped: int = 0
     notices: tuple[str, ...] = ()
+    withdrawn: list[str] = field(default_factory=list)
+    """Reposts are gone if one of their `edits.originals` is among these."""
+    reopened: list[str] = field(default_factory=list)
+    """Bluesky accounts that are active again."""
+    private: bool = False
+    tentative: int = 0
+    """So many of the last `posts` may read otherwise once more has come. They stand until the
+    next changes, which have them again if they still hold."""
 
 
-def changes(items: list[Any]) -> Changes:
+def changes(items: list[Any], *, include_private: bool = False) -> Changes:
     """From the records of any platform. A malformed one is counted as skipped."""
     # With a date order given, no record can stop the stream with a question.
-    records = Records("the stream", ReadOptions(date_order="dmy"))
+    records = Records("the stream", ReadOptions(date_order="dmy", include_private=include_private))
     read_objects(items, records, strip=True)
-    return _take(records)
+    return _changes([records.take()])
 
 
-def _take(records: Records) -> Changes:
-    part = records.take()
-    rows = part.records.select(*RECORD_SCHEMA)
-    verdict = verdicts(rows)
+def _changes(parts: list[Part]) -> Changes:
+    """Of the parts, all but the first are tentative."""
+    frames = (p.records.select(*RECORD_SCHEMA, tentative=at > 0) for at, p in enumerate(parts))
+    rows = pl.concat(frames)
+    withdrawn = edits.withdrawals(rows)
+    closed, reopened = edits.account_states(withdrawn)
+    deleted = rows["id"].filter(rows["deleted"] & ~edits.is_account(rows["id"])).drop_nulls()
+    rows = edits.without_withdrawn(rows, withdrawn)
+    verdict = edits.verdicts(rows)
+    posts = rows.filter(~(verdict["gone"] | verdict["repeated"]))
+    private = any(part.private for part in parts)
     return Changes(
-        rows.filter(~(verdict["gone"] | verdict["repeated"])).drop("deleted"),
-        rows["id"].filter(rows["deleted"]).drop_nulls().to_list(),
-        part.skipped.total(),
-        tuple(part.notices),
+        posts.drop("deleted", "tentative"),
+        [*deleted, *closed],
+        sum(part.skipped.total() for part in parts),
+        (*(notice for part in parts for notice in part.notices), *[privacy.NOTICE] * private),
+        withdrawn["name"].filter(~edits.is_account(withdrawn["name"])).to_list(),
+        reopened.to_list(),
+        private,
+        int(posts["tentative"].sum()),
     )
 
 
 class LineParser:
-    """Lines, CSV or JSON Lines. The first whole lines to arrive decide which."""
+    """After each piece, the posts are those that `read_posts` gives for the whole lines so far.
 
-    def __init__(self, options: ReadOptions, name: str) -> None:
-        self._records, self._decoder = Records(name, options), Decoder(options.encoding)
-        self._reader = LineReader(self._records)
-        self._undecoded = b""
+    A file's layout and encoding are told from many lines, and a record may span several. Lines that
+    wait for more are read on a copy of the reader, as if the input ended there.
+    """
 
-    @property
-    def pending(self) -> int:
-        """How many of the bytes that were fed have not yet given their posts."""
-        return self._decoder.raw_size(self._reader.held) + len(self._undecoded)
+    def __init__(self, options: ReadOptions, name: str, dialect: Dialect | None = None) -> None:
+        """A `dialect` is for rows that go on from an earlier header, in this file or another."""
+        self._reader = _Reader(Records(name, options), dialect)
+        self.dialect = dialect
+        """Of the table that is being read, after its last header so far."""
+        self.pending = 0
+        """How many of the bytes that were fed have not yet given their posts for good."""
+        self._said: set[str] = set()
+        self._skipped_early = 0
 
-    def feed(self, data: bytes) -> Changes:
-        return self._read(data, final=False)
-
-    def flush(self) -> Changes:
-        """The posts of a last line that has no line break."""
-        return self._read(b"", final=True)
+    def feed(self, data: bytes, *, final: bool = False) -> Changes:
+        """If the data is `final` for now, a line without a line break counts too."""
+        reader = self._reader
+        reader.feed(data)
+        self.pending += len(data)
+        parts = []
+        try:
+            parts.append(reader.take())
+            self.pending = reader.held_bytes()
+            if final or reader.holds_lines():
+                reader = deepcopy(reader)
+                parts.append(reader.finish(with_unended_line=final))
+        except UnclearDatesError as error:
+            if final or self.pending > limits.RECORD_BYTES:
+                raise
+            parts.append(Part("", notices=[f"{error} Waiting for a date that shows it."]))
+        found, self.dialect = _changes(parts), reader.lines.dialect
+        notices = tuple(notice for notice in found.notices if notice not in self._said)
+        skipped = max(found.skipped - self._skipped_early, 0)
+        self._said = {*found.notices, *self._said & {privacy.NOTICE}}
+        self._skipped_early = sum(part.skipped.total() for part in parts[1:])
+        return replace(found, notices=notices, skipped=skipped)
 
     def prime(self, head: bytes) -> None:
         """Learn the layout from the start of a file, to go on from a later record."""
-        self._read(head, final=False)
-        self._reader.held = self._undecoded = b""
-        self._decoder.drop_partial()
+        if head:
+            self._reader.learn(head)
 
-    def _read(self, data: bytes, *, final: bool) -> Changes:
-        data, self._undecoded = self._undecoded + data, b""
-        if self._decoder.encoding is None and not final and len(data) < 2**16:
-            # The encoding is told from whole lines.
-            end = data.rfind(b"\n") + 1
-            end += data[end : end + 1] == b"\0"
-            data, self._undecoded = data[:end], data[end:]
-        decoded = self._decoder.feed(data)
-        if not self._records.formats and is_binary(decoded):
-            raise InputError(f"{self._records.name} is not text; only lines can be followed.")
-        self._reader.feed(decoded)
-        if final:
-            self._reader.finish()
-        if self._records.hint and not self._records.columns:
-            self._records.say(self._records.hint)
-        return _take(self._records)
+
+class _Reader:
+    def __init__(self, records: Records, dialect: Dialect | None) -> None:
+        self.records, self.lines = records, LineReader(records, dialect)
+        self._decoder = Decoder(records.options.encoding)
+
+    def feed(self, data: bytes, *, final: bool = False) -> None:
+        records, decoded = self.records, self._decoder.feed(data, final=final)
+        self.lines.feed(decoded)
+        if not records.formats and is_binary(self.lines.held):
+            raise InputError(f"{records.name} is not text; only lines can be followed.")
+
+    def finish(self, *, with_unended_line: bool) -> Part:
+        if not with_unended_line:
+            self._decoder.drop_unended_line()
+        self.feed(b"", final=True)
+        self.lines.finish(with_unended_line=with_unended_line)
+        return self.take()
+
+    def take(self) -> Part:
+        if self.records.hint and not self.records.columns:
+            self.records.say(self.records.hint)
+        return self.records.take()
+
+    def holds_lines(self) -> bool:
+        return any(end in self.lines.held + self._decoder.held for end in (b"\n", b"\r"))
+
+    def held_bytes(self) -> int:
+        return self._decoder.raw_size(self.lines.held)
+
+    def learn(self, head: bytes) -> None:
+        with suppress(UnclearDatesError):
+            self.feed(head)
+            self.finish(with_unended_line=False)
+        self.records.discard()
+        self._decoder.drop_partial()
+        self.lines.go_on()

@@ -226,7 +226,7 @@ class Document:
     def _field(self, name: str, fields: Item, depth: int) -> Generator[list[Any], None, bool]:
         """The records in it, in runs, each inside its own copy of the envelope."""
         source, known = self._source, name in envelopes.KEYS
-        about = {key: value for key, value in fields.items() if not isinstance(value, list | dict)}
+        about = {key: value for key, value in fields.items() if key not in envelopes.KEYS}
         start = source.text[source.at : source.at + 100]
         rows = depth == 0 and "id" not in fields and re.match(r"\[\s*\{", start)
         if not (rows or (known and start.startswith(("[", "{")))):

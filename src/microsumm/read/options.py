@@ -6,8 +6,8 @@ from typing import Any
 from microsumm.errors import OptionError, unknown_name
 
 
-def _option(help: str) -> Any:
-    return field(default=None, metadata={"help": help})
+def _option(help: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"help": help})
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,21 @@ class ReadOptions:
     time_column: str | None = _option("Column that holds the time.")
     author_column: str | None = _option("Column that holds the author.")
     date_order: str | None = _option("How to read 01/02/2024: dmy or mdy.")
+    time_zone: str | None = _option("Of times that state none, as in Asia/Tokyo or +09:00.")
     encoding: str | None = _option("If the one that is detected is wrong, as in cp1251.")
     keep_columns: str | None = _option("Other columns to keep at any size, as in likes,label.")
+    include_private: bool = _option("Also read private posts and chats, if they are yours.", False)
 
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in ("dmy", "mdy"):
             raise unknown_name("date order", self.date_order, ["dmy", "mdy"])
+        if self.time_zone:
+            from microsumm.read.zones import meaning
+
+            if meaning(self.time_zone) is None:
+                raise OptionError(
+                    f"Unknown time zone {self.time_zone!r}. Write it like Asia/Tokyo or +09:00."
+                )
         try:
             b" ".decode(self.encoding or "utf-8", "replace")
         except (LookupError, ValueError):

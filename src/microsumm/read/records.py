@@ -3,20 +3,25 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import PureWindowsPath
 from typing import Any
 
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read import ids, limits
+from microsumm.read import limits, privacy
+from microsumm.read.ids import IdChecker
 from microsumm.read.options import ReadOptions
 from microsumm.read.other_columns import OtherColumns
-from microsumm.read.times import TimeReader
+from microsumm.read.times import TimeReader, unread_notice
 from microsumm.types import POST_SCHEMA
 
-RECORD_SCHEMA = pl.Schema({**POST_SCHEMA, "version": pl.Int64(), "deleted": pl.Boolean()})
-"""A higher `version` is a later state of the same `id`. A `deleted` row has no text, and has
-no `index` either if it only marks a post that an edit with a new id has replaced."""
+RECORD_SCHEMA = pl.Schema(
+    {**POST_SCHEMA, "version": pl.Int64(), "original": pl.String(), "deleted": pl.Boolean()}
+)
+"""A higher `version` is a later state of the same `id`. `original` is the id of the post that a
+repost copies. A `deleted` row is no post, and has no `index` if it is only a mark: of a post that
+an edit with a new id has replaced, or of a private one."""
 
 _LINES_SHOWN = 5
 
@@ -55,6 +60,12 @@ class Part:
     columns_dropped: frozenset[str] = frozenset()
     refusal: str | None = None
     """Why there is no post in it."""
+    left_out: list[str] = field(default_factory=list)
+    lacks: tuple[str, ...] = ()
+    """Fields that no post has, though there are columns that might hold them."""
+    private: bool = False
+    """It has private posts that were asked for."""
+    is_earlier_output: bool = False
 
 
 class Records:
@@ -70,9 +81,11 @@ class Records:
         """What to say if no post is found."""
         self.from_x = False
         """A table's ids are those of X, and so give times and links."""
+        self.has_unused_columns = self.is_earlier_output = False
         self.replaced: list[str] = []
         """Ids of posts that an edit with a new id has replaced."""
-        self._times = TimeReader(options.date_order)
+        self._times = TimeReader(name, options.date_order, options.time_zone)
+        self._ids = IdChecker()
         self._part = Part(name)
         self._frames: list[pl.DataFrame] = []
         self._broken_lines: dict[str, list[int]] = {}
@@ -82,11 +95,17 @@ class Records:
         return Records(name, self.options, self.other)
 
     def say(self, notice: str) -> None:
-        if (notice := f"{self.name}: {notice}") not in self._part.notices:
+        """Notices go into reports, so they name the file but not its folder."""
+        if (notice := f"{PureWindowsPath(self.name).name}: {notice}") not in self._part.notices:
             self._part.notices.append(notice)
 
+    def leave_out(self, why: str) -> None:
+        """Only `inspect` shows it, since it may name things that have nothing to do with posts."""
+        self._part.left_out.append(f"{self.name}: {why}.")
+
     def add(self, rows: pl.DataFrame) -> None:
-        """`rows` may have `written` (a time as text), `skip` (a reason) and, if broken, `line`."""
+        """`rows` may also have `written` (a time as text), its `zone`, `private`, `skip` (a
+        reason) and, if they are broken, `line`."""
         part = self._part
         if "index" not in rows:
             index = pl.int_range(part.read, part.read + len(rows), eager=True)
@@ -95,12 +114,13 @@ class Records:
         if "line" in rows:
             for reason, line in rows.drop_nulls("line").select("skip", "line").iter_rows():
                 self._broken_lines.setdefault(reason, []).append(line)
-        if (skip := _reasons(rows)) is not None:
-            has_id = "id" in rows and rows["id"].is_not_null()
-            deleted = skip.eq_missing(Skip.DELETED.value) & has_id
-            kept = skip.is_null() | deleted
-            part.skipped.update(dict(skip.filter(~kept).value_counts().iter_rows()))
-            rows = rows.with_columns(pl.when(~deleted).then("text"), deleted=deleted).filter(kept)
+        if (skip := _reasons(rows, include_private=self.options.include_private)) is not None:
+            deleted, private = (skip.eq_missing(r.value) for r in (Skip.DELETED, Skip.PRIVATE))
+            part.skipped.update(dict(skip.filter(~deleted).drop_nulls().value_counts().iter_rows()))
+            rows = privacy.withhold(rows, private=private, deleted=deleted)
+            rows = rows.filter(skip.is_null() | deleted | private)
+        if "private" in rows and self.options.include_private:
+            part.private |= rows["private"].any()
         self._frames.append(rows)
         self.other.weigh(rows)
 
@@ -116,25 +136,36 @@ class Records:
             part.records = self._completed(pl.concat(self._frames, how="diagonal_relaxed"))
         part.formats, part.columns = tuple(self.formats), self.columns
         part.columns_dropped = frozenset(self.other.dropped)
+        part.is_earlier_output = self.is_earlier_output
+        if self.has_unused_columns and self.formats:
+            part.lacks = tuple(
+                role for role in ("time", "author") if not part.records[role].count()
+            )
         if part.records["deleted"].all():
             skipped = part.skipped + Counter({Skip.DELETED: part.records["index"].count()})
             why = f" Its records: {by_reason(skipped)}." if skipped else ""
             hint = self.hint if skipped[Skip.NO_TEXT] * 2 > part.read else ""
+            hint = privacy.HINT if skipped[Skip.PRIVATE] else hint
             part.refusal = f"{self.name} holds no posts.{why} {hint}".strip()
-        self._part, self._frames, self._broken_lines, self.replaced = Part(self.name), [], {}, []
+        self.discard()
         return part
+
+    def discard(self) -> None:
+        self._part, self._frames, self._broken_lines, self.replaced = Part(self.name), [], {}, []
 
     def _completed(self, rows: pl.DataFrame) -> pl.DataFrame:
         absent = {n: pl.lit(None, kind) for n, kind in RECORD_SCHEMA.items() if n not in rows}
         rows = rows.with_columns(**absent).with_columns(pl.col("deleted").fill_null(False))
         if "written" in rows:
-            times, unread = self._times.read(rows["written"], self.name)
-            rows = rows.with_columns(time=pl.coalesce("time", times))
-            if len(unread):
-                example = unread[0][:40]
-                self.say(f"{len(unread):,} posts have an unreadable time, such as {example!r}.")
+            written = pl.select(pl.when(~rows["deleted"]).then(rows["written"])).to_series()
+            zones = rows.get_column("zone", default=None)
+            rows = rows.with_columns(time=pl.coalesce("time", self._times.read(written, zones)))
         if "id" in self.columns:
-            rows = ids.checked(rows, self.say, from_x=self.from_x)
+            rows = self._ids.checked(rows, self.say, from_x=self.from_x)
+        if "written" in rows and rows["time"].has_nulls():
+            unread = written.set(rows["time"].is_not_null(), None)
+            if notice := unread_notice(unread, zones):
+                self.say(notice)
         rows = pl.DataFrame([rows[n] for n in (*RECORD_SCHEMA, *self.other.among(rows.columns))])
         if not self.replaced:
             return rows
@@ -146,10 +177,13 @@ def by_reason(skipped: Counter[str]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in (+skipped).most_common())
 
 
-def _reasons(rows: pl.DataFrame) -> pl.Series | None:
+def _reasons(rows: pl.DataFrame, *, include_private: bool) -> pl.Series | None:
     """Why each row gives no post; None if all rows give one."""
     texts = rows["text"]
     reasons: list[Any] = [rows["skip"]] if "skip" in rows and rows["skip"].count() else []
+    for mark, reason in (("deleted", Skip.DELETED), ("private", Skip.PRIVATE)):
+        if mark in rows and rows[mark].any() and not (mark == "private" and include_private):
+            reasons.append(pl.when(rows[mark]).then(pl.lit(reason.value)))
     if not (filled := texts.str.contains(r"\S")).all(ignore_nulls=False):
         reasons.append(pl.when(~filled.fill_null(False)).then(pl.lit(Skip.NO_TEXT.value)))
     if (texts.str.len_bytes() > limits.POST_CHARACTERS).any():

@@ -79,12 +79,14 @@ def _read_file(source: Path | IO[bytes], records: Records) -> list[Part]:
     path = source if isinstance(source, Path) and is_path and source.is_file() else None
 
     def sibling(name: str) -> bytes:
-        return path.with_name(name).read_bytes() if path and path.with_name(name).is_file() else b""
+        return (path.parent / name).read_bytes() if path and (path.parent / name).is_file() else b""
 
     # First, since merely closing a store's file would drop this process's locks on it.
     if path and is_store(path):
         records.formats["store"] = None
-        records.add(read_store(path).frame)
+        stored = read_store(path)
+        # A store does not tell which of its posts are the private ones.
+        records.add(stored.frame.with_columns(private=stored.private))
         return [records.take()]
     try:
         with files.open_input(source) if isinstance(source, Path) else nullcontext(source) as file:

@@ -1,5 +1,6 @@
-"""Times, however they are spelled. One without a zone is taken as UTC."""
+"""Times, however they are spelled. One without a zone is taken as UTC, unless a zone is given."""
 
+import re
 import warnings
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ from functools import partial
 import polars as pl
 
 from microsumm.errors import InputError
+from microsumm.read import zones
 from microsumm.types import POST_SCHEMA
 
 _TIME = POST_SCHEMA["time"]
@@ -16,61 +18,72 @@ _FORMATS = (
     "%Y-%m-%dT%H:%M:%S%.fZ",
     "%a %b %d %H:%M:%S %z %Y",
     *(f"%Y-%m-%d{t}%H:%M:%S%.f{zone}" for t in "T " for zone in ("%#z", "")),
-    "%Y-%m-%d %H:%M",
-    "%Y-%m-%d %I:%M:%S %p",
-    "%Y-%m-%d %I:%M %p",
-    "%Y-%m-%d",
+    *(f"%Y-%m-%d{clock}" for clock in (" %H:%M", "T%H:%M", " %I:%M:%S %p", " %I:%M %p", "")),
     "%a, %d %b %Y %H:%M:%S %z",
     *(f"{day} {clock}" for day in ("%d %B %Y", "%B %d, %Y") for clock in ("%H:%M:%S", "%H:%M")),
     "%B %d, %Y %I:%M %p",
 )
-_CLOCK_FIRST = r"^(\d\d?:[\d:]+(?: ?[AaPp][Mm])?)[ ,·-]+(.+)$"
-_DOTTED_CLOCK = r"^(\d+[-/.]\d+[-/.]\d+[ T]\d\d?)\.(\d\d)"
-_YEAR_FIRST = r"^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?"
-_YEAR_LAST = r"^(?:\p{L}+[.,]* )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?(.*)$"
-_BLANK = r"(?i)^(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)$"
-# Abbreviations with several common meanings, such as IST and CST, are left out.
-_ZONE_HOURS = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_ZONE_HOURS |= {"CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "BST": 1, "MSK": 3, "JST": 9, "KST": 9}
-_ZONE_HOURS |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "UTC": 0, "GMT": 0, "Z": 0}
+# Applied in turn to values that no format fits.
+_RESPELLINGS = (
+    (r"\s{2,}|[^\S ]", " "),
+    (r"(\d) ?[Aa]\.? ?[Mm]\b\.?", "$1 am"),
+    (r"(\d) ?[Pp]\.? ?[Mm]\b\.?", "$1 pm"),
+    (r"^(\d\d?:[\d:]+(?: [ap]m)?)(?: on)?[ ,·-]+(.+)$", "$2 $1"),
+    (r"(\d)\.?,? (?:at|um|à|às|a las|alle|klo|kl\.?|-) (\d)", "$1 $2"),
+    (r"^(\d+[-/.]\d+[-/.]\d+),?[ T](\d\d?)[.h](\d\d)", "$1 $2:$3"),
+    (r"( \d\d?:\d\d)\.(\d\d)\b", "$1:$2"),
+    (r"^(\d{4})[/.年] ?(\d\d?)[/.月] ?(\d\d?)[日.]?", "$1-$2-$3"),
+    (r"上午(\d[\d:]+)", "$1 am"),
+    (r"下午(\d[\d:]+)", "$1 pm"),
+    # dateutil follows POSIX, where GMT+2 is behind Greenwich; people mean the opposite.
+    (r"(?:GMT|UTC) ?([-+]\d)", "$1"),
+    (r"([-+]\d\d:?\d\d) \(.*\)$", "$1"),
+)
+_YEAR_LAST = (
+    r"^(?:\p{L}+[.,:]* )*(\d\d?)([-/. _]) ?(\d\d?)[-/. _] ?(\d{4}|\d\d)(?:T|_|\b[.,]? ?)(.*)$"
+)
+_NAMED_ZONE = (
+    r"(:\d\d(?:\.\d+)?(?: [ap]m)?) \(?"
+    r"((?:[A-Z][a-z]+ )+Time|[A-Z][a-z]+/[\w/-]+|[A-Z]{2,5})\b\)?"
+)
+_STATES_OFFSET = r":\d\d(?:\.\d+)?(?: [ap]m)? ?(?:Z|[-+]\d)|^\d{9,10}(?:\d{3})*(?:[.,]\d+)?$"
+# What else dateutil is given, it would guess the order of.
+_CLEAR_ORDER = r"\p{L}{3}|^\d{4}-(?:0?\d|1[0-2])-|^\d{4}(?:0\d|1[0-2])\d\d"
+_BLANK = r"(?i)^\s*(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)\s*$"
 _SPREADSHEET_DAY_OF_1970 = 25_569
+
+
+class UnclearDatesError(InputError):
+    """Later rows may yet show whether days or months come first."""
 
 
 class TimeReader:
     """Reads the times of one input, and remembers whether its days come before its months."""
 
-    def __init__(self, date_order: str | None) -> None:
+    def __init__(self, name: str, date_order: str | None, zone: str | None = None) -> None:
+        self._name, self._zone = name, zone
         self._day_first = date_order.lower() == "dmy" if date_order else None
 
-    def read(self, written: pl.Series, name: str) -> tuple[pl.Series, pl.Series]:
-        """The times, and the values that could not be read."""
-        times = _formatted(_FORMATS[0], written)
-        rows = (times.is_null() & written.is_not_null()).arg_true()
+    def read(self, written: pl.Series, stated: pl.Series | None = None) -> pl.Series:
+        """`stated` is each row's zone, if the file gives it apart from the time."""
+        times, rows = _parsed(written, [partial(_formatted, _FORMATS[0])])
+        if rows.is_empty():
+            return times
         rest = written.gather(rows)
-        if len(rest):
-            rest = self._year_first(rest.str.replace_all(r"\s{2,}|[^\S ]", " "), name)
-        # Each way sees only what is left; the one that suits the first value goes first.
-        ways: list[Callable[[pl.Series], pl.Series]] = [partial(_formatted, f) for f in _FORMATS]
-        ways = [*ways, _numeric] if len(rest) else []
-        first = next((way for way in ways if way(rest.head(1)).count()), None)
-        for way in filter(None, [first, *ways, _spelled_out]):
-            if rest.is_empty():
-                break
-            found = way(rest)
-            times.scatter(rows, found)
-            left = found.is_null() & ~rest.str.contains(_BLANK)
-            rows, rest = rows.filter(left), rest.filter(left)
-        return times, written.gather(rows)
+        found, odd = _parsed(rest, _ways(rest)[:1])
+        zone = pl.repeat(None, len(rest), dtype=pl.String, eager=True)
+        if len(odd):
+            respelled = _respelled(rest.gather(odd))
+            zone.scatter(odd, respelled.str.extract(_NAMED_ZONE, 2))
+            respelled = self._year_first(respelled.str.replace(_NAMED_ZONE, "$1"))
+            found.scatter(odd, _parsed(respelled, [*_ways(respelled), _spelled_out])[0])
+            rest.scatter(odd, respelled)
+        if stated is not None or self._zone or zone.count():
+            zone = zones.chosen(zone, None if stated is None else stated.gather(rows), self._zone)
+            found = zones.in_utc(found, zone.set(rest.str.contains(_STATES_OFFSET), None))
+        return times.scatter(rows, found)
 
-    def _year_first(self, written: pl.Series, name: str) -> pl.Series:
-        written = written.str.strip_chars(" '\"").str.replace(r" UTC$", "")
-        if written.str.contains(_CLOCK_FIRST).any():
-            written = written.str.replace(_CLOCK_FIRST, "$2 $1")
-        if written.str.contains(_DOTTED_CLOCK).any():
-            written = written.str.replace(rf"{_DOTTED_CLOCK}\.(\d\d)", "$1:$2:$3")
-            written = written.str.replace(_DOTTED_CLOCK, "$1:$2")
-        if written.str.contains(r"^\d{4}[/.年]").any():
-            written = written.str.replace(_YEAR_FIRST, "$1-$2-$3")
+    def _year_first(self, written: pl.Series) -> pl.Series:
         if not written.str.contains(_YEAR_LAST).any():
             return written
         parts = written.str.extract_groups(_YEAR_LAST).struct.unnest()
@@ -81,29 +94,72 @@ class TimeReader:
             if days.any() != months.any() or (dotted and not months.any()):
                 self._day_first = not months.any()
             elif len(unclear := written.filter(first != second)):
-                raise InputError(
-                    f"{name}: in dates such as {unclear[0][:40]!r}, the day or the month may come "
-                    "first. Say which with --date-order dmy or --date-order mdy."
+                raise UnclearDatesError(
+                    f"{self._name}: in dates such as {unclear[0][:40]!r}, the day or the month may "
+                    "come first. Say which with --date-order dmy or --date-order mdy."
                 )
         day, month = ("1", "3") if self._day_first else ("3", "1")
         year = pl.col("4").str.replace(r"^(\d\d)$", "20$1")
-        date = pl.concat_str(year, month, day, separator="-") + pl.col("5")
-        return parts.select(pl.coalesce(date, written)).to_series()
+        date = pl.concat_str(year, month, day, separator="-") + " " + pl.col("5")
+        return parts.select(pl.coalesce(date.str.strip_chars(), written)).to_series()
+
+
+def unread_notice(written: pl.Series, stated: pl.Series | None) -> str | None:
+    """For the values that gave no time."""
+    given = ~written.str.contains(_BLANK).fill_null(True)
+    if not given.any():
+        return None
+    count, first = given.sum(), given.arg_true()[0]
+    named = re.search(_NAMED_ZONE, _respelled(written[first : first + 1])[0])
+    zone = named[2] if named else stated is not None and stated[first]
+    if zone and zones.meaning(zone) is None:
+        return (
+            f"{count:,} posts have no time, since the zone {zone[:40]!r} is unknown or has several "
+            "meanings. Name it with --time-zone, as in Asia/Kolkata or +05:30."
+        )
+    return f"{count:,} posts have an unreadable time, such as {written[first][:40]!r}."
+
+
+Way = Callable[[pl.Series], pl.Series]
+
+
+def _ways(written: pl.Series) -> list[Way]:
+    """The one that suits the first value goes first."""
+    ways: list[Way] = [*(partial(_formatted, format) for format in _FORMATS), _numeric]
+    first = next((way for way in ways if way(written.head(1)).count()), None)
+    return [first, *ways] if first else ways
+
+
+def _parsed(written: pl.Series, ways: list[Way]) -> tuple[pl.Series, pl.Series]:
+    """The times, and the rows that no way could read. Each way sees only what is left."""
+    times = ways[0](written)
+    rows = (times.is_null() & written.is_not_null()).arg_true()
+    for way in ways[1:]:
+        if len(rows):
+            times.scatter(rows, found := way(written.gather(rows)))
+            rows = rows.filter(found.is_null())
+    return times, rows
+
+
+def _respelled(written: pl.Series) -> pl.Series:
+    written = written.str.strip_chars().str.strip_chars("'\"")
+    for pattern, replacement in _RESPELLINGS:
+        # Looking is several times quicker than replacing.
+        if written.str.contains(pattern).any():
+            written = written.str.replace_all(pattern, replacement)
+    return written
 
 
 def _formatted(format: str, written: pl.Series) -> pl.Series:
     found = written.str.to_datetime(
         format, time_unit="us", time_zone="UTC", strict=False, cache=False
     )
-    return pl.select(_possible(pl.lit(found))).to_series()
-
-
-def _possible(time: pl.Expr) -> pl.Expr:
-    return pl.when(time.dt.epoch("us").is_between(-2 * 10**15, 10**16)).then(time)
+    possible = pl.lit(found).dt.epoch("us").is_between(-2 * 10**15, 10**16)
+    return pl.select(pl.when(possible).then(found)).to_series()
 
 
 def _numeric(written: pl.Series) -> pl.Series:
-    """Seconds or finer units since 1970, 20240131, or a spreadsheet's count of days."""
+    """Seconds or finer units since 1970, or a spreadsheet's count of days."""
     number = pl.lit(written).str.replace(",", ".").cast(pl.Float64, strict=False)
     ranges = [(6e8, 5e9, 1e6), (6e11, 5e12, 1e3), (6e14, 5e15, 1), (6e17, 5e18, 1e-3)]
     since_1970 = [pl.when(number.is_between(a, b)).then(number * unit) for a, b, unit in ranges]
@@ -115,22 +171,24 @@ def _numeric(written: pl.Series) -> pl.Series:
 def _spelled_out(written: pl.Series) -> pl.Series:
     from dateutil import parser
 
-    def zone(name: str | None, offset: int | None) -> int:
-        if offset is not None:
-            return offset
-        return _ZONE_HOURS[name] * 3600 if name else 0
+    def offset(name: str | None, seconds: int | None) -> int:
+        if name and seconds is None:
+            raise ValueError(name)
+        return seconds or 0
 
     def parse(value: str) -> datetime | None:
         try:
             # A time that names no year comes out in the year 1.
-            time = parser.parse(value, default=datetime.min, tzinfos=zone)
+            time = parser.parse(value, default=datetime.min, tzinfos=offset)
             return time.astimezone(UTC) if time.year > 1900 else None
-        except (ValueError, ArithmeticError, KeyError):
+        except (ValueError, ArithmeticError):
             return None
 
-    # dateutil follows POSIX, where GMT+2 is behind Greenwich; people mean the opposite.
-    plain = written.str.replace(r"(?:GMT|UTC) ?([-+]\d)", "$1").str.replace_all(r" \(.*\)$", "")
-    dated = plain.filter(plain.str.contains(r"\d\d") & (plain.str.len_bytes() < 60)).unique()
+    clear = written.str.contains(_CLEAR_ORDER) & ~written.str.contains(r"^\d{4}-(?:1[3-9]|[2-9]\d)")
+    dated = written.filter(clear & written.str.contains(r"\d\d") & (written.str.len_bytes() < 60))
     with warnings.catch_warnings(action="ignore"):
-        times = pl.Series([parse(value) for value in dated], dtype=_TIME)
-    return plain.replace_strict(dated, times, default=None, return_dtype=_TIME).cast(_TIME)
+        times = pl.Series(
+            [parse(value) for value in dated.unique(maintain_order=True)], dtype=_TIME
+        )
+    known = dated.unique(maintain_order=True)
+    return written.replace_strict(known, times, default=None, return_dtype=_TIME).cast(_TIME)

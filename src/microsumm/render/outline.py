@@ -29,6 +29,7 @@ def coverage(result: Result) -> list[str]:
     """What a result covers, in short phrases. Whoever is sent it has to see these."""
     scope = result.scope
     phrases = [
+        "includes private posts" * scope.private,
         scope.first and f"{when(scope.first)} to {when(scope.last)}",
         scope.query and f"query “{scope.query}”",
         scope.since and f"only from {when(scope.since)}",

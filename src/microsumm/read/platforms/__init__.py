@@ -3,11 +3,11 @@ one, and `record(item)`, which gives None for an item that is not the platform's
 
 from math import isnan
 
-from microsumm.read.platforms import bluesky, mastodon, reddit, telegram, x
+from microsumm.read.platforms import bluesky, mastodon, reddit, slack, telegram, x
 from microsumm.read.platforms.record import Item, Record
 from microsumm.read.records import Skip
 
-_PLATFORMS = (bluesky, mastodon, telegram, reddit, x)
+_PLATFORMS = (bluesky, mastodon, telegram, reddit, slack, x)
 MARKS = frozenset().union(*(platform.MARKS for platform in _PLATFORMS))
 
 

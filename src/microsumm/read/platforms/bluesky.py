@@ -7,13 +7,17 @@ from microsumm.read.records import Skip
 
 NAME = "Bluesky"
 MARKS = {"uri", "did", "$type", "sentAt"}
+ACCOUNT = "^at://[^/]+/"
+"""Starts the ids of an account's posts. A deletion with no more than this closes the account."""
+REOPENED = "#active"
+"""After that start, it opens the account again."""
 
 _POSTS = "app.bsky.feed.post"
-_CLOSED = ("deleted", "takendown")
 _BASE_32 = str.maketrans("234567abcdefghijklmnopqrstuvwxyz", "0123456789abcdefghijklmnopqrstuv")
-_DAY = 86_400_000_000
 _CLOCK_ERROR = 600_000_000
 _FIRST_POST = 1_668_000_000_000_000
+_FIRST_CLAIM = 1_140_000_000_000_000
+"""People import their old posts, back to those of 2006."""
 
 
 def record(item: Item) -> Record | None:
@@ -26,7 +30,8 @@ def record(item: Item) -> Record | None:
         return _event(item)
     kind = str(item.get("$type"))
     if kind.startswith("chat.bsky.") or (item.get("sentAt") and dig(item, "sender", "did")):
-        return Record(skip=Skip.PRIVATE)
+        sent = item.get("id"), item.get("text"), item.get("sentAt"), dig(item, "sender", "did")
+        return Record(*sent, private=True)
     return Record(skip=Skip.NOT_A_POST) if kind.startswith("network.bsky.") else None
 
 
@@ -35,32 +40,35 @@ def _view(view: Item, uri: str, post: Item) -> Record:
     if collection != _POSTS:
         return Record(skip=Skip.NOT_A_POST)
     seen, handle = microseconds(view.get("indexedAt")), dig(view, "author", "handle")
-    time = _time(post, seen, earliest=_FIRST_POST)
-    return _post(did, key, post, time, None if handle == "handle.invalid" else handle, seen)
+    found = _post(did, key, post, seen, None if handle == "handle.invalid" else handle, seen)
+    labels = [*objects(dig(view, "author", "labels")), *objects(view.get("labels"))]
+    hidden = any(
+        label.get("val") == "!no-unauthenticated" and not label.get("neg") for label in labels
+    )
+    return found._replace(private=True) if hidden else found
 
 
 def _event(event: Item) -> Record:
     did, commit = event["did"], event.get("commit") or event
-    if dig(event, "account", "status") in _CLOSED:
-        return Record(f"at://{did}/", skip=Skip.DELETED)
+    seen = int(event.get("time_us") or 0) or microseconds(event.get("time"))
+    if account := event.get("account"):
+        active = account.get("active", not account.get("status"))
+        return Record(f"at://{did}/" + REOPENED * bool(active), version=seen, deleted=True)
     if commit.get("collection") != _POSTS:
         return Record(skip=Skip.NOT_A_POST)
-    seen = int(event.get("time_us") or 0) or microseconds(event.get("time"))
     key, operation = commit["rkey"], commit.get("operation")
     version = _revision_time(commit.get("rev")) or seen
     if operation == "delete":
-        return Record(f"at://{did}/{_POSTS}/{key}", skip=Skip.DELETED)
-    earliest = seen - _DAY if seen and operation == "create" else _FIRST_POST
-    post = commit["record"]
-    return _post(did, key, post, _time(post, seen, earliest), None, version)
+        return Record(f"at://{did}/{_POSTS}/{key}", deleted=True)
+    return _post(did, key, commit["record"], seen, None, version)
 
 
-def _post(did: str, key: str, post: Item, time: Any, handle: Any, version: int | None) -> Record:
+def _post(did: str, key: str, post: Item, seen: Any, handle: Any, version: int | None) -> Record:
     languages = post.get("langs")
     return Record(
         f"at://{did}/{_POSTS}/{key}",
         _with_whole_links(post),
-        time,
+        _time(post, seen),
         handle or did,
         f"https://bsky.app/profile/{did}/post/{key}",
         languages[0] if languages and isinstance(languages, list) else None,
@@ -68,12 +76,15 @@ def _post(did: str, key: str, post: Item, time: Any, handle: Any, version: int |
     )
 
 
-def _time(post: Item, seen: int | None, earliest: int) -> Any:
-    """The client's claim, unless the time at which a server saw the post rules it out."""
+def _time(post: Item, seen: int | None) -> Any:
+    """The client's claim, unless it is later than a server saw the post, or absurd.
+
+    An early claim stands, since servers send an account's old posts again as new events.
+    """
     claimed = microseconds(post.get("createdAt"))
     if seen is None or seen < _FIRST_POST:
         return claimed
-    return claimed if claimed and earliest <= claimed <= seen + _CLOCK_ERROR else seen
+    return claimed if claimed and _FIRST_CLAIM <= claimed <= seen + _CLOCK_ERROR else seen
 
 
 def _revision_time(revision: Any) -> int | None:

@@ -18,6 +18,11 @@ class Record(NamedTuple):
     url: Any = None
     language: Any = None
     version: int | None = None
+    original: Any = None
+    """The id of the post that this one reposts."""
+    private: bool = False
+    """Only what `privacy` cannot tell from the names of fields."""
+    deleted: bool = False
     skip: Skip | None = None
     replaces: tuple[str, ...] = ()
     """Earlier versions that have ids of their own."""
