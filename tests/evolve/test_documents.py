@@ -68,7 +68,7 @@ def test_every_method_says_where_each_sentence_came_from(method):
         assert post.id == f"{post.source}#{SENTENCES.index(post.text) % 2 + 1}"
 
 
-def test_the_command_reads_a_folder_and_names_what_it_leaves_out(cli, tmp_path):
+def test_the_command_reads_a_folder_and_counts_what_it_leaves_out(cli, tmp_path):
     for name, text in {
         "a.txt": FIRST,
         "b.md": SECOND,
@@ -82,7 +82,8 @@ def test_the_command_reads_a_folder_and_names_what_it_leaves_out(cli, tmp_path):
     summary = json.loads(result.stdout)
     assert [post["source"][-4:] for post in summary["posts"]] == [".txt", ".txt", "b.md", "b.md"]
     assert list(summary["front"][0]["objectives"]) == ["anti-redundancy", "coverage"]
-    assert "c.pdf" in result.stderr and "e.bin" in result.stderr
+    assert ".pdf files" in result.stderr and "not text" in result.stderr
+    assert tmp_path.name not in result.stdout
 
 
 @pytest.mark.parametrize(("source", "message"), [(["", "1."], "no sentences"), ([3], "texts")])

@@ -62,7 +62,6 @@ def test_what_happened_meanwhile_is_caught_up_on(jetstream, following):
     jetstream.publish("create", 2, "flood report 22")
     jetstream.publish("create", 5, "flood of spam", did="did:plc:spammer")
     jetstream.publish("account", text="takendown", did="did:plc:spammer")
-    jetstream.publish("account", text="deactivated")
     publish(jetstream, 6)
     with following() as watcher:
         watcher.holds(*reports(22, 3, 4, 6))

@@ -49,7 +49,7 @@ def _insert(store: Writer, batch: Batch, keywords: Keywords | None) -> int:
     gone = verdicts(pl.concat([stored, posts], how="diagonal").with_columns(deleted=False))["gone"]
     standing = posts.filter(~gone[len(stored) :]).with_columns(pl.col("time").dt.epoch("us"))
     late = pl.Series(
-        [bool(id) and _was_deleted(store, batch, id) for id in standing["id"]], dtype=bool
+        [bool(id) and _was_deleted(store, batch, id) for id in standing["id"]], dtype=pl.Boolean
     )
     withdrawn = reposts.withdraw(store, standing.filter(late)) if late.any() else 0
     standing = reposts.admitted(store, standing.filter(~late))

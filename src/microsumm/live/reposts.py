@@ -14,6 +14,7 @@ _FEED = "repost of"
 def admitted(store: Writer, posts: pl.DataFrame) -> pl.DataFrame:
     """Without the reposts of what was withdrawn before. The others are noted."""
     marks = posts.get_column("fingerprint", default=pl.Series([None] * len(posts)))
+    posts = posts if "original" in posts else posts.with_columns(original=pl.lit(None, pl.String))
     names = posts.select(pl.concat_list(edits.originals()).list.drop_nulls()).to_series()
     refused = []
     for at in (names.list.len() > 0).arg_true():
