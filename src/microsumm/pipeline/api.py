@@ -148,8 +148,10 @@ def themes(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
+    time_zone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
+    include_private: bool = False,
 ) -> Themes:
     """Tell what the posts are about, how many say it, and whether it is growing.
 
