@@ -83,10 +83,15 @@ class SentenceEncoder:
         self._tokenizer = _tokenizer(model)
         # The hub keeps exports in a subfolder; an export of one's own lies beside its tokenizer.
         exported = (Path(model).expanduser() / "model.onnx").is_file()
+        options = runtime.SessionOptions()
+        # Idle threads that spin take the cores from all else, and save little.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = _load(
             model,
             "model.onnx" if exported else "onnx/model.onnx",
-            lambda path: runtime.InferenceSession(path, providers=["CPUExecutionProvider"]),
+            lambda path: runtime.InferenceSession(
+                path, options, providers=["CPUExecutionProvider"]
+            ),
         )
 
     def encode(self, texts: Sequence[str]) -> Floats:

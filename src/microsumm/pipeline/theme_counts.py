@@ -14,6 +14,8 @@ from microsumm.types import Floats, Ints
 
 MOST_BARS = 48
 """As many as fit in a line of a terminal."""
+FEWEST_BARS, POSTS_PER_BAR = 16, 10
+"""Few posts get fewer bars, or most would be empty."""
 MOST_AUTHORS = 3
 MOST_GROUPS = 60
 """Room for every language or state, though not for every author."""
@@ -54,7 +56,8 @@ class ThemeCounts:
     def timing(self, times: pl.Series) -> Timing | None:
         if (span := Span.of(times)) is None:
             return None
-        period = round_period(span.last - span.first, MOST_BARS)
+        most_bars = np.clip(len(times) // POSTS_PER_BAR, FEWEST_BARS, MOST_BARS)
+        period = round_period(span.last - span.first, most_bars)
         # Strays are drawn in the first and the last period.
         starts = times.clip(span.first, span.last).dt.truncate(period)
         first, last = pl.Series([span.first, span.last]).dt.truncate(period)

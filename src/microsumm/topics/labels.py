@@ -19,10 +19,10 @@ NO_NOUN_FACTOR = 0.4
 """A noun such as "battery" says more than "lasts"."""
 USUAL_SHARE = 0.6
 """A word that is part of one phrase this often is always shown in it."""
-SPELLED_OUT_SHARE = 0.2
+SPELLED_OUT_SHARE = 0.4
 """From this share of a word's uses on, a phrase may take its place."""
 # A further phrase has to be true of a fair part of the theme, and more so than of other posts.
-MIN_SHARE, MIN_SHARE_NO_NOUN, MIN_SHARE_AS_EXAMPLE, MIN_LIFT = 0.1, 0.2, 0.05, 2
+MIN_SHARE, MIN_SHARE_NO_NOUN, MIN_SHARE_AS_EXAMPLE, MIN_LIFT = 0.1, 0.25, 0.05, 2.5
 _MIN_POSTS = 3
 _CANDIDATES = 60
 
@@ -35,6 +35,10 @@ class Phrase(NamedTuple):
     lift: float
     """That share, over its share of the other posts."""
     noun: bool
+
+    @property
+    def several_words(self) -> bool:
+        return " " in self.terms
 
     def holds(self, other: "Phrase") -> bool:
         return self.terms != other.terms and f" {other.terms} " in f" {self.terms} "
@@ -101,25 +105,36 @@ def _ranked(uses: pl.DataFrame, total: int) -> pl.DataFrame:
 
 
 def _label(candidates: list[Phrase]) -> str:
-    """The best phrase, and others that add to it. A word that would stand alone gets examples."""
-    first, *others = dict.fromkeys(_completed(phrase, candidates) for phrase in candidates)
-    telling = [phrase for phrase in others if phrase.lift >= MIN_LIFT]
+    """A phrase that is true of the theme, and others that add to it or else examples of it."""
+    ranked = list(dict.fromkeys(_completed(phrase, candidates) for phrase in candidates))
+    first = ranked[0]
+    # "Violence at rallies" does not name a theme that is mostly about other rallies.
+    wider = (p for p in ranked if first.holds(p) and first.share < SPELLED_OUT_SHARE * p.share)
+    first = next(wider, first)
+    telling = [phrase for phrase in ranked if phrase.lift >= MIN_LIFT and phrase != first]
     chosen = [first]
     for phrase in telling:
-        if phrase.share >= (MIN_SHARE if phrase.noun else MIN_SHARE_NO_NOUN):
+        if phrase.share >= (
+            MIN_SHARE if phrase.noun or phrase.several_words else MIN_SHARE_NO_NOUN
+        ):
             chosen = _with(chosen, phrase)
-    if len(chosen) > 1 or " " in chosen[0].terms:
-        return _joined(chosen)
+    if len(chosen) < MOST_PHRASES and not any(phrase.several_words for phrase in chosen):
+        examples = _examples(first, telling)
+        # One rare example would be read as what the whole theme says.
+        if sum(example.share for example in examples) >= MIN_SHARE:
+            spells_out = len(examples) == 1 and examples[0].holds(first)
+            return _joined(examples) if spells_out else f"{first.written}: {_joined(examples)}"
+    return _joined(chosen)
+
+
+def _examples(word: Phrase, candidates: list[Phrase]) -> list[Phrase]:
     examples: list[Phrase] = []
-    for phrase in telling:
-        if " " in phrase.terms and phrase.share >= MIN_SHARE_AS_EXAMPLE:
-            fits = len(_joined([first, *examples, phrase])) <= MOST_CHARACTERS
+    for phrase in candidates:
+        if phrase.several_words and phrase.share >= MIN_SHARE_AS_EXAMPLE:
+            fits = len(_joined([word, *examples, phrase])) <= MOST_CHARACTERS
             if fits and not any(phrase.holds(other) or other.holds(phrase) for other in examples):
                 examples.append(phrase)
-    # One rare example would be read as what the whole theme says.
-    if sum(example.share for example in examples[: MOST_PHRASES - 1]) < MIN_SHARE:
-        return first.written
-    return f"{first.written}: {_joined(examples[: MOST_PHRASES - 1])}"
+    return examples[: MOST_PHRASES - 1]
 
 
 def _with(chosen: list[Phrase], phrase: Phrase) -> list[Phrase]:

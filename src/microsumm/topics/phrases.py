@@ -63,7 +63,10 @@ def _pieces(posts: pl.DataFrame) -> pl.DataFrame:
     forms = pieces.select("language", "written").unique(maintain_order=True)
     described = pl.concat(_described(part) for part in forms.partition_by("language"))
     pieces = pieces.join(described, on=["language", "written"], maintain_order="left")
-    return pieces.with_row_index("next", offset=1)
+    # A capital marks a name, except where a sentence starts.
+    follows_word = (pl.col("word") & (pl.col("post") == pl.col("post").shift(-1))).shift(1)
+    noun = pl.col("noun") | (pl.col("capital") & follows_word.fill_null(False))
+    return pieces.with_columns(noun=noun).with_row_index("next", offset=1)
 
 
 def _described(forms: pl.DataFrame) -> pl.DataFrame:
@@ -87,5 +90,7 @@ def _described(forms: pl.DataFrame) -> pl.DataFrame:
         closes=word & (~stop | folded.is_in(_CLOSING)),
         # In a script without spaces, a word has about two characters.
         subjects=subject * pl.when(unspaced & (folded.str.len_chars() == 1)).then(0.5).otherwise(1),
-        noun=subject & (tags.str.starts_with("NN") | written.str.contains(r"^[#\p{Lu}]")),
+        noun=subject & (tags.str.starts_with("NN") | written.str.starts_with("#")),
+        capital=subject & written.str.contains(r"^\p{Lu}"),
+        word=word,
     )
