@@ -77,7 +77,7 @@ def test_copies_count_and_a_viral_post_is_a_theme(posts):
     texts = [post["text"] for post in posts] + ["RT @cat: My cat ordered a piano"] * 400
     first = microsumm.themes(texts).themes[0]
     assert (first.size, first.members) == (400, list(range(300, 700)))
-    assert "piano" in first.label
+    assert first.label == "cat ordered a piano"
 
 
 def test_posts_beyond_the_sample_get_their_themes(posts, monkeypatch):
@@ -188,3 +188,10 @@ def test_a_digest_has_themes_as_sections_and_leads_with_the_largest_real_one(pos
     for post in summary.posts:
         stood_for[post.section] += post.stands_for
     assert [stood_for[name] for name in summary.section_order[:4]] == [120, 80, 50, 30]
+
+
+def test_a_store_gives_the_themes_of_its_posts(posts, result, cli, tmp_path):
+    pl.DataFrame(posts).write_csv(tmp_path / "posts.csv")
+    cli("watch", tmp_path / "posts.csv", "--store", tmp_path / "event.db", "--once")
+    stored = microsumm.themes(tmp_path / "event.db")
+    assert [theme.size for theme in stored.themes] == [theme.size for theme in result.themes]

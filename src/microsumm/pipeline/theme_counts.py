@@ -56,8 +56,8 @@ class ThemeCounts:
     def timing(self, times: pl.Series) -> Timing | None:
         if (span := Span.of(times)) is None:
             return None
-        most_bars = np.clip(len(times) // POSTS_PER_BAR, FEWEST_BARS, MOST_BARS)
-        period = round_period(span.last - span.first, most_bars)
+        most_bars = min(max(len(times) // POSTS_PER_BAR, FEWEST_BARS), MOST_BARS)
+        period = round_period(max(span.last - span.first, most_bars * span.tick), most_bars)
         # Strays are drawn in the first and the last period.
         starts = times.clip(span.first, span.last).dt.truncate(period)
         first, last = pl.Series([span.first, span.last]).dt.truncate(period)

@@ -11,6 +11,7 @@ from microsumm.pipeline.request import Request
 from microsumm.pipeline.theme_counts import ThemeCounts
 from microsumm.pipeline.theme_sample import sample_notice, sample_weights
 from microsumm.pipeline.view import View
+from microsumm.render.frames import as_text
 from microsumm.text.language import post_languages
 from microsumm.theme_report import CHATTER_LABEL, Chatter, Theme, Themes
 from microsumm.topics.examples import examples
@@ -89,9 +90,9 @@ def group_values(posts: pl.DataFrame, by: str) -> pl.Series:
     name = by if by in filled else names.get(by.lower().strip())
     if name is None and by.lower() in POST_SCHEMA:
         raise OptionError(f"The posts have no {by}, so they cannot be compared by it.")
-    if name is None or posts[name].dtype.is_nested():
+    if name is None:
         raise unknown_name("column", by, (name for name in filled if name not in ("index", "text")))
-    return post_languages(posts, each=True) if name == "language" else posts[name].cast(pl.String)
+    return post_languages(posts, each=True) if name == "language" else as_text(posts[name])
 
 
 def _labelled(posts: pl.DataFrame, numbers: pl.Series, themes: list[Theme]) -> pl.DataFrame:

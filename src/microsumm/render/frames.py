@@ -20,10 +20,17 @@ def frame_file(frame: pl.DataFrame, path: Path) -> bytes:
     if path.suffix.lower() == ".parquet":
         frame.write_parquet(file)
     else:
-        columns = (_cells(c) if c.dtype == pl.String else c for c in frame)
+        plain = (pl.Datetime, pl.Date, pl.Boolean)
+        columns = (
+            c if c.dtype.is_numeric() or c.dtype in plain else _cells(as_text(c)) for c in frame
+        )
         inert = pl.DataFrame([column.alias(cell(column.name)) for column in columns])
         inert.write_csv(file, datetime_format="%Y-%m-%dT%H:%M:%S%.fZ")
     return file.getvalue()
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    return column.dt.to_string() if column.dtype == pl.Duration else column.cast(pl.String)
 
 
 def _cells(texts: pl.Series) -> pl.Series:

@@ -39,6 +39,8 @@ class Span:
     before: datetime
     """Starts a stretch as long as the recent one, just before it."""
     recent_share: float
+    tick: timedelta
+    """The least step between times, such as a day where they are dates."""
 
     @classmethod
     def of(cls, times: pl.Series) -> "Span | None":
@@ -60,7 +62,7 @@ class Span:
         unit = max(tick, _DAY) if length >= RECENT_PART * _DAY else tick
         recent = max(length // unit // RECENT_PART, 1) * unit
         start = last - (recent - tick)
-        return cls(first, last, start, max(first, start - recent), recent / length)
+        return cls(first, last, start, max(first, start - recent), recent / length, tick)
 
 
 def directions(recent: Floats, before: Floats, earlier: Floats, span: Span) -> list[str]:

@@ -19,11 +19,14 @@ NO_NOUN_FACTOR = 0.4
 """A noun such as "battery" says more than "lasts"."""
 USUAL_SHARE = 0.6
 """A word that is part of one phrase this often is always shown in it."""
-SPELLED_OUT_SHARE = 0.4
+PREFERRED_EXAMPLES_SHARE = 0.2
+"""Examples that cover this much of a theme say more than three loose words."""
+SPELLED_OUT_SHARE = 0.35
 """From this share of a word's uses on, a phrase may take its place."""
 # A further phrase has to be true of a fair part of the theme, and more so than of other posts.
 MIN_SHARE, MIN_SHARE_NO_NOUN, MIN_SHARE_AS_EXAMPLE, MIN_LIFT = 0.1, 0.25, 0.05, 2.5
-_MIN_POSTS = 3
+# A phrase has to be in three posts, or in a quarter of them where that is fewer.
+_NEEDED = (pl.col("read") / 4).ceil().clip(upper_bound=3)
 _CANDIDATES = 60
 
 
@@ -49,7 +52,9 @@ def label_themes(corpus: Corpus, themes: Ints) -> list[str]:
     if themes.max(initial=-1) < 0:
         return []
     posts = _sample(corpus, themes)
-    uses = phrases(posts).join(posts.select("post", "theme", "size", "read"), on="post")
+    uses = phrases(posts, posts.filter(_NEEDED == 1)["post"]).join(
+        posts.select("post", "theme", "size", "read"), on="post"
+    )
     ranked = _ranked(uses, len(themes))
     labels: list[str] = []
     for theme in range(themes.max() + 1):
@@ -89,10 +94,9 @@ def _ranked(uses: pl.DataFrame, total: int) -> pl.DataFrame:
     lift = (share * (total - size + 1) / (everywhere - inside + 1e-9)).round(6)
     worth = pl.col("subjects").clip(upper_bound=MOST_SUBJECTS)
     worth *= pl.when("noun").then(1).otherwise(NO_NOUN_FACTOR)
-    needed = (pl.col("read") / 4).ceil().clip(upper_bound=_MIN_POSTS)
     best = (
         counted.with_columns(lift=lift, score=(share * inside / everywhere * worth).round(9))
-        .filter((share * pl.col("read")).round() >= needed)
+        .filter((share * pl.col("read")).round() >= _NEEDED)
         .sort("score", "terms", descending=True)
         .filter(pl.int_range(pl.len()).over("theme") < _CANDIDATES)
     )
@@ -118,10 +122,11 @@ def _label(candidates: list[Phrase]) -> str:
             MIN_SHARE if phrase.noun or phrase.several_words else MIN_SHARE_NO_NOUN
         ):
             chosen = _with(chosen, phrase)
-    if len(chosen) < MOST_PHRASES and not any(phrase.several_words for phrase in chosen):
+    if not any(phrase.several_words for phrase in chosen):
         examples = _examples(first, telling)
-        # One rare example would be read as what the whole theme says.
-        if sum(example.share for example in examples) >= MIN_SHARE:
+        # Rare examples would be read as what the whole theme says.
+        needed = MIN_SHARE if len(chosen) < MOST_PHRASES else PREFERRED_EXAMPLES_SHARE
+        if sum(example.share for example in examples) >= needed:
             spells_out = len(examples) == 1 and examples[0].holds(first)
             return _joined(examples) if spells_out else f"{first.written}: {_joined(examples)}"
     return _joined(chosen)

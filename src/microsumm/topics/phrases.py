@@ -23,21 +23,23 @@ _CLOSING = ["you", "again", "up", "down", "out", "off"]
 _PARTICLE = r"^[的了是在和のはがをにとでも]$"
 
 
-def phrases(posts: pl.DataFrame) -> pl.DataFrame:
+def phrases(posts: pl.DataFrame, whole: pl.Series) -> pl.DataFrame:
     """A row for each use of a phrase in posts that have a `post` number, `text` and `language`.
 
     Its `terms` are the same however it is `written`. `subjects` counts its words that name
-    something, and `noun` is whether one is a noun or a name.
+    something, and `noun` is whether one is a noun or a name. Long phrases that no other post
+    has are given only for the posts whose numbers are in `whole`.
     """
     pieces = _pieces(posts)
+    # What only one post says cannot grow into something that several say.
+    growing = (pl.len().over("terms") > 1) | pl.col("post").is_in(whole.implode())
     grown = pieces.filter("opens").select(
         "post", "written", "closes", "noun", terms="term", subjects="subjects", next="next"
     )
     found = []
     for _ in range(MOST_PIECES):
         found.append(grown.filter("closes", pl.col("subjects") > 0))
-        # What only one post says cannot grow into something that several say.
-        grown = grown.filter(pl.len().over("terms") > 1, pl.col("next") < len(pieces))
+        grown = grown.filter(growing, pl.col("next") < len(pieces))
         after = pieces[grown["next"]]
         grown = grown.with_columns(
             after["closes"],
