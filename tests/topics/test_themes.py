@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 import microsumm
+from microsumm.render.frames import frame_file
 from microsumm.topics import find
 
 SUBJECTS = ["battery life", "screen glare", "customer service", "shipping delay"]
@@ -195,3 +196,14 @@ def test_a_store_gives_the_themes_of_its_posts(posts, result, cli, tmp_path):
     cli("watch", tmp_path / "posts.csv", "--store", tmp_path / "event.db", "--once")
     stored = microsumm.themes(tmp_path / "event.db")
     assert [theme.size for theme in stored.themes] == [theme.size for theme in result.themes]
+
+
+def test_results_saved_beside_the_input_are_not_read_back(posts, tmp_path):
+    (tmp_path / "posts.txt").write_text("\n".join(post["text"] for post in posts))
+    found = microsumm.themes(tmp_path)
+    for name in FORMATS:
+        (tmp_path / f"themes.{name}").write_text(found.render(name), "utf-8")
+    for path in tmp_path / "labels.csv", tmp_path / "labels.parquet":
+        path.write_bytes(frame_file(found.frame, path))
+        assert microsumm.themes(path).total == len(posts)
+    assert microsumm.themes(tmp_path).total == len(posts)

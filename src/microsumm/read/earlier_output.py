@@ -9,6 +9,7 @@ _SIGNS = (
     r'\{\s*"method": ".+",\s*"figures":|\{(?s:.*?)\n  "input": \{\s*"read": \d+,\s*"used":',
     r'\{"time": "[^"]+", "stored": \d+, "posts":',
     r'<!doctype html>(?s:.*?)<body class="microsumm',
+    r"# Themes\s+\d+ themes? in |index,id,text,.*,theme,theme_number\r?\n",
     # Release 0.1 could begin text with a post, and Markdown with the count.
     r".+\n {4}(?:[\d-]{10} \d\d:\d\d UTC|.*\d copies\b)|# [\d,]+ of [\d,]+ posts?, by ",
 )

@@ -37,6 +37,7 @@ def read_parquet(path: Path, records: Records, stream: Stream) -> None:
     records.formats["Parquet"] = None
     try:
         frame = pl.scan_parquet(path, glob=False)
+        records.is_earlier_output = frame.collect_schema().names()[-2:] == ["theme", "theme_number"]
         stream.check_size(frame.select(pl.len()).collect().item() * _BYTES_A_ROW)
         read_rows(frame, records)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
