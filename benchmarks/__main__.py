@@ -5,6 +5,7 @@ import sys
 
 NAMES = (
     "digest",
+    "places",
     "base_methods",
     "ensembles",
     "evolve",

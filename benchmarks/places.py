@@ -6,18 +6,18 @@ Each development event is scored by a tagger trained on the others. Those set as
 one trained on all development events. `bert` needs torch and transformers.
 """
 
+import os
+import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from statistics import mean
 
 import polars as pl
 
 from benchmarks.events import events
-from benchmarks.harness import command, dutta_file, print_table
+from benchmarks.harness import dutta_file, print_table
 from benchmarks.synthetic import synthetic_files
 from microsumm.geo import Geography, find_places
 from microsumm.geo.gazetteer import distance_km
@@ -28,6 +28,11 @@ from microsumm.geo.tagger import Tagger
 Span = tuple[int, int, int]
 CLOSE_KM = 161
 BERT = "dslim/bert-base-NER"
+_WITHOUT_PLACES = """
+import microsumm.__main__, microsumm.pipeline.summary
+microsumm.pipeline.summary.counted_places = lambda view: {}
+microsumm.__main__.main()
+"""
 
 
 @cache
@@ -118,20 +123,23 @@ def _bert_rows(*, set_aside: bool) -> Iterator[list[str]]:
     yield ["**mean**", *(f"{mean(column):.3f}" for column in zip(*results, strict=True))]
 
 
+def _cpu_seconds(*arguments: object) -> float:
+    before = os.times()
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
+
+
 def _speed_rows() -> Iterator[list[str]]:
-    inputs = {"2,069": (dutta_file("uflood"), 5), "1,000,000": (synthetic_files(1_000_000)[0], 2)}
-    with tempfile.TemporaryDirectory() as folder:
-        for size, (file, repeats) in inputs.items():
-            output = "-o", Path(folder) / "out"
-            # --explain is what HTML adds beside the map.
-            runs = (
-                ["summarize", "--explain"],
-                ["summarize", "--format", "html"],
-                ["summarize"],
-                ["places"],
-            )
-            times = [[command(*run, file, *output)[0] for run in runs] for _ in range(repeats)]
-            yield [size, *(f"{min(column):.2f}" for column in zip(*times, strict=True))]
+    inputs = {"2,069": (dutta_file("uflood"), 5), "1,000,000": (synthetic_files(1_000_000)[0], 1)}
+    html = "summarize", "--format", "html"
+    runs = [("-c", _WITHOUT_PLACES, *html), ("-m", "microsumm", *html)]
+    runs += [("-m", "microsumm", name) for name in ("summarize", "places")]
+    for size, (file, repeats) in inputs.items():
+        times = [[_cpu_seconds(*run, file) for run in runs] for _ in range(repeats)]
+        yield [size, *(f"{min(column):.2f}" for column in zip(*times, strict=True))]
 
 
 def main(parts: Sequence[str]) -> None:
@@ -143,13 +151,7 @@ def main(parts: Sequence[str]) -> None:
         header = ["event", "F1", "BERT's F1", "CPU s", "BERT's CPU s"]
         print_table(header, _bert_rows(set_aside=set_aside))
     if "speed" in parts:
-        header = [
-            "posts",
-            "summarize --explain (s)",
-            "as HTML, with the map",
-            "summarize",
-            "places",
-        ]
+        header = ["posts", "HTML report, no map (CPU s)", "with the map", "summarize", "places"]
         print_table(header, _speed_rows())
 
 

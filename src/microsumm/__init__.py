@@ -12,20 +12,26 @@ if TYPE_CHECKING:
     from microsumm.embed.post_distance import word_movers_distance as word_movers_distance
     from microsumm.live.watcher import watch as watch
     from microsumm.methods import Method as Method
+    from microsumm.pipeline.api import places as places
     from microsumm.pipeline.api import prepare as prepare
     from microsumm.pipeline.api import summarize as summarize
     from microsumm.pipeline.api import themes as themes
     from microsumm.pipeline.prepared import Prepared as Prepared
+    from microsumm.place_report import Places as Places
     from microsumm.summary import Summary as Summary
     from microsumm.theme_report import Theme as Theme
     from microsumm.theme_report import Themes as Themes
     from microsumm.types import Figure as Figure
+    from microsumm.types import Place as Place
     from microsumm.types import Post as Post
 
 # Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
 _MODULES = {
     "summarize": "pipeline.api",
     "themes": "pipeline.api",
+    "places": "pipeline.api",
+    "Places": "place_report",
+    "Place": "types",
     "prepare": "pipeline.api",
     "Prepared": "pipeline.prepared",
     "Summary": "summary",

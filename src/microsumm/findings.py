@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import polars as pl
 from propcache import cached_property
@@ -10,6 +11,9 @@ from microsumm.corpus import Corpus
 from microsumm.corpus.corpus import Whole
 from microsumm.topics.find import Grouping, find_themes
 from microsumm.types import Figure
+
+if TYPE_CHECKING:
+    from microsumm.geo import Geography
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Findings:
     survey: Survey | None = None
     wider: "Findings | None" = None
     """Those of more posts, these among them, whose work on single posts carries over."""
+    event: "Findings | None" = None
+    """Where these posts are one side of an event, as those about one place are: those of it all."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Findings":
@@ -53,6 +59,8 @@ class Findings:
     def figures(self) -> tuple[Figure, ...]:
         from microsumm.figures import key_figures
 
+        if self.event:
+            return self.event.figures
         if self.survey is None:
             return key_figures(self.claims, self.posts["text"])
         return key_figures(self.survey.claims, self.survey.sample)
@@ -61,3 +69,13 @@ class Findings:
     def themes(self) -> Grouping:
         """Those that `microsumm themes` gives with no options."""
         return find_themes(self.corpus)
+
+    @cached_property
+    def geography(self) -> "Geography":
+        """Its rows are those of `posts`."""
+        from microsumm.geo import find_places
+
+        if self.event is None:
+            return find_places(self.posts["text"])
+        kept = self.event.posts["index"].is_in(self.posts["index"].implode())
+        return self.event.geography.take(kept.to_numpy())

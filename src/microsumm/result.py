@@ -27,6 +27,7 @@ class Scope:
     since: datetime | None = None
     until: datetime | None = None
     language: str | None = None
+    place: str | None = None
     query: str | None = None
     matched: int | None = None
     """How many posts match the query, copies included."""

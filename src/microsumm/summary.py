@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from microsumm.errors import OptionError
 from microsumm.result import Result
-from microsumm.types import Figure, Post
+from microsumm.types import Figure, Place, Post
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Summary(Result):
     front: tuple[FrontSummary, ...] = ()
     volume: tuple[tuple[datetime, int], ...] = ()
     """Posts in each of a run of equal periods, by the period's start. Filled by `explain`."""
+    places: tuple[Place, ...] = ()
+    """The places that the input names, for a map. Filled by `explain`."""
 
     section_order: tuple[str, ...] = ()
     """The themes that are its sections, the main one first."""

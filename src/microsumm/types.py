@@ -124,6 +124,23 @@ class Location:
     """How the posts write it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Place(Location):
+    """A location and what the posts say of it."""
+
+    size: int
+    """How many input posts name it, copies included."""
+    mentions: pl.DataFrame = field(compare=False, repr=False)
+    """Each post's `index`, and the `start` and `end` of the name in its text, in characters."""
+    far: bool = False
+    """Whether it is far from where the event is."""
+    kinds: dict[str, int] = field(default_factory=dict)
+    """How many of its posts belong in each of `SECTIONS`, if the event is a disaster."""
+    figures: tuple[Figure, ...] = ()
+    posts: tuple[Post, ...] = ()
+    """The best ones first."""
+
+
 @dataclass(frozen=True)
 class Alternative:
     """One summary on a Pareto front."""

@@ -188,3 +188,17 @@ def test_themes_are_estimated_from_a_sample(cluster, tmp_path, monkeypatch):
     assert [theme.size for theme in found.themes] == pytest.approx([900, 600, 300], abs=80)
     assert found.themes[1].size == 600
     assert "estimated from a random" in found.notices[-1]
+
+
+def test_places_and_the_place_filter_agree_with_one_machine(client, tmp_path):
+    towns = ["Chico", "Oroville", "Malibu"]
+    for part in range(2):
+        texts = [
+            f"Fire {part}{n} has burned homes in {towns[n % 3]}, California" for n in range(30)
+        ]
+        pl.DataFrame({"text": texts}).write_csv(tmp_path / f"{part}.csv")
+    found = microsumm.places(tmp_path, place="Butte County", scheduler=client)
+    sizes = {place.name: place.size for place in found.places}
+    assert sizes == {"California": 40, "Chico": 20, "Oroville": 20}
+    summary = microsumm.summarize(tmp_path, 3, SHORT, place="Malibu", scheduler=client)
+    assert ["Malibu" in text for text in summary.texts] == [True] * 3

@@ -133,9 +133,9 @@ def test_posts_about_a_place_or_places_within_it(name, rows):
 
 def test_names_of_a_sample_are_found_in_the_rest_of_a_large_input():
     texts = [f"🔥 é {text} ({n})" for n in range(30) for text in WILDFIRE]
-    texts += ["Ash is falling in Gridley now", "@Chico likes Chicory, see https://t.co/Chico"]
+    texts += ["Ash is falling in Gridley now", "Chicory! @Chico https://t.co/Chico"]
     texts = pl.Series(texts)
-    whole, sampled = (find_mentions(texts, bundled_tagger(), most) for most in (1000, 60))
+    whole, sampled = (find_mentions(texts, bundled_tagger(), most) for most in (1000, 200))
     spans = [set(m.select("row", "start", "end").rows()) for m in (whole, sampled)]
     assert len(spans[0] & spans[1]) > 0.95 * len(spans[0] | spans[1])
     assert sampled.filter(pl.col("row") >= len(texts) - 2)["written"].to_list() == ["Gridley"]

@@ -14,6 +14,7 @@ from microsumm.errors import MicrosummError
 COMMANDS = (
     "summarize",
     "themes",
+    "places",
     "inspect",
     "watch",
     "serve",

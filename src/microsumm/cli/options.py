@@ -30,6 +30,10 @@ Query = Annotated[str | None, typer.Option(help='Words, "a phrase", -excluded.')
 Since = Annotated[str | None, typer.Option(help="From this date or time, in UTC.")]
 Until = Annotated[str | None, typer.Option(help="Up to this time, or this whole date.")]
 Language = Annotated[str | None, typer.Option(help="Only these, as in en or en,es.")]
+Place = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Only posts about this place, or places within it."),
+]
 Pin = Annotated[list[int] | None, typer.Option(help="Keep the post with this index.")]
 Drop = Annotated[list[int] | None, typer.Option(help="Leave out this post and its copies.")]
 Documents = Annotated[

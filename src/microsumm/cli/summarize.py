@@ -22,6 +22,7 @@ def command(
     since: options.Since = None,
     until: options.Until = None,
     language: options.Language = None,
+    place: options.Place = None,
     every: Annotated[
         str | None, typer.Option(help="A timeline of what is new in each period, as in 6h.")
     ] = None,
@@ -54,6 +55,7 @@ def command(
             since=since,
             until=until,
             language=language,
+            place=place,
             every=every,
             pin=pin or (),
             drop=drop or (),

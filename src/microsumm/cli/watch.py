@@ -28,6 +28,7 @@ def command(
         list[str] | None, typer.Option(help="Keep posts with any of these, as in flood,dam.")
     ] = None,
     tag: Annotated[list[str] | None, typer.Option(help="A Mastodon hashtag. Repeatable.")] = None,
+    place: options.Place = None,
     url: Annotated[str | None, typer.Option(help="The Jetstream or Mastodon server.")] = None,
     streaming_url: Annotated[
         str | None, typer.Option(help="Mastodon's streaming server, if it is another host.")
@@ -57,6 +58,7 @@ def command(
         store,
         match=match or (),
         tag=tag or (),
+        place=place,
         url=url,
         streaming_url=streaming_url,
         interval=interval,

@@ -12,6 +12,7 @@ from microsumm.types import Floats, Mask
 
 WORD_COLUMNS = ("first word", "last word", "word before", "word after", "second word before")
 """The columns that hold words. The others are enums and numbers."""
+_MANY_POSTS = 1_000  # No event that it learns from has many more.
 _DIGIT = pl.Enum(list("0123456789"))
 _NEIGHBOURS = {
     "first": ("first", 0),
@@ -151,7 +152,8 @@ def describe(words: pl.DataFrame, spans: pl.DataFrame) -> pl.DataFrame:
     )
     features: dict[str, Any] = {
         "words": (spans["last"] - spans["first"]).cast(pl.String).cast(_DIGIT),
-        "letters": spans["key"].str.len_chars().clip(upper_bound=9).cast(pl.String).cast(_DIGIT),
+        "letters": spans["key"].str.len_chars().clip(upper_bound=5).cast(pl.String).cast(_DIGIT),
+        "posts": np.full(len(spans), np.log10(min(words["row"].n_unique(), _MANY_POSTS)) / 3),
         "affixed": spans["key"] != spans["written"],
         "hashed": first["hashed"],
         "headline": first["headline"],

@@ -15,6 +15,8 @@ CONTINENT, COUNTRY, REGION, DISTRICT, TOWN = range(len(KINDS))
 MAIN, OTHER, BORROWED, CODE = range(4)
 """A name is an entry's own; another of its names; one that is unlike its own and is another town's,
 as former names are; or a code such as "TX", which does not count in lower case."""
+WIDE_KM = 700
+"""A country of this radius says little of where something is; its states do."""
 UNITS_PER_DEGREE = 1000
 NONE = -1
 _EARTH_RADIUS_KM = 6371

@@ -1,5 +1,6 @@
 """The places that a set of texts speaks of."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 from propcache import cached_property
 
 from microsumm.geo.gazetteer import CONTINENT, COUNTRY, KINDS, NONE, REGION, gazetteer
-from microsumm.geo.keys import name_keys
+from microsumm.geo.keys import AFFIXES, name_keys
 from microsumm.geo.locate import locate
 from microsumm.geo.mentions import find_mentions
 from microsumm.geo.region import event_region
@@ -107,6 +108,21 @@ class Geography:
         return self._rows_with(self.matching(name), hashtags=True)
 
 
+def _is_uncased(name: str) -> bool:
+    return name.lower() == name.upper()
+
+
+def _as_listed(spellings: list[str], entry: int) -> str:
+    """Readers of Arabic or Chinese know a place by its name in their script, without particles."""
+    forms = [*spellings, *(re.sub(affix, rest, spellings[0]) for affix, rest in AFFIXES)]
+    keys = name_keys(pl.Series(forms))
+    index = gazetteer().index
+    listed = keys.is_in(
+        index["key"].gather(np.flatnonzero(index["entry"].to_numpy() == entry)).implode()
+    )
+    return forms[listed.arg_max() or 0]
+
+
 def _locations(entries: Ints, spellings: list[list[str]]) -> tuple[Location, ...]:
     world = gazetteer()
 
@@ -120,9 +136,8 @@ def _locations(entries: Ints, spellings: list[list[str]]) -> tuple[Location, ...
         if name is None:
             found.append(Location(written[0], spellings=tuple(written)))
             continue
-        # Readers of posts in another script know the place by its name in that script.
-        if written and not any(letter.isascii() and letter.isalpha() for letter in written[0]):
-            name = written[0]
+        if written and _is_uncased(written[0]):
+            name = _as_listed(written, entry)
         has_point = world.placed[entry] and world.kinds[entry] != CONTINENT
         lat, lon = (
             round(float(c[entry]), 3) if has_point else None for c in (world.lat, world.lon)
@@ -134,13 +149,21 @@ def _locations(entries: Ints, spellings: list[list[str]]) -> tuple[Location, ...
 
 def find_places(texts: pl.Series, tagger: Tagger | None = None) -> Geography:
     """Finds the place names in texts about one event, and locates them together."""
-    mentions = locate(find_mentions(texts, tagger or bundled_tagger()))
+    texts = texts.fill_null("")
+    # Each wording is read once, and counts once towards where the event is.
+    copies = (
+        texts.to_frame("text")
+        .with_row_index("copy")
+        .group_by("text", maintain_order=True)
+        .agg("copy")
+    )
+    mentions = locate(find_mentions(copies["text"], tagger or bundled_tagger()))
     mentions = mentions.with_columns(key=pl.when(entry=NONE).then("key").otherwise(pl.lit("")))
     identity = ["entry", "key"]
     spelling = pl.col("spelling")
     places = (
         mentions.group_by(*identity, "written")
-        .agg(pl.len(), count=pl.sum("original"))
+        .len()
         .with_columns(spelling=pl.col("written").str.replace_all(r"[\s_#]+", " "))
         # The first spelling may become the name: it is a capitalized one, if there is any.
         .sort(
@@ -150,17 +173,18 @@ def find_places(texts: pl.Series, tagger: Tagger | None = None) -> Geography:
             descending=[False, True, False],
         )
         .group_by(identity)
-        .agg(spelling.unique(maintain_order=True), pl.sum("len", "count"))
+        .agg(spelling.unique(maintain_order=True), pl.sum("len"))
         .sort("len", *identity, descending=[True, False, False])
         .with_row_index("place")
     )
     entries = places["entry"].to_numpy()
-    region, far = event_region(entries, places["count"].to_numpy())
+    region, far = event_region(entries, places["len"].to_numpy())
     numbered = mentions.join(places.select("place", *identity), identity, maintain_order="left")
+    numbered = numbered.with_columns(row=copies["copy"].gather(numbered["row"])).explode("row")
     return Geography(
         texts,
         _locations(entries, places["spelling"].to_list()),
-        numbered.select("row", "start", "end", "place"),
+        numbered.select("row", "start", "end", "place").sort("row", maintain_order=True),
         _locations(region, [[]] * len(region)),
         entries,
         far,

@@ -8,7 +8,7 @@ _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
 _DECORATION = r"[\u0300-\u036f\u064b-\u065f\u0670\u0640\u02b0-\u02ff]|[^\p{L}\p{N}\p{M}]"
 _RUSSIAN_CASE = r"(\p{Cyrillic}{3})[аеиоуыюяь]+$"
 # A possessive that lost its apostrophe, and the particles that Arabic writes onto a word.
-_AFFIXES = (("s$", ""), ("^[وبلف]", ""), ("^و?لل", "ال"), ("^و[بل]", ""))
+AFFIXES = (("s$", ""), ("^[وبلف]", ""), ("^و?لل", "ال"), ("^و[بل]", ""))
 
 
 def word_keys(words: pl.Expr) -> pl.Expr:
@@ -28,4 +28,4 @@ def name_keys(names: pl.Series) -> pl.Series:
 
 def without_affixes(keys: pl.Expr) -> list[pl.Expr]:
     """What else a key may stand for."""
-    return [keys.str.replace(affix, rest) for affix, rest in _AFFIXES]
+    return [keys.str.replace(affix, rest) for affix, rest in AFFIXES]

@@ -110,10 +110,11 @@ def _read_pairs(mentions: pl.DataFrame, names: _Names) -> pl.DataFrame:
     pairs = mentions.group_by("key", "next_key").len().drop_nulls()
     pairs = pairs.sort("len", "key", "next_key", descending=True)
     placed, doubted = [], set()
-    for key, next_key, _ in pairs.iter_rows():
+    uses = dict(mentions["key"].value_counts().rows())
+    for key, next_key, count in pairs.iter_rows():
         if both := names.placed_by(key, next_key):
             placed.append((key, next_key, *both))
-        elif names.is_contradicted(key, next_key):
+        elif 2 * count > uses[key] and names.is_contradicted(key, next_key):
             doubted.add(key)
     for key in doubted:
         names.usual[key] = NONE
@@ -152,7 +153,7 @@ def _slips(spellings: pl.DataFrame) -> dict[str, int]:
 
 def locate(mentions: pl.DataFrame) -> pl.DataFrame:
     """Adds each mention's `entry`, or `NONE`. Spellings of one unlisted name get the same `key`."""
-    spellings = mentions.group_by("written", "key", "listed").agg(count=pl.sum("original"))
+    spellings = mentions.group_by("written", "key", "listed").agg(count=pl.len())
     spellings = spellings.with_columns(bare=_without_generic_words(spellings["written"]))
     key, bare = pl.col("key"), pl.col("bare")
     in_use = key.implode()
@@ -180,9 +181,7 @@ def locate(mentions: pl.DataFrame) -> pl.DataFrame:
         return keys.replace_strict(located, default=None, return_dtype=pl.Int64)
 
     spellings = spellings.with_columns(
-        usual=pl.coalesce(
-            pl.when("listed").then(entry_of(key)), pl.when(bare != key).then(entry_of(bare))
-        )
+        usual=pl.coalesce(entry_of(key), pl.when(bare != key).then(entry_of(bare)))
     )
     slip = key.replace_strict(_slips(spellings), default=None, return_dtype=pl.Int64)
     spellings = spellings.with_columns(pl.col("usual").fill_null(slip))
@@ -191,7 +190,6 @@ def locate(mentions: pl.DataFrame) -> pl.DataFrame:
         "start",
         "end",
         "written",
-        "original",
         key="shortest",
         entry=pl.coalesce("stated", "usual", NONE),
     )

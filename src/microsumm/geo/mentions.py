@@ -6,13 +6,18 @@ The tagger reads a large input in part, and the names that it finds are looked f
 import numpy as np
 import polars as pl
 
+from microsumm.geo.gazetteer import gazetteer
+from microsumm.geo.keys import name_keys
 from microsumm.geo.tagger import Tagger
 from microsumm.text.chunks import in_chunks
 from microsumm.text.language import post_languages
 
-MAX_TAGGED = 16_000
-"""Distinct texts. Half are drawn at random, and half are picked for names that those lack."""
-_CAPITALIZED_IN_SENTENCE = r"[a-z,] #?\p{Lu}\p{Ll}\p{Ll}+"
+MAX_TAGGED = 20_000
+"""Distinct texts, which take about 2.5 CPU seconds."""
+_DRAWN_SHARE, _PICKED_SHARE = 0.2, 0.5
+"""Of that, how many are drawn at random from more, and how many picked for further names."""
+# A capital inside a sentence, or a word after the Arabic "in".
+_MAYBE_NAME = r"[a-z,] #?\p{Lu}\p{Ll}\p{Ll}+|في #?[ء-ي]+"
 _USUALLY = 0.5
 _FENCE = "\x1f"
 # Scripts without spaces have no edges to their words.
@@ -28,23 +33,25 @@ def _tag(tagger: Tagger, texts: pl.Series) -> pl.DataFrame:
 
 
 def _sample(texts: pl.Series, size: int) -> pl.Series:
-    drawn = texts.gather(np.random.default_rng(0).choice(len(texts), size // 2, replace=False))
-
-    def capitalized(part: pl.Series) -> pl.DataFrame:
-        found = part.to_frame("text").with_columns(
-            word=pl.col("text").str.extract_all(_CAPITALIZED_IN_SENTENCE)
-        )
-        word = pl.col("word").str.slice(2)
-        return found.explode("word").drop_nulls().group_by(word).agg(pl.first("text"), pl.len())
-
-    words = pl.concat(in_chunks(capitalized, texts, "Looking for names"))
+    """The rows to tag."""
+    drawn = np.random.default_rng(0).choice(len(texts), int(_DRAWN_SHARE * size), replace=False)
+    found = in_chunks(lambda part: part.str.extract_all(_MAYBE_NAME), texts, "Looking for names")
+    words = pl.concat(found).to_frame("word").with_row_index("row").explode("word").drop_nulls()
     unseen = (
-        words.join(capitalized(drawn), "word", "anti", maintain_order="left")
-        .group_by("word")
-        .agg(pl.first("text"), pl.sum("len"))
-        .sort("len", "word", descending=True)
+        words.group_by(pl.col("word").str.slice(2))
+        .agg(pl.min("row"), pl.len(), seen=pl.col("row").is_in(drawn).any())
+        .filter(~pl.col("seen"))
     )
-    return pl.concat([drawn, unseen["text"]]).unique(maintain_order=True).head(size)
+    keys = name_keys(unseen["word"])
+    listed = keys.is_in(gazetteer().look_up(keys)["key"].implode())
+    unseen = unseen.sort(listed, "len", "word", descending=True)
+    return (
+        pl.concat(
+            [pl.Series("row", drawn, pl.UInt32), unseen["row"].head(int(_PICKED_SHARE * size))]
+        )
+        .unique()
+        .sort()
+    )
 
 
 def _look_for(spellings: list[str], texts: pl.Series) -> pl.DataFrame:
@@ -72,25 +79,21 @@ def _look_for(spellings: list[str], texts: pl.Series) -> pl.DataFrame:
 
 
 def find_mentions(texts: pl.Series, tagger: Tagger, max_tagged: int = MAX_TAGGED) -> pl.DataFrame:
-    """`COLUMNS` for each name, in order, and whether it is in the first `original` of its text."""
-    rows = texts.fill_null("").to_frame("text").with_row_index("row")
-    distinct = rows.unique("text", keep="first", maintain_order=True)
-    whole = len(distinct) <= max_tagged
-    read = distinct["text"] if whole else _sample(distinct["text"], max_tagged)
-    spans = _tag(tagger, read)
-    chosen = spans.filter("chosen")
-    chosen = chosen.select(COLUMNS[1:]).with_columns(text=read.gather(chosen["row"]))
-    found = rows.join(chosen, "text").select(COLUMNS)
-    if not whole:
-        usual = (
-            spans.filter(pl.col("chosen") | ~pl.col("overlapped"))
-            .group_by("written")
-            .agg(pl.first("key", "listed"), pl.mean("chosen"))
-            .filter(pl.col("chosen") >= _USUALLY)
+    """`COLUMNS` for each name, in order. `row` is a position in `texts`, which are distinct."""
+    if len(texts) <= max_tagged:
+        return _tag(tagger, texts).filter("chosen").select(COLUMNS).sort("row", "start")
+    rows = _sample(texts, max_tagged)
+    spans = _tag(tagger, texts.gather(rows))
+    found = spans.with_columns(row=rows.gather(spans["row"])).filter("chosen").select(COLUMNS)
+    usual = (
+        spans.filter(~pl.col("overlapped"))
+        .group_by("written")
+        .agg(pl.first("key", "listed"), pl.mean("chosen"))
+        .filter(pl.col("chosen") >= _USUALLY)
+    )
+    if len(usual):
+        matched = _look_for(usual["written"].to_list(), texts).join(usual, "written")
+        found = pl.concat(
+            [found, matched.filter(~pl.col("row").is_in(rows.implode())).select(COLUMNS)]
         )
-        if len(usual):
-            rest = rows["text"].set(rows["text"].is_in(read.implode()), "")
-            matched = _look_for(usual["written"].to_list(), rest).join(usual, "written")
-            found = pl.concat([found, matched.select(COLUMNS)])
-    original = pl.col("row").is_in(distinct["row"].implode())
-    return found.sort("row", "start").with_columns(original=original)
+    return found.sort("row", "start")

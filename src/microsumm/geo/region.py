@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from microsumm.geo.gazetteer import CONTINENT, COUNTRY, NONE, REGION, gazetteer
+from microsumm.geo.gazetteer import CONTINENT, COUNTRY, NONE, REGION, WIDE_KM, gazetteer
 from microsumm.types import Ints, Mask
 
 FAR_KM = 500
 """Between the edges of two places. Evacuees and help seldom come from further."""
-_WIDE_KM = 700
-"""A country of this radius is too large to be an event's region; its states are."""
 _MAIN_SHARE = 0.25
 """An area with this share of the leading area's mentions belongs to the event, wherever it is."""
 _ADJOINING_SHARE = 0.01
@@ -22,7 +20,7 @@ or about a town that is not in the gazetteer."""
 def _is_wide(entries: Ints) -> Mask:
     world = gazetteer()
     kinds = world.kinds[entries]
-    return (kinds == CONTINENT) | (kinds == COUNTRY) & (world.radii[entries] > _WIDE_KM)
+    return (kinds == CONTINENT) | (kinds == COUNTRY) & (world.radii[entries] > WIDE_KM)
 
 
 def is_near(entries: Ints, areas: Ints) -> Mask:

@@ -9,18 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from microsumm.geo.gazetteer import CONTINENT, COUNTRY, gazetteer
+from microsumm.geo.gazetteer import CONTINENT, COUNTRY, NONE, REGION, WIDE_KM, gazetteer
 from microsumm.types import Floats, Ints
 
 _WORLD = 8e9
 _FROM_ANYWHERE = 0.1
-_FROM_SAME_COUNTRY = 0.1
+_FROM_SAME = {COUNTRY: 0.1, REGION: 0.3}
+_ACROSS_BORDER = 0.1
 _USE_BY_RANK = np.array([1, 0.1, 0.003, 1])
 """How often a place goes by a name of each rank, from `MAIN` to `CODE`."""
 _FAME = 0.5
 """From afar, people speak of cities more than their size explains: by this power of it."""
 _CITY, _MOST_FAME = 1e5, 2.5
-_SURROUNDINGS_KM = 80
+_SURROUNDINGS_KM, _NEIGHBOURS_KM = 40, 10
 _SURROUNDINGS_PEOPLE = 2e6
 UNLISTED = 1.5e-6
 """The chance of one name that the gazetteer lacks: that of a town of 110,000 with no context."""
@@ -40,21 +41,30 @@ class Senses:
     """The likelihoods of one name, with `UNLISTED`, scaled to sum to one."""
 
 
+def _fame(entries: Ints) -> Floats:
+    return np.minimum((gazetteer().populations[entries] / _CITY) ** _FAME, _MOST_FAME)
+
+
 def _pull(entries: Ints, anchors: Ints, certain: np.ndarray) -> Floats:
     """A matrix: the chance, per inhabitant, that a mention near an anchor is of an entry."""
     world = gazetteer()
-    people = world.populations[anchors]
-    reach = _SURROUNDINGS_KM + world.radii[anchors] / 2
+    radii, kinds = world.radii[anchors], world.kinds[anchors]
     gaps = np.maximum(world.distances(entries, anchors) - world.radii[entries, None], 0)
     # Doubtful anchors count only close by: two villages may vouch for each other as neighbours,
     # but not as compatriots.
-    reach = np.where(certain, reach, _SURROUNDINGS_KM / 8)
-    near = np.exp(-gaps / reach) * (world.kinds[anchors] != CONTINENT)
-    pull = np.maximum(near, world.within(entries, anchors) & certain)
-    pull = pull / np.maximum(people, _SURROUNDINGS_PEOPLE)
-    countries = world.enclosing(anchors, COUNTRY)
-    compatriots = (world.enclosing(entries, COUNTRY)[:, None] == countries) & certain
-    return pull + compatriots * (_FROM_SAME_COUNTRY / world.populations[countries])
+    reach = np.where(certain, _SURROUNDINGS_KM + radii / 2, _NEIGHBOURS_KM)
+    share = np.select([kinds == CONTINENT, radii > _SURROUNDINGS_KM], [0, _ACROSS_BORDER], 1)
+    # Within a vast country, as from afar, a village is less spoken of than its size suggests.
+    known = np.minimum(_fame(entries), 1)[:, None]
+    inside = (world.within(entries, anchors) & certain) * np.where(radii > WIDE_KM, known, 1)
+    pull = np.maximum(share * np.exp(-gaps / reach), inside)
+    pull /= np.maximum(world.populations[anchors], _SURROUNDINGS_PEOPLE)
+    for kind, chance in _FROM_SAME.items():
+        areas = world.enclosing(anchors, kind)
+        shared = (world.enclosing(entries, kind)[:, None] == areas) & certain & (areas != NONE)
+        chances = chance / np.maximum(world.populations[areas], _SURROUNDINGS_PEOPLE)
+        pull += shared * chances * (known if kind == COUNTRY else 1)
+    return pull
 
 
 def weigh_senses(keys: pl.Series, counts: Floats, rounds: int = _ROUNDS) -> Senses:
@@ -69,12 +79,11 @@ def weigh_senses(keys: pl.Series, counts: Floats, rounds: int = _ROUNDS) -> Sens
     def believe(likelihoods: Floats) -> Floats:
         return likelihoods / (np.bincount(names, likelihoods)[names] + UNLISTED)
 
-    fame = (world.populations[entries] / _CITY) ** _FAME
     # Countries are known everywhere, however small.
     known = np.where(
         world.kinds[entries] <= COUNTRY,
         np.maximum(sizes, 10 * _CITY),
-        sizes * np.minimum(fame, _MOST_FAME),
+        sizes * _fame(entries),
     )
     likelihoods = alone = known * _FROM_ANYWHERE / _WORLD
     for _ in range(rounds if len(names) else 0):

@@ -10,7 +10,7 @@ MAX_WORDS = 5
 # "Mexicos" is Mexico, although a village is called so, since the country is far larger.
 _AFFIX_DISCOUNT = 50
 _SHORTEST_STEM = 3
-_PEOPLE = 1_000_000
+_PEOPLE, _CITY = 1_000_000, 150_000
 CAPITALIZED = ["title", "upper", "short upper"]
 
 
@@ -105,14 +105,17 @@ def _readings(written: pl.Series) -> pl.DataFrame:
 
 def _demonyms(keys: pl.Series) -> pl.Series:
     """Those that name a people, as "Indians" and "Japanese" do."""
-    stem = pl.col("written").str.extract(r"^([a-z]{3,}?)(?:i?an|ese|i)s?$")
+    stem = pl.col("written").str.extract(r"^([a-z]{3,}?)(?:i?an|ese|er|i)s?$")
     table = keys.to_frame("written")
     homes = pl.concat(
         table.with_columns(key=stem + end) for end in ("", "a", "ia", "e", "o", "y")
     ).drop_nulls()
     found = homes.join(gazetteer().look_up(homes["key"]).filter(rank=MAIN), "key")
-    entries = found["entry"].to_numpy()
-    return found["written"].filter(gazetteer().populations[entries] >= _PEOPLE)
+    peoples = found["written"].filter(gazetteer().populations[found["entry"].to_numpy()] >= _PEOPLE)
+    # Milan is a city, though it could be the people of Mila.
+    towns = gazetteer().look_up(peoples).filter(rank=MAIN)
+    cities = towns["key"].filter(gazetteer().populations[towns["entry"].to_numpy()] >= _CITY)
+    return peoples.filter(~peoples.is_in(cities.implode()))
 
 
 def candidates(words: pl.DataFrame) -> pl.DataFrame:
@@ -124,9 +127,8 @@ def candidates(words: pl.DataFrame) -> pl.DataFrame:
     runs = runs.join(_readings(runs["written"].unique()), "written", "left", maintain_order="left")
     listed = pl.col("key").is_not_null() & (~pl.col("code") | pl.col("may_be_code"))
     names = runs.filter("looks_like_name")["written"].unique()
-    named = pl.col("written").is_in(
-        names.filter(~names.is_in(_demonyms(names).implode())).implode()
-    )
+    named = pl.col("written").is_in(names.implode())
+    runs = runs.filter(~pl.col("written").is_in(_demonyms(names).implode()))
     return (
         runs.with_columns(listed=listed.fill_null(False))
         .filter(pl.col("listed") | named, pl.col("written").str.len_chars() > 1)

@@ -32,7 +32,7 @@ def positions(column: pl.Series, known: Mapping[str, int]) -> Ints:
     if isinstance(column.dtype, pl.Enum):
         table = np.array([*(known.get(value, -1) for value in column.dtype.categories), -1])
         return table[column.to_physical().fill_null(len(table) - 1).to_numpy()]
-    return np.array([known.get(value, -1) for value in column.to_list()], dtype=int)
+    return column.replace_strict(known, default=-1, return_dtype=pl.Int64).to_numpy()
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Reporter:
         counts = InputCounts(self.skipped, 0, self.skipped)
         digest = Summary(self._request.method_name, [], input=counts)
         figures, posts, waiting = digest.figures, digest.posts, digest.posts
-        if len(prepared.table.frame):
+        if prepared.has_posts_for(self._request):
             digest, view = prepared.answer(self._request), prepared.view(self._request)
             figures = view.findings.figures
             posts, waiting = self._news(view, digest)

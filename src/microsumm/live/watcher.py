@@ -39,6 +39,7 @@ def watch(
     *,
     match: str | Iterable[str] = (),
     tag: str | Iterable[str] = (),
+    place: str | None = None,
     url: str | None = None,
     streaming_url: str | None = None,
     interval: Period = "1m",
@@ -60,6 +61,7 @@ def watch(
         store: the SQLite file for the posts. Given again, the watcher resumes where it was.
         match: keep posts with any of these words or phrases.
         tag: the hashtags to follow on Mastodon.
+        place: tell only of posts about this place or places within it. All are stored.
         url: the Jetstream or Mastodon server.
         streaming_url: Mastodon's streaming server, where that is another host.
         interval: the time between updates, in seconds or as in "30s".

@@ -53,7 +53,7 @@ class Window:
     def __init__(self, store: Writer, request: Request) -> None:
         self._store, self._request = store, request
         # Hashes, claims and the shortlist all depend on these.
-        maker = [version("microsumm"), pl.__version__, request.method_name]
+        maker = [version("microsumm"), pl.__version__, request.method_name, request.filters.place]
         if store.get("cache maker") != maker or not store.column("PRAGMA table_info(cache_past)"):
             with store.connection:
                 store.connection.executescript(f"BEGIN; {_TABLE}")
@@ -90,7 +90,7 @@ class Window:
     def _best_wordings(self, posts: pl.DataFrame) -> list[int]:
         if posts.is_empty():
             return []
-        view = Prepared(PostTable(posts)).view(self._request)
+        view = Prepared(PostTable(posts)).view(Request())
         chosen = np.isin(view.rows, shortlist(self._request, view.corpus, SHORTLIST))
         return posts.filter(chosen).select(_WORDING.unique()).to_series().to_list()
 

@@ -8,10 +8,12 @@ from typing import Any
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords, require
 from microsumm.methods import Method
+from microsumm.pipeline.places import places_of
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.theme_sample import RandomSample
 from microsumm.pipeline.themes import ThemeRequest, themes_of
+from microsumm.place_report import Places
 from microsumm.read.options import ReadOptions
 from microsumm.read.sources import read_posts
 from microsumm.registry import DEFAULT_METHOD
@@ -83,6 +85,7 @@ def summarize(
     since: str | date | None = None,
     until: str | date | None = None,
     language: str | None = None,
+    place: str | None = None,
     every: str | timedelta | None = None,
     pin: Sequence[int] = (),
     drop: Sequence[int] = (),
@@ -115,6 +118,7 @@ def summarize(
         since: keep posts from this date or time on; UTC unless it says otherwise.
         until: keep posts before this time, or up to the end of this date.
         language: keep posts in these languages, as in "en" or "en,es".
+        place: keep posts about this place or places within it, as in "Paradise, California".
         every: a period such as "6h", for a timeline of what is new in each.
         pin: posts to keep, by their `index`.
         drop: posts to leave out, with all their copies.
@@ -139,6 +143,7 @@ def themes(
     since: str | date | None = None,
     until: str | date | None = None,
     language: str | None = None,
+    place: str | None = None,
     drop: Sequence[int] = (),
     scheduler: Any = None,
     keep_copies: bool = False,
@@ -165,5 +170,39 @@ def themes(
     """
     request, asked = Request.of(locals()), ThemeRequest(n, by)
     keep_columns = ",".join(filter(None, [keep_columns, by]))
-    sampling = replace(request, method=RandomSample(seed), query=None)
+    sampling = replace(request, method=RandomSample(seed), query=None, place=None)
     return themes_of(prepared_for(sampling, locals()).view(request), request, asked)
+
+
+@checks_keywords
+def places(
+    posts: Any,
+    k: int | None = None,
+    *,
+    seed: int = 0,
+    query: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    language: str | None = None,
+    place: str | None = None,
+    drop: Sequence[int] = (),
+    scheduler: Any = None,
+    keep_copies: bool = False,
+    documents: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+    author_column: str | None = None,
+    date_order: str | None = None,
+    time_zone: str | None = None,
+    encoding: str | None = None,
+    keep_columns: str | None = None,
+    include_private: bool = False,
+) -> Places:
+    """Tell where it is happening, and what is reported from each place.
+
+    `k` is the number of posts for each place, 3 unless given. The rest is as for `summarize`.
+    """
+    request = Request.of(locals())
+    sampling = replace(request, method=RandomSample(seed), query=None, place=None)
+    return places_of(prepared_for(sampling, locals()).view(request), request)

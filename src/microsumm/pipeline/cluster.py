@@ -53,6 +53,8 @@ def prepare_on_cluster(
     outside = sum(part.outside for part in parts)
     notices = reduced.notices + left_out(outside, kept=survey.used)
     if request.explain and survey.counts:
-        notices += ("What each post stands for is counted within the workers' shortlists.",)
+        notices += (
+            "What each post stands for, and places, are counted within the workers' shortlists.",
+        )
     table = PostTable(reduced.corpus.posts, reduced.skipped + outside, notices, reduced.private)
     return Prepared(table, keep_copies=keep_copies, survey=survey)

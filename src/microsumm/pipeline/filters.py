@@ -17,6 +17,7 @@ class Filters:
     """Up to but not including this time."""
     language: str | None = None
     drop: tuple[int, ...] = ()
+    place: str | None = None
 
     def apply(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Those that judge each post on its own, before copies are merged."""

@@ -16,10 +16,12 @@ from microsumm.errors import OptionError, checks_keywords
 from microsumm.findings import Findings, Survey
 from microsumm.methods import Method
 from microsumm.pipeline.filters import Filters, left_out
+from microsumm.pipeline.places import places_of
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.summary import summary_of
 from microsumm.pipeline.themes import ThemeRequest, themes_of
 from microsumm.pipeline.view import View
+from microsumm.place_report import Places
 from microsumm.progress import report
 from microsumm.registry import DEFAULT_METHOD
 from microsumm.result import InputCounts, Scope
@@ -50,6 +52,7 @@ class Prepared:
         since: str | date | None = None,
         until: str | date | None = None,
         language: str | None = None,
+        place: str | None = None,
         every: str | timedelta | None = None,
         pin: Sequence[int] = (),
         drop: Sequence[int] = (),
@@ -72,11 +75,29 @@ class Prepared:
         since: str | date | None = None,
         until: str | date | None = None,
         language: str | None = None,
+        place: str | None = None,
         drop: Sequence[int] = (),
     ) -> Themes:
         """As `microsumm.themes`, without the arguments that `prepare` has taken."""
         request, asked = Request.of(locals()), ThemeRequest(n, by)
         return themes_of(self.view(request), request, asked)
+
+    @checks_keywords
+    def places(
+        self,
+        k: int | None = None,
+        *,
+        seed: int = 0,
+        query: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        language: str | None = None,
+        place: str | None = None,
+        drop: Sequence[int] = (),
+    ) -> Places:
+        """As `microsumm.places`, without the arguments that `prepare` has taken."""
+        request = Request.of(locals())
+        return places_of(self.view(request), request)
 
     def answer(self, request: Request) -> Summary:
         view = self.view(request)
@@ -94,6 +115,15 @@ class Prepared:
         unknown = sorted(set(named).difference(known.filter(known.is_in(named))))
         notices = [f"No post in use has the index {i}, to pin or drop." for i in unknown]
         return replace(view, notices=(*view.notices, *notices)) if notices else view
+
+    def has_posts_for(self, request: Request) -> bool:
+        """A live source may have none yet, or none about the place."""
+        if self.table.frame.is_empty():
+            return False
+        place = request.filters.place
+        return not place or bool(
+            self._filtered(replace(request.filters, place=None)).rows_about(place).any()
+        )
 
     def copies_of(self, indexes: Sequence[int]) -> pl.Series:
         """The indexes of these posts and of all their copies, whatever the filters."""
@@ -113,7 +143,10 @@ class Prepared:
 
     def _filtered(self, filters: Filters) -> View:
         if (view := self._views.get(filters)) is None:
-            view = self._dropping(filters) if filters.drop else self._merged(filters)
+            if filters.place:
+                view = self._filtered(replace(filters, place=None)).at(filters.place)
+            else:
+                view = self._dropping(filters) if filters.drop else self._merged(filters)
             # Replaced whole, since other threads may be reading it. The first view is come back to.
             kept = [*self._views.items(), (filters, view)]
             self._views = dict([kept[0], *kept[-_KEPT_VIEWS:]])

@@ -34,6 +34,7 @@ class Request:
     since: str | date | None = None
     until: str | date | None = None
     language: str | None = None
+    place: str | None = None
     every: str | timedelta | None = None
     explain: bool = False
     pin: Sequence[int] = ()
@@ -47,7 +48,7 @@ class Request:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise OptionError(f"{name} must be a whole number from {least} up, not {value!r}.")
-        for name in ("query", "language"):
+        for name in ("query", "language", "place"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise OptionError(f"{name} must be one string, not {value!r}.")
         for name in ("pin", "drop"):
@@ -99,7 +100,8 @@ class Request:
     def filters(self) -> Filters:
         """A bare date includes its whole day."""
         since, until = _moment("since", self.since), _moment("until", self.until, end=True)
-        return Filters(since, until, self.language, tuple(sorted(set(self.drop))))
+        place = (self.place or "").strip() or None
+        return Filters(since, until, self.language, tuple(sorted(set(self.drop))), place)
 
     @cached_property
     def period(self) -> timedelta | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from microsumm.corpus import Corpus
 from microsumm.methods import Budget
+from microsumm.pipeline.places import counted_places
 from microsumm.pipeline.present import present
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.select import Selector
@@ -36,7 +37,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     front: tuple[FrontSummary, ...] = ()
     if request.encoder is not None and not request.query:
         notices.append("The encoder was not used: a summary uses it only with a query.")
-    if figures and request.query:
+    if figures and (request.query or request.filters.place):
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if request.period:
         notices += _left_out_of_timeline(corpus, allowed, len(posts), request.query)
@@ -59,6 +60,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         front=front,
         notices=tuple(dict.fromkeys((*view.notices, *notices))),
         volume=view.volume if request.explain else (),
+        places=tuple(counted_places(view.side(allowed)).values()) if request.explain else (),
     )
 
 

@@ -1,4 +1,4 @@
-"""Themes on a cluster: workers hand over a random sample, from which sizes are estimated."""
+"""On a cluster, workers hand over a random sample, from which sizes are estimated."""
 
 import numpy as np
 
@@ -23,18 +23,20 @@ def sample_weights(view: View) -> Floats:
     support = view.posts["support"].to_numpy().astype(float)
     if view.findings.survey is None:
         return support
+    drawn = (view.findings.event or view.findings).posts["support"].to_numpy().astype(float)
     # A post that was drawn by chance stands for the same number as any other (Horvitz and
     # Thompson). That number is the one with which all add up to the input.
-    ordered = np.sort(support)
+    ordered = np.sort(drawn)
     totals = ordered * np.arange(len(ordered)) + ordered[::-1].cumsum()[::-1]
     used = view.findings.survey.used
-    return np.maximum(support, np.interp(used, totals, ordered, right=used / len(support)))
+    return np.maximum(support, np.interp(used, totals, ordered, right=used / len(drawn)))
 
 
 def sample_notice(view: View) -> str:
-    drawn, total = len(view.corpus), view.corpus.total_distinct
+    corpus = (view.findings.event or view.findings).corpus
+    drawn, total = len(corpus), corpus.total_distinct
     sampled = f"Sizes are estimated from a random {drawn:,} of the {total:,} distinct posts. "
     return (sampled if drawn < total else "") + (
         "On a cluster, copies count with the time and author of one of them, "
-        "and only that one is listed as a member."
+        "and only that one is listed."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from difflib import get_close_matches
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,8 @@ from microsumm.pipeline.present import volume
 from microsumm.render.outline import count_of
 from microsumm.result import InputCounts, Scope
 from microsumm.types import Ints, Mask
+
+_SUGGESTED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ class View:
     @cached_property
     def volume(self) -> tuple[tuple[datetime, int], ...]:
         survey = self.findings.survey
-        return survey.volume if survey else volume(self.posts["time"])
+        return survey.volume if survey and not self.findings.event else volume(self.posts["time"])
 
     def rows_of(self, indexes: Sequence[int] | pl.Series) -> list[int]:
         """The rows that stand for input posts. Posts that were filtered out have none."""
@@ -80,6 +83,34 @@ class View:
         """With just the posts that match."""
         view, rows = self.searched(query)
         return view if rows.all() else view.only(rows)
+
+    def side(self, kept: Mask) -> "View":
+        """With just these rows, but with the key figures and the places of the whole event."""
+        if kept.all():
+            return self
+        view = self.only(kept)
+        event = self.findings.event or self.findings
+        return replace(view, findings=replace(view.findings, event=event))
+
+    def rows_about(self, place: str) -> Mask:
+        """The rows with a copy that names the place, or a place within it."""
+        rows = np.zeros(len(self.corpus), dtype=bool)
+        rows[self.rows[self.findings.geography.about(place)]] = True
+        return rows
+
+    def at(self, place: str) -> "View":
+        """With just the posts about a place, and word of how many those are."""
+        if not (rows := self.rows_about(place)).any():
+            named = [found.name for found in self.findings.geography.places]
+            like = get_close_matches(place.title(), named, _SUGGESTED)
+            hint = f"They name {', '.join(named[:_SUGGESTED]) or 'no place'}."
+            hint = f"Did you mean {' or '.join(like)}?" if like else hint
+            raise OptionError(f"No post is about {place!r}. {hint}")
+        matched, total = (int(self.corpus.support[kept].sum()) for kept in (rows, slice(None)))
+        counted = " at hand" if self.findings.survey else ""
+        notice = f"About {place}: {matched:,} of {count_of(total)}{counted}."
+        asked = replace(self.asked, place=place)
+        return replace(self.side(rows), asked=asked, notices=(*self.notices, notice))
 
     def only(self, kept: Mask) -> "View":
         """With just these rows of the corpus, as if the others had never been posted."""

@@ -7,7 +7,7 @@ from collections import Counter
 
 import jinja2
 
-from microsumm.render import charts, outline
+from microsumm.render import charts, maps, outline
 from microsumm.render.inert import visible, web_link
 from microsumm.summary import Summary
 from microsumm.text.clean import LINK, MENTION
@@ -50,7 +50,7 @@ templates = jinja2.Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-templates.globals.update(charts=charts, outline=outline)
+templates.globals.update(charts=charts, maps=maps, outline=outline)
 templates.filters.update(
     compact=lambda text: "\n".join(filter(str.strip, text.strip().split("\n"))),
     direction=_direction,

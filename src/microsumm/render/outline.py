@@ -6,7 +6,7 @@ from itertools import groupby
 
 from microsumm.result import Result
 from microsumm.summary import Summary
-from microsumm.types import SECTIONS, Figure, Post, Reading
+from microsumm.types import SECTIONS, Figure, Location, Post, Reading
 
 FIGURES_HEADING = "Key figures, as reported in posts and not verified"
 SIMILAR_QUOTED = 3
@@ -32,6 +32,7 @@ def coverage(result: Result) -> list[str]:
         "includes private posts" * scope.private,
         scope.first and f"{when(scope.first)} to {when(scope.last)}",
         scope.query and f"query “{scope.query}”",
+        scope.place and f"only about {scope.place}",
         scope.since and f"only from {when(scope.since)}",
         scope.until and f"only before {when(scope.until)}",
         scope.language and f"only in {scope.language}",
@@ -94,6 +95,13 @@ def backing(reading: Reading) -> str:
 
 def reading_line(reading: Reading) -> str:
     return f"{reading.value:,} ({reading.status}) · {backing(reading)}"
+
+
+def whereabouts(place: Location) -> str:
+    if place.kind is None:
+        return "not located"
+    around = [] if place.kind == "country" else [place.region, place.country]
+    return ", ".join(name for name in around if name and name != place.name)
 
 
 def objectives_line(objectives: dict[str, float]) -> str:

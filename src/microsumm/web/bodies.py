@@ -37,6 +37,7 @@ class Settings(_Strict):
     since: Text | None = Field(None, description="From this date or time, in UTC.")
     until: Text | None = Field(None, description="Up to this time, or this whole date.")
     language: Text | None = Field(None, description="Only these, as in en or en,es.")
+    place: Text | None = Field(None, description="Only posts about this place or places in it.")
     every: Text | None = Field(None, description="A timeline of what is new in each period: 6h.")
     pin: Indexes = Field((), description="Keep the posts with these indexes.")
     drop: Indexes = Field((), description="Never choose these indexes.")

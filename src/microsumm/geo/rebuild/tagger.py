@@ -28,12 +28,15 @@ from microsumm.geo.words import split
 
 CREDIT = "Learned from IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)."
 _COPIES = 2
-_PART_SIZES = (3, 5, 5, 8, 12, 20, 40, 40, 100, 250)
-_RENAMED_SHARE = 0.5
-_REAL_SHARE = 0.4
-_SITE_LAST_SHARE = 0.8
+_PART_SIZES = (2, 3, 4, 5, 5, 8, 8, 12, 20, 20, 40, 40, 100, 200)
+# In a few posts, context is all there is. In many, most unknown names are no places.
+_RENAMED_BY_SIZE = (20, 100), (0.65, 0.15)
+_REAL_SHARE = 0.3
+_SITE_LAST_SHARE, _LONG_SITE_SHARE = 0.8, 0.2
 _UNCASED_SHARE = 0.1
-_SITE_SHARE = 0.3
+_SITE_SHARE = 0.25
+_TWO_WORD_SHARE = 0.25
+_FIRST_WORDS = "New Old Little Great Upper Lower North South East West Fort St San Santa".split()
 _FOREIGN_SHARE = 0.25
 """Of examples, those shown without English's parts of speech and words."""
 _EVENTS_PER_WORD = 3
@@ -46,7 +49,8 @@ _NETWORKS, _HIDDEN, _EPOCHS, _PENALTY = 3, 20, 5, 0.003
 def _town_name(rng: random.Random, arabic: bool) -> str:
     """Any town's name, or more often one made of the start of one name and the end of another."""
     first, second = (rng.choice(_town_names(arabic)) for _ in range(2))
-    return first if rng.random() < _REAL_SHARE else first[:4] + second[-4:]
+    invented = first[: rng.randint(2, len(first))] + second[-rng.randint(2, 4) :]
+    return first if rng.random() < _REAL_SHARE else invented
 
 
 @cache
@@ -58,18 +62,29 @@ def _town_names(arabic: bool) -> list[str]:
 
 
 def _site_name(rng: random.Random, nouns: Sequence[str]) -> str:
-    """As "Castle Bridge" or "River Wend"."""
+    """As "Castle Bridge", "River Wend" or "New Carvel"."""
+    if rng.random() < _TWO_WORD_SHARE:
+        return f"{rng.choice(_FIRST_WORDS)} {_town_name(rng, False)}"
     site = rng.choice(listed_roles().filter(language="en", role="site")["key"]).title()
     stem = rng.choice(nouns).title() if nouns and rng.random() < 0.5 else _town_name(rng, False)
+    if nouns and rng.random() < _LONG_SITE_SHARE:
+        stem += f" {rng.choice(nouns).title()}"
     return f"{stem} {site}" if rng.random() < _SITE_LAST_SHARE else f"{site} {stem}"
 
 
 def _renamed(part: Annotated, rng: random.Random) -> Annotated:
     """The posts with unknown names for some of their places, and for people and things too."""
     words = split(pl.Series(part.texts), pl.Series([part.language] * len(part.texts)))
-    plain = words.filter(role="plain")
-    nouns = plain.filter(speech="noun")["key"].to_list()
-    others = plain.filter(pl.col("speech").is_in(["unknown", "name"]), shape="title")
+    nouns = words.filter(role="plain", speech="noun")["key"].to_list()
+    # A word that the gazetteer has, or that follows "in", may be a place that was not marked.
+    others = words.filter(
+        pl.col("speech").is_in(["unknown", "name"]),
+        ~pl.col("key").is_in(gazetteer().look_up(words["key"])["key"].implode())
+        | pl.col("role").shift().is_in(["storm", "person"]).any().over("key"),
+        pl.col("role").shift().ne_missing("at"),
+        role="plain",
+        shape="title",
+    )
     marked = part.spans()
     place_words = {word for row, a, b in marked for word in part.texts[row][a:b].lower().split()}
     spans = [(*span, True) for span in marked] + [
@@ -87,7 +102,7 @@ def _renamed(part: Annotated, rng: random.Random) -> Annotated:
         name = old = part.texts[row][start:end]
         key = re.sub(r"[ _]", "", old.lower())
         if key not in swaps:
-            swapped = rng.random() < _RENAMED_SHARE
+            swapped = rng.random() < np.interp(len(texts), *_RENAMED_BY_SIZE)
             swaps[key] = _town_name(rng, part.language == "ar") if swapped else None
         if swap := swaps[key]:
             name = swap.lower() if old.islower() else swap
@@ -132,22 +147,37 @@ def _labelled(version: Annotated) -> pl.DataFrame | None:
     return table.filter(annotated.gather(first["row"]))
 
 
+def _overlooked() -> pl.Expr:
+    """IDRISI misses many towns and streets. An unmarked span that looks so teaches nothing."""
+    title, after_at = pl.col("shape first") == "title", pl.col("often at") > 0
+    town_of_the_region = (
+        (pl.col("suits") > 0)
+        & pl.col("kind").is_in([str(DISTRICT), str(TOWN)])
+        & (pl.col("shape first") != "lower")
+        & (pl.col("is_place").any().over("key") | after_at)
+    )
+    whole_name = title & (pl.col("headline") < 0.5) & (pl.col("often name after") == 0)
+    unknown_town = (
+        pl.col("role before").is_in(["at", "toward"])
+        & after_at
+        & (pl.col("title_speech first") == "unknown")
+        & (pl.col("often storm") + pl.col("often person") == 0)
+    )
+    site = (
+        (pl.col("role last") == "site")
+        & (pl.col("shape last") == "title")
+        & (pl.col("words") != "0")
+    )
+    return pl.any_horizontal(
+        town_of_the_region, whole_name & (unknown_town | site & (pl.col("often name before") == 0))
+    ).fill_null(False)
+
+
 def examples(event: Annotated) -> pl.DataFrame:
     """Features of candidates, with `is_place`, and the `event` that they come from."""
     tables = (_labelled(version) for version in _versions(event, random.Random(event.name)))
     table = pl.concat((table for table in tables if table is not None), how="vertical_relaxed")
-    is_place = pl.col("is_place")
-    # IDRISI overlooks many towns. An unmarked town of the event's region teaches nothing if it is
-    # marked elsewhere, or stands as in "in Magalia".
-    overlooked = (
-        ~is_place
-        & ~pl.col("overlapped")
-        & (pl.col("suits") > 0)
-        & pl.col("kind").is_in([str(DISTRICT), str(TOWN)])
-        & (pl.col("shape first") != "lower")
-        & (is_place.any().over("key") | (pl.col("often at") > 0))
-    )
-    table = table.filter(~overlooked.fill_null(False))
+    table = table.filter(pl.col("is_place") | pl.col("overlapped") | ~_overlooked())
     return table.drop("key", "overlapped").with_columns(event=pl.lit(event.name))
 
 

@@ -19,6 +19,7 @@ export function read() {
     until: moment("until"),
     every: text("every"),
     language: text("language"),
+    place: text("place"),
     seed: text("seed"),
     compare: ticked("compare"),
     // A timeline takes no pins. They are kept for when it is turned off.
@@ -43,7 +44,7 @@ export function tidy() {
 /** Clear what was about the previous posts. */
 export function startOn(source) {
   for (const label of form.querySelectorAll(".marked label")) label.remove();
-  for (const name of ["query", "since", "since-time", "until", "until-time", "every", "language"]) {
+  for (const name of ["query", "since", "since-time", "until", "until-time", "every", "language", "place"]) {
     field(name).value = "";
   }
   // These bounds make the date picker open at the event.
