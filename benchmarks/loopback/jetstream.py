@@ -24,6 +24,7 @@ AUTHOR = "did:plc:invented"
 _START_US = 1_780_000_000_000_000
 _SMALLEST_TIME_CURSOR = 10**15
 _PROTOCOL = Subprotocol("xrpc.v1.json")
+_PROFILES, _MOST_PROFILES = "/xrpc/app.bsky.actor.getProfiles", 25
 _TID_DIGITS = "234567abcdefghijklmnopqrstuvwxyz"
 _QUIET = logging.Logger("loopback", logging.CRITICAL)
 
@@ -52,6 +53,9 @@ class Jetstream:
         """A server without a lookback takes a cursor, and starts at the live tip all the same."""
         self.refusals: deque[tuple[int, dict[str, str]]] = deque()
         """The status and headers for each of the next handshakes."""
+        self.opted_out: set[str] = set()
+        """Authors who asked to stay out of public view. This server answers for profiles too."""
+        self.profile_refusals: deque[int] = deque()
         self.queries: list[dict[str, list[str]]] = []
         """One for each subscription that was accepted."""
         self._faults: dict[ServerConnection, str | None] = {}
@@ -99,6 +103,8 @@ class Jetstream:
 
     def _admit(self, connection: ServerConnection, request: Request) -> Response | None:
         url = urlsplit(request.path)
+        if url.path == _PROFILES:
+            return self._profiles(connection, parse_qs(url.query)["actors"])
         if self.refusals:
             status, headers = self.refusals.popleft()
             response = connection.respond(status, "Not now.")
@@ -112,6 +118,21 @@ class Jetstream:
             message = f"cursor {cursor} below lookback floor {floor}"
             return connection.respond(400, _json({"error": "CursorTooOld", "message": message}))
         return None
+
+    def _profiles(self, connection: ServerConnection, authors: list[str]) -> Response:
+        if self.profile_refusals or len(authors) > _MOST_PROFILES:
+            return connection.respond(
+                self.profile_refusals.popleft() if self.profile_refusals else 400, "No."
+            )
+        profiles = [
+            {
+                "did": did,
+                "handle": "invented.example",
+                "labels": [{"src": did, "val": "!no-unauthenticated"}] * (did in self.opted_out),
+            }
+            for did in authors
+        ]
+        return connection.respond(200, _json({"profiles": profiles}))
 
     def _start(self, query: dict[str, list[str]]) -> tuple[int, str | None]:
         """The first event to send, and the name of the notice that version 2 sends before it."""

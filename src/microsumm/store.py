@@ -1,7 +1,6 @@
 """The watcher's SQLite store: its format, and reading it. docs/watch.md describes the tables.
 
-Version 1 stores must open in every later release: never change `SCHEMA` without raising
-`FORMAT_VERSION` and keeping a way to read the older form.
+Every store must open in every later release: never change a step of `SCHEMA`, but add one.
 """
 
 import os
@@ -21,12 +20,10 @@ from microsumm.progress import track
 from microsumm.types import POST_SCHEMA, PostTable
 
 APPLICATION_ID = int.from_bytes(b"MSUM")
-FORMAT_VERSION = 1
 BUSY_SECONDS = 30  # Far longer than any transaction, even on a slow disk.
 
-SCHEMA = f"""
+_FORMAT_1 = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE posts (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT,
@@ -52,6 +49,26 @@ CREATE TABLE shown (number INTEGER PRIMARY KEY);
 CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO state VALUES ('identity', json_quote(hex(randomblob(8)))), ('revision', '0');
 """
+_FORMAT_2 = """
+CREATE TABLE reposts (
+    original BLOB NOT NULL,
+    number INTEGER NOT NULL REFERENCES posts ON DELETE CASCADE,
+    PRIMARY KEY (original, number)
+) WITHOUT ROWID;
+CREATE INDEX reposts_by_number ON reposts (number);
+CREATE TABLE accounts (
+    account TEXT PRIMARY KEY, active INTEGER NOT NULL, version INTEGER
+) WITHOUT ROWID;
+CREATE TABLE withheld (
+    account, id, text, time, author, url, language, source, version, fingerprint
+);
+CREATE INDEX withheld_by_account ON withheld (account);
+DROP TABLE IF EXISTS cache_copies;
+DROP TABLE IF EXISTS cache_counts;
+"""
+SCHEMA = (_FORMAT_1, _FORMAT_2)
+"""The steps from an empty database to each format. A watcher takes those that a store lacks."""
+FORMAT_VERSION = len(SCHEMA)
 
 POST_COLUMNS = "number - 1, id, text, time, author, url, language, source"
 """What to select for `posts_frame`."""

@@ -19,7 +19,8 @@ def _impatient(monkeypatch):
         "jetstream._BATCH_SECONDS",
         "mastodon._SLOWEST_POLL_SECONDS",
         "outlet.TICK_SECONDS",
-        "lines.TICK_SECONDS",
+        "growing_file.TICK_SECONDS",
+        "growing_file._LAST_LINE_SECONDS",
     ):
         monkeypatch.setattr(f"microsumm.live.{name}", 0.02)
     monkeypatch.delenv("MASTODON_TOKEN", raising=False)
@@ -57,6 +58,7 @@ class Background:
 
     def __init__(self, source, store, stored, **keywords):
         assert source not in ("bluesky", "mastodon") or "//127.0.0.1:" in keywords["url"]
+        assert "//127.0.0.1:" in keywords.get("profiles_url", "//127.0.0.1:")
         self.updates, self.notices, self._errors, self._stored = [], [], [], stored
         self._stop = threading.Event()
         keywords = {

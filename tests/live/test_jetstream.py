@@ -1,5 +1,6 @@
 import re
 import threading
+from datetime import UTC, datetime
 
 import pytest
 
@@ -70,6 +71,64 @@ def test_what_happened_meanwhile_is_caught_up_on(jetstream, following):
         jetstream.publish("account", text="deleted")
         watcher.holds()
     assert not watcher.gaps
+
+
+def test_the_latest_state_of_an_account_decides(jetstream, following, store):
+    store_first(following, jetstream, 1, 2, 3)
+    with following() as watcher:
+        jetstream.publish("create", 4, "flood report 4")
+        jetstream.publish("account", text="deactivated")
+        watcher.holds()
+        jetstream.publish("delete", 1)
+        jetstream.publish("update", 2, "flood report 22")
+        jetstream.publish("create", 5, "flood report 5", did="did:plc:other")
+        watcher.holds(*reports(5))
+    jetstream.publish("account")
+    with following() as watcher:
+        watcher.holds(*reports(22, 3, 4, 5))
+        jetstream.publish("account", text="takendown")
+        watcher.holds(*reports(5))
+        jetstream.publish("account", text="deleted")
+        jetstream.publish("create", 6, "flood report 6", did="did:plc:other")
+        watcher.holds(*reports(5, 6))
+    assert not any(b"report 22" in file.read_bytes() for file in store.parent.iterdir())
+
+
+@pytest.mark.parametrize("include_private", [False, True])
+def test_an_author_who_opted_out_of_public_view_is_private(
+    jetstream, following, store, include_private
+):
+    jetstream.opted_out.add("did:plc:7")
+    options = {"profiles_url": jetstream.origin, "include_private": include_private}
+    store_first(following, jetstream, 99, **options)
+    jetstream.profile_refusals.append(503)
+    for number in range(30):
+        jetstream.publish("create", number, f"flood report {number}", did=f"did:plc:{number}")
+    with following(**options) as watcher:
+        watcher.holds(*reports(99, *(n for n in range(30) if n != 7 or include_private)))
+    assert any("HTTP 503 for profiles" in notice for notice in watcher.notices)
+    assert microsumm.summarize(store).scope.private is include_private
+
+
+@pytest.mark.parametrize("first", [True, False], ids=["first update", "later update"])
+def test_an_old_post_that_is_sent_again_keeps_its_date_and_is_no_news(
+    jetstream, following, store, first
+):
+    old, new = (
+        "Flood death toll rises to 230, evacuate Riverton now",
+        "Flood warning: evacuate Mill Lane",
+    )
+    written = datetime(2024, 9, 29, 8, tzinfo=UTC)
+    if not first:
+        store_first(following, jetstream, 1)
+    with following() as watcher:
+        watcher.until(lambda: len(jetstream.queries) == 2 - first)
+        jetstream.publish("sync")
+        jetstream.publish("create", "old", old, written=written)
+        jetstream.publish("create", "new", new)
+        watcher.holds(old, new, *reports(*[1] * (not first)))
+    assert [post.text for update in watcher.updates for post in update.posts] == [new]
+    assert read_store(store).frame.filter(text=old)["time"].item() == written
 
 
 def test_faults_lose_nothing_and_double_nothing(jetstream, following):

@@ -1,25 +1,14 @@
-import json
 import os
-import random
-import time
-from itertools import pairwise
+import shutil
+import threading
 
 import pytest
 
 import microsumm
 from microsumm.errors import InputError, OptionError
-from microsumm.live import lines
+from microsumm.live import growing_file
+from microsumm.live.outlet import Outlet
 from microsumm.store import read_store
-
-TEXTS = ["Flood on Mill Lane, go north", 'Café "Rive" is shut', "洪水警報", "Bridge closed"] * 2
-QUOTED = [text.replace('"', '""') for text in TEXTS]
-FILES = {
-    "posts.txt": "".join(f"{text}\n" for text in TEXTS),
-    "posts.jsonl": "".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(TEXTS)),
-    "posts.csv": "\ufeffID,Text\r\n"
-    + "".join(f'{n},"{t}\nmore"\r\n' for n, t in enumerate(QUOTED)),
-    "posts.tsv": "author\ttext\n" + "".join(f'tess\t"{text}"\n' for text in QUOTED),
-}
 
 
 def append(path, data):
@@ -37,25 +26,12 @@ def assert_as_read_at_once(path, store):
     assert read_store(store).frame.select(columns).rows() == expected.rows()
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_a_file_written_in_pieces_gives_the_posts_of_the_whole(tmp_path, store, watching, name):
-    path, data = tmp_path / name, FILES[name].encode()
-    path.touch()
-    cuts = [0, *sorted(random.Random(name).sample(range(len(data)), 3)), len(data)]
-    for start, end in pairwise(cuts):
-        append(path, data[start:end])
-        with watching(path, method="longest"):
-            time.sleep(0.05)
-    read_to_end(path, store, method="longest")
-    assert_as_read_at_once(path, store)
-
-
 @pytest.mark.parametrize(
     "name",
     ["crisislex/T26/*Alberta*.csv", "formats/twitwi-csv/bluesky*", "formats/x-v2/stream*.jsonl"],
 )
 def test_real_files_give_the_same_posts_in_small_reads(shared, store, monkeypatch, name):
-    monkeypatch.setattr(lines, "_CHUNK", 20_011)
+    monkeypatch.setattr(growing_file, "CHUNK", 20_011)
     path = min((shared / "data").glob(name))
     read_to_end(path, store, method="longest")
     assert_as_read_at_once(path, store)
@@ -71,19 +47,73 @@ def test_an_unfinished_last_line_is_replaced_when_it_grows(tmp_path, store, stor
     assert stored() == ["First report", "Second report"]
 
 
-def test_a_rotated_file_is_read_to_its_end_and_then_the_new_one(tmp_path, watching):
-    path, old = tmp_path / "posts.txt", tmp_path / "posts.txt.1"
+def test_a_renamed_file_is_followed_beside_the_new_one(tmp_path, watching):
+    path, old = tmp_path / "posts.txt", tmp_path / "yesterday"
     path.write_text("one\n")
     with watching(path) as watcher:
         watcher.holds("one")
         path.rename(old)
-        append(old, b"two\n")
-        path.write_text("three\n")
-        watcher.holds("one", "two", "three")
-        assert not any("Gap" in notice for notice in watcher.notices)
-        path.write_text("four and more\n")
-        watcher.holds("one", "two", "three", "four and more")
+        path.write_text("two\n")
+        watcher.holds("one", "two")
+        append(old, b"three\nfou")
+        watcher.holds("one", "two", "three", "fou")
+    append(old, b"r\n")
+    with watching(path) as again:
+        again.holds("one", "two", "three", "four")
+    assert not watcher.gaps + again.gaps
+
+
+@pytest.mark.parametrize("rotate", [os.rename, shutil.copy], ids=["renamed", "copied"])
+def test_rotations_while_nobody_watched_lose_nothing(tmp_path, store, stored, rotate):
+    path = tmp_path / "posts.csv"
+    path.write_text("text,visibility\none,public\n")
+    read_to_end(path, store)
+    (tmp_path / "others.csv").write_text("text,visibility\none,public\nelsewhere,public\n")
+    for day, text in enumerate(("two", "three"), 1):
+        append(path, f"{text},public\nsecret,direct\n".encode())
+        rotate(path, earlier := tmp_path / f"posts.csv.{3 - day}")
+        os.utime(earlier, (day, day))
+        path.write_text("")
+    append(path, b"secret,direct\nfour,public\n")
+    assert not read_to_end(path, store)[-1].gaps
+    assert stored() == ["one", "two", "three", "four"]
+
+
+@pytest.mark.parametrize("hole", [0, 700_001])
+def test_an_emptied_file_keeps_its_posts_and_its_columns(tmp_path, watching, hole):
+    path = tmp_path / "posts.csv"
+    path.write_text("visibility,text\npublic,Quay Road is shut\n")
+    with watching(path) as watcher:
+        watcher.holds("Quay Road is shut")
+        path.write_bytes(bytes(hole) + b"direct,Meet me at home\npublic,Ferry stopped\n")
+        watcher.holds("Quay Road is shut", "Ferry stopped")
     assert len(watcher.gaps) == 1
+    append(path, b"direct,Call me\npublic,Rain again\n")
+    with watching(path) as watcher:
+        watcher.holds("Quay Road is shut", "Ferry stopped", "Rain again")
+
+
+@pytest.mark.parametrize("before", [1, 400])
+def test_a_stray_quote_costs_only_its_row_and_holds_none_up(tmp_path, watching, before):
+    path, texts = tmp_path / "posts.csv", [f"Report number {n}" for n in range(before)]
+    path.write_text("id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(texts)))
+    with watching(path, method="longest") as watcher:
+        append(path, b'a,"never closed\nb,Ferry stopped\n')
+        watcher.holds(*texts, "Ferry stopped")
+        append(path, b'c,"Rain, again"\n')
+        watcher.holds(*texts, "Ferry stopped", "Rain, again")
+
+
+def test_a_title_is_no_refusal_while_the_header_may_yet_come(tmp_path, watching, monkeypatch):
+    looked, sleep = threading.Event(), Outlet.sleep
+    monkeypatch.setattr(Outlet, "sleep", lambda own, s: (s and looked.set(), sleep(own, s)))
+    (path := tmp_path / "posts.csv").touch()
+    with watching(path, text_column="said") as watcher:
+        watcher.until(looked.is_set)
+        append(path, b"Calls to the hotline\n")
+        watcher.says("Waiting for more lines")
+        append(path, b"id,said\n1,Ferry stopped\n")
+        watcher.holds("Ferry stopped")
 
 
 def test_a_file_saved_anew_with_more_lines_doubles_nothing(tmp_path, store, stored):

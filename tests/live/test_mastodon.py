@@ -58,6 +58,19 @@ def test_polling_finds_old_edits_deletions_and_late_posts(mastodon, following):
         watcher.holds(*reports(range(3, 99)), "#flood corrected", "no tag any more", "#flood late")
 
 
+@pytest.mark.parametrize("include_private", [False, True])
+def test_a_post_for_followers_is_private(mastodon, following, store, include_private):
+    first, _ = post(mastodon, range(2))
+    mastodon.statuses[first]["visibility"] = "private"
+    with following(include_private=include_private) as watcher:
+        watcher.holds(*reports([0, 1] if include_private else [1]))
+    post(mastodon, [2])
+    with following(closing_digest=True) as watcher:
+        watcher.holds(*reports([0, 1, 2] if include_private else [1, 2]))
+    for result in (watcher.updates[-1], microsumm.summarize(store)):
+        assert ("private posts" in result.render()) is include_private
+
+
 def test_a_post_with_two_tags_counts_once(mastodon, following):
     texts = ["#flood and #storm", "#storm alone", "#洪水 alone"]
     for text in texts:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -64,10 +65,24 @@ def test_a_store_of_format_1_knows_its_posts_and_deletions(store, feed, stored):
     assert stored() == ["Flood on Mill Lane", "洪水警報", "Quay Road is shut"]
 
 
-def test_the_caches_of_the_first_release_are_dropped(store, feed):
-    write(store, VERSION_1 + "CREATE TABLE cache_copies (post); CREATE TABLE cache_counts (a);")
-    assert feed("Quay Road is shut").digest.input.used == 3
-    assert b"cache_counts" not in store.read_bytes()
+def test_a_store_that_the_first_release_wrote_resumes_its_file(tmp_path, store, feed, stored):
+    written, path = Path(__file__).with_name("format_1"), tmp_path.resolve() / "feed.jsonl"
+    path.write_bytes((written / "feed.jsonl").read_text().encode())
+    write(store, (written / "store.sql").read_text().replace("FEED", str(path)))
+    texts, revision = stored(), store_revision(store)
+    assert len(texts) == 4
+    assert feed() is None
+    assert (stored(), store_revision(store)) == (texts, revision)
+    deleted_before = {
+        "id_str": "1900000000000000004",
+        "text": "Gone",
+        "user": {"screen_name": "al"},
+    }
+    update = feed(
+        "Ferry stopped", deleted_before, {"delete": {"status": {"id_str": "1900000000000000001"}}}
+    )
+    assert stored() == [*texts[2:], "Ferry stopped"]
+    assert (update.withdrawn, update.gaps) == ((0,), ())
 
 
 def test_a_store_of_format_1_resumes_at_its_cursor(store, jetstream, watching):
@@ -80,7 +95,7 @@ def test_a_store_of_format_1_resumes_at_its_cursor(store, jetstream, watching):
 @pytest.mark.parametrize(
     ("sql", "problem"),
     [
-        (VERSION_1 + "PRAGMA user_version = 2;", "Upgrade microsumm"),
+        (VERSION_1 + "PRAGMA user_version = 3;", "Upgrade microsumm"),
         ("CREATE TABLE posts (text)", "not a store"),
         (VERSION_1 + "DROP TABLE posts; CREATE VIEW posts AS SELECT 1;", "altered"),
         (VERSION_1 + "ALTER TABLE posts ADD more AS (1);", "altered"),

@@ -103,6 +103,15 @@ def test_an_edit_that_keeps_the_text_is_no_news_and_an_old_copy_no_edit(feed, st
     assert stored() == [NEWS]
 
 
+def test_an_old_post_in_a_file_of_events_is_no_news(feed):
+    feed(bluesky("create", "a", "Flood on Mill Lane", second=0))
+    old = bluesky("create", "b", NEWS, second=1)
+    old["commit"]["record"]["createdAt"] = "2024-09-29T08:00:00Z"
+    update = feed(old)
+    assert not update.posts
+    assert [post.time.year for post in update.digest.posts] == [2024, 2026]
+
+
 def test_an_update_that_could_not_be_delivered_comes_again(tmp_path, store):
     (path := tmp_path / "posts.txt").write_text(f"{NEWS}\n")
     updates = microsumm.watch(path, store, once=True)
@@ -154,7 +163,7 @@ def invented(rng):
 def batch(texts, version, deleted):
     columns = dict.fromkeys(POST_SCHEMA) | {"id": list(texts), "text": list(texts.values())}
     posts = pl.DataFrame(columns).cast(POST_SCHEMA).with_columns(version=pl.lit(version, pl.Int64))
-    return Batch(Changes(posts, deleted))
+    return Batch(Changes(posts.with_columns(original=pl.lit(None, pl.String)), deleted))
 
 
 @pytest.mark.parametrize("seed", range(2))

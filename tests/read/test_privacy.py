@@ -141,7 +141,6 @@ def test_every_output_says_that_it_has_private_posts(tmp_path):
     assert all("private posts" in summary.render(format) for format in summary.renderers)
     *_, update = microsumm.watch(path, store, once=True, include_private=True)
     assert all("private" in update.render(format) for format in ("text", "json"))
-    assert microsumm.summarize(store, 1, include_private=True).scope.private
-    for source in (path, store):
-        with pytest.raises(InputError, match=r"1 private.*--include-private"):
-            microsumm.summarize(source)
+    assert "private posts" in microsumm.summarize(store, 1).render()
+    with pytest.raises(InputError, match=r"1 private.*--include-private"):
+        microsumm.summarize(path)

@@ -33,6 +33,9 @@ def command(
     streaming_url: Annotated[
         str | None, typer.Option(help="Mastodon's streaming server, if it is another host.")
     ] = None,
+    profiles_url: Annotated[
+        str | None, typer.Option(help="The Bluesky server to ask which authors opted out.")
+    ] = None,
     interval: Annotated[str, typer.Option(help="Time between updates, as in 30s or 5m.")] = "1m",
     idle_timeout: Annotated[str, typer.Option(help="Reconnect after this much silence.")] = "45s",
     once: Annotated[bool, typer.Option("--once", help="Stop at the end of the file.")] = False,
@@ -50,7 +53,7 @@ def command(
 ) -> None:
     """Follow a live event and print what is new.
 
-    Mastodon is streamed if MASTODON_TOKEN holds a token, and polled otherwise.
+    Mastodon is streamed if MASTODON_TOKEN holds a user's token, and polled otherwise.
     """
     stop = threading.Event()
     updates = microsumm.watch(
@@ -61,6 +64,7 @@ def command(
         place=place,
         url=url,
         streaming_url=streaming_url,
+        profiles_url=profiles_url,
         interval=interval,
         idle_timeout=idle_timeout,
         once=once,

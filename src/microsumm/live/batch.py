@@ -21,8 +21,10 @@ class Batch:
     aliases: Mapping[str, str] = field(default_factory=dict)
     """For ids of posts, the names by which this feed will announce their deletion."""
     deleted_aliases: Sequence[str] = ()
-    outgrown: Collection[bytes] = ()
-    """Fingerprints of posts that turned out to be the first part of a line."""
+    erased: Sequence[str] = ()
+    """Bluesky accounts that were deleted, as `at://DID/`. Their posts are not kept for a return."""
+    replaces: Collection[bytes] = ()
+    """Fingerprints of the tentative posts that an earlier reading of the same bytes gave."""
     ordered: bool = False
     """The feed tells a post's history in order, so a deletion need not be remembered."""
     gap: bool = False

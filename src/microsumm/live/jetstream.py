@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode
@@ -11,11 +12,14 @@ import msgspec
 
 from microsumm.errors import InputError, require
 from microsumm.hosts import is_loopback
-from microsumm.live import network
-from microsumm.live.jetstream_events import FEED, Cursor, Event, batch_of, cursor_at, decoded
+from microsumm.live import jetstream_events, network, profiles
+from microsumm.live.batch import Batch
+from microsumm.live.jetstream_events import FEED, Cursor, Event, cursor_at
 from microsumm.live.match import Keywords
-from microsumm.live.network import Backoff
+from microsumm.live.network import Backoff, Interrupted
 from microsumm.live.outlet import TICK_SECONDS, Outlet
+from microsumm.read.incremental import changes
+from microsumm.read.options import ReadOptions
 from microsumm.render.outline import when
 
 if TYPE_CHECKING:
@@ -35,12 +39,23 @@ _OVERLAP_MICROSECONDS = 5_000_000  # Clocks differ between hosts, so a time curs
 
 
 class Jetstream:
-    def __init__(self, url: str | None, keywords: Keywords, idle_seconds: float) -> None:
+    def __init__(
+        self,
+        url: str | None,
+        profiles_url: str | None,
+        keywords: Keywords,
+        options: ReadOptions,
+        idle_seconds: float,
+    ) -> None:
         require("websockets", "watch")
         self._url = network.address(url or DEFAULT_URL, "ws")
         self._path = self._url.path or V2_PATH
         self._host = network.host_of(self._url)
-        self._keywords, self._idle_seconds = keywords, idle_seconds
+        self._keywords, self._options, self._idle_seconds = keywords, options, idle_seconds
+        # A watcher that is pointed at this machine turns to no other unasked.
+        if not (profiles_url or is_loopback(self._url.hostname)):
+            profiles_url = profiles.DEFAULT_URL
+        self._profiles = profiles.Profiles(profiles_url, idle_seconds) if profiles_url else None
         self._cursor = Cursor()
 
     def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
@@ -48,16 +63,19 @@ class Jetstream:
 
         self._cursor = msgspec.convert(cursors.get(FEED, {}), Cursor)
         backoff = Backoff(outlet, self._host)
-        while True:
-            try:
-                with self._connect() as connection:
-                    self._read(connection, outlet, backoff)
-            except InvalidStatus as refusal:
-                self._refused(refusal.response, outlet, backoff)
-            except TimeoutError:
-                backoff.wait(f"silent for {self._idle_seconds:g} s")
-            except (WebSocketException, OSError, EOFError) as error:
-                backoff.wait(getattr(error, "strerror", None) or "the connection was lost")
+        with closing(self._profiles) if self._profiles else nullcontext():
+            while True:
+                try:
+                    with self._connect() as connection:
+                        self._read(connection, outlet, backoff)
+                except InvalidStatus as refusal:
+                    self._refused(refusal.response, outlet, backoff)
+                except Interrupted as fault:
+                    backoff.wait(*fault.args)
+                except TimeoutError:
+                    backoff.wait(f"silent for {self._idle_seconds:g} s")
+                except (WebSocketException, OSError, EOFError) as error:
+                    backoff.wait(getattr(error, "strerror", None) or "the connection was lost")
 
     @property
     def _is_version_2(self) -> bool:
@@ -106,7 +124,9 @@ class Jetstream:
         held: list[Event] = []
         while True:
             frames = self._next_frames(connection)
-            events = list(decoded(frames))
+            # Ends here if the watcher has stopped meanwhile.
+            outlet.sleep(0)
+            events = list(jetstream_events.decoded(frames))
             placed = [event for event in events if cursor_at(event, self._host)]
             first = (
                 placed and not held and self._cursor is start and cursor_at(placed[0], self._host)
@@ -123,10 +143,27 @@ class Jetstream:
             cursor = cursor_at(held[-1], self._host) if held else None
             # The overlap is stored in one go, or it would revive deleted posts for a moment.
             if cursor and (by_seq or cursor.time_us >= start.time_us):
-                outlet.send(batch_of(held, self._keywords, cursor, len(frames) - len(events)))
+                outlet.send(self._batch(held, cursor, len(frames) - len(events)))
                 self._cursor, held = cursor, []
             if self._cursor != start:
                 backoff.succeeded()
+
+    def _batch(self, events: list[Event], cursor: Cursor, broken: int) -> Batch:
+        latest = jetstream_events.last_words(events)
+        wanted = jetstream_events.wanted(latest.values(), self._keywords)
+        if self._profiles:
+            wanted = self._profiles.with_labels(wanted)
+        accounts = [event for event in events if "account" in event]
+        found = changes([*wanted, *accounts], include_private=self._options.include_private)
+        # Whatever gave no post replaces its post with nothing, as when only a picture is left.
+        deleted = list(latest.keys() - set(found.posts["id"]))
+        return Batch(
+            replace(found, deleted=deleted, skipped=found.skipped + broken, notices=()),
+            FEED,
+            msgspec.to_builtins(cursor),
+            erased=jetstream_events.erased_accounts(accounts),
+            ordered=True,
+        )
 
     def _next_frames(self, connection: "ClientConnection") -> list[Any]:
         from websockets.exceptions import ConnectionClosed

@@ -1,6 +1,6 @@
 """What the frames of either Jetstream version mean."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from itertools import compress
 from typing import Any
@@ -8,9 +8,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from microsumm.live.batch import Batch
 from microsumm.live.match import Keywords
-from microsumm.read.incremental import Changes, changes
 from microsumm.read.platforms.record import dig
 
 Event = dict[str, Any]
@@ -46,19 +44,24 @@ def cursor_at(event: Event, host: str) -> Cursor | None:
         return None
 
 
-def batch_of(events: list[Event], keywords: Keywords, cursor: Cursor, skipped: int) -> Batch:
-    """The last word on each record. Some clients edit by deleting a post and making it again."""
-    latest: dict[str, tuple[Event, Any]] = {}
+def last_words(events: list[Event]) -> dict[str, Event]:
+    """By the id of its record. Some clients edit by deleting a post and making it again."""
+    latest = {}
     for event in events:
-        commit, account = event.get("commit", event), f"at://{event.get('did')}/"
+        commit = event.get("commit", event)
         if isinstance(commit, dict) and "rkey" in commit:
-            text = dig(commit, "record", "text") if commit.get("operation") == "create" else None
-            latest[f"{account}{commit.get('collection')}/{commit['rkey']}"] = event, text
-    # Reading a post costs ten times as much as seeing that it is not wanted.
-    texts = pl.Series([text for _, text in latest.values()], dtype=pl.String, strict=False)
-    wanted = compress(latest.values(), keywords.found_in(texts).fill_null(True))
-    found = changes([*(event for event, _ in wanted), *(e for e in events if "account" in e)])
-    # Whatever gave no post replaces its post with nothing, as when only a picture is left.
-    deleted = {*found.deleted, *latest.keys() - set(found.posts["id"])}
-    position = msgspec.to_builtins(cursor)
-    return Batch(Changes(found.posts, list(deleted), skipped), FEED, position, ordered=True)
+            latest[f"at://{event.get('did')}/{commit.get('collection')}/{commit['rkey']}"] = event
+    return latest
+
+
+def wanted(events: Collection[Event], keywords: Keywords) -> list[Event]:
+    """All but new posts without the keywords. Reading one costs ten times as much as this."""
+    commits = (event.get("commit", event) for event in events)
+    texts = [dig(c, "record", "text") if c.get("operation") == "create" else None for c in commits]
+    found = keywords.found_in(pl.Series(texts, dtype=pl.String, strict=False))
+    return list(compress(events, found.fill_null(True)))
+
+
+def erased_accounts(events: list[Event]) -> list[str]:
+    states = {str(event.get("did")): dig(event, "account", "status") for event in events}
+    return [f"at://{did}/" for did, status in states.items() if status == "deleted"]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from microsumm.live import reposts
 from microsumm.live.batch import Batch
 from microsumm.live.commit import commit
 from microsumm.live.match import Keywords
@@ -34,6 +35,7 @@ class Loop:
 
     def updates(self, path: Path, *, closing_digest: bool) -> Updates:
         with open_store(path) as store, closing(Outlet(self.source, store.cursors())) as outlet:
+            reposts.note_earlier(store)
             reporter, ended, busy = Reporter(store, self.request), False, 0.0
             while not ended:
                 self._beat(store, outlet, closed=False)

@@ -17,10 +17,11 @@ import msgspec
 
 from microsumm.errors import OptionError
 from microsumm.live.batch import Batch
-from microsumm.live.mastodon_api import TOKEN_VARIABLE, Interrupted, Missing, Refused, Server
-from microsumm.live.network import Backoff
+from microsumm.live.mastodon_api import TOKEN_VARIABLE, Missing, Refused, Server
+from microsumm.live.network import Backoff, Interrupted
 from microsumm.live.outlet import Outlet
 from microsumm.read.incremental import Changes, changes
+from microsumm.read.options import ReadOptions
 from microsumm.store import reading
 
 Status = dict[str, Any]
@@ -52,6 +53,7 @@ class Mastodon:
         streaming_url: str | None,
         tags: Sequence[str],
         store: Path,
+        options: ReadOptions,
         interval: float,
         idle_seconds: float,
     ) -> None:
@@ -65,7 +67,7 @@ class Mastodon:
         self._streams = Server(streaming_url or url, idle_seconds)
         if streaming_url and not self._server.has_token:
             raise OptionError(f"Streaming needs a user's token: set {TOKEN_VARIABLE}.")
-        self._store = store
+        self._store, self._options = store, options
         self._pause = min(max(interval / 2, _FASTEST_POLL_SECONDS), _SLOWEST_POLL_SECONDS)
 
     def run(self, outlet: Outlet, cursors: Mapping[str, Any]) -> None:
@@ -107,13 +109,13 @@ class Mastodon:
                     break
                 recent = page + recent
             tag.newest = recent[-1]["id"] if recent else "0"
-            outlet.send(replace(_batch(tag, recent), cursor=tag.newest))
+            outlet.send(replace(self._batch(tag, recent), cursor=tag.newest))
         # A short page is not the last: the server filters a page after cutting it.
         while page := self._page(outlet, tag, min_id=tag.newest):
             if _alias(page[-1]["id"]) <= _alias(tag.newest):
                 break
             tag.newest = page[-1]["id"]
-            outlet.send(replace(_batch(tag, page), cursor=tag.newest))
+            outlet.send(replace(self._batch(tag, page), cursor=tag.newest))
 
     def _look_back(self, outlet: Outlet, tag: _Tag) -> None:
         """The latest page, since young posts change most, and the next few older ones."""
@@ -135,12 +137,12 @@ class Mastodon:
             stored = {alias for (alias,) in store.execute(query, (tag.feed, low, high, 2 * _PAGE))}
             query = "SELECT min(alias) FROM aliases WHERE feed = ?"
             (oldest,) = store.execute(query, (tag.feed,)).fetchone()
-        outlet.send(_batch(tag, page))
+        outlet.send(self._batch(tag, page))
         # A post can leave a timeline and live on, so only its own address can tell.
         for alias in sorted(stored - {_alias(status["id"]) for status in page}):
             try:
                 status = self._server.get(outlet, f"statuses/{quote(alias.lstrip())}", dict)
-                outlet.send(_batch(tag, [status]))
+                outlet.send(self._batch(tag, [status]))
             except Missing:
                 outlet.send(Batch(feed=tag.feed, deleted_aliases=[alias]))
             except Refused:
@@ -154,7 +156,7 @@ class Mastodon:
                 for event, data in self._streams.stream(tag.name):
                     backoff.succeeded()
                     if event in ("update", "status.update", "delete"):
-                        outlet.send(_event(tag, event, data))
+                        outlet.send(self._event(tag, event, data))
                 raise Interrupted("the server closed it")
             except Interrupted as fault:
                 backoff.wait(*fault.args)
@@ -162,6 +164,27 @@ class Mastodon:
                 hint = "A stream on another host has to be named with --streaming-url."
                 outlet.say(f"Polling #{tag.name}, not streaming: {refusal} {hint}")
                 return
+
+    def _batch(self, tag: _Tag, statuses: list[Status]) -> Batch:
+        found = changes(statuses, include_private=self._options.include_private)
+        aliases = {
+            str(status.get("uri")): _alias(status["id"]) for status in filter(_has_id, statuses)
+        }
+        # A post that is edited down to its picture has no text left to keep.
+        edited = {str(status.get("uri")) for status in statuses if status.get("edited_at")}
+        emptied = list(edited - set(found.posts["id"]))
+        return Batch(
+            replace(found, deleted=[*found.deleted, *emptied], skipped=0, notices=()),
+            tag.feed,
+            aliases=aliases,
+        )
+
+    def _event(self, tag: _Tag, name: str, data: str) -> Batch:
+        if name == "delete":
+            return Batch(feed=tag.feed, deleted_aliases=[_alias(data.strip('" '))])
+        with suppress(ValueError):
+            return self._batch(tag, [msgspec.json.decode(data, type=dict)])
+        return Batch(Changes(skipped=1))
 
 
 def _has_id(status: Any) -> bool:
@@ -171,20 +194,3 @@ def _has_id(status: Any) -> bool:
 def _alias(id: str) -> str:
     """Ids are strings that sort by length first."""
     return id.rjust(_ID_WIDTH)
-
-
-def _batch(tag: _Tag, statuses: list[Status]) -> Batch:
-    found = changes(statuses)
-    aliases = {str(status.get("uri")): _alias(status["id"]) for status in filter(_has_id, statuses)}
-    # A post that is edited down to its picture has no text left to keep.
-    edited = {str(status.get("uri")) for status in statuses if status.get("edited_at")}
-    emptied = list(edited - set(found.posts["id"]))
-    return Batch(Changes(found.posts, emptied), tag.feed, aliases=aliases)
-
-
-def _event(tag: _Tag, name: str, data: str) -> Batch:
-    if name == "delete":
-        return Batch(feed=tag.feed, deleted_aliases=[_alias(data.strip('" '))])
-    with suppress(ValueError):
-        return _batch(tag, [msgspec.json.decode(data, type=dict)])
-    return Batch(Changes(skipped=1))

@@ -12,6 +12,7 @@ import msgspec
 from microsumm.errors import InputError, OptionError, require
 from microsumm.hosts import is_loopback
 from microsumm.live import network
+from microsumm.live.network import Interrupted
 from microsumm.live.outlet import Outlet
 
 if TYPE_CHECKING:
@@ -27,10 +28,6 @@ class Refused(InputError):
 
 class Missing(Refused):
     """The server has nothing at this address."""
-
-
-class Interrupted(Exception):
-    """A fault that calls for another try. Its arguments are those of `Backoff.wait`."""
 
 
 class Server:

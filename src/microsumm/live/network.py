@@ -56,6 +56,10 @@ def seconds_asked(headers: Mapping[str, str], name: str = "Retry-After") -> floa
     return min(max(seconds, 0), _LONGEST_LIMIT_SECONDS)
 
 
+class Interrupted(Exception):
+    """A fault that calls for another try. Its arguments are those of `Backoff.wait`."""
+
+
 class Backoff:
     def __init__(self, outlet: Outlet, name: str, *, essential: bool = True) -> None:
         """Without an `essential` connection, the watcher is out of touch with its source."""

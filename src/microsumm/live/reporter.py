@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from microsumm.live.jetstream_events import FEED
 from microsumm.live.update import Update
 from microsumm.live.window import LATEST_SHOWN, Window
 from microsumm.live.writer import Writer
@@ -16,6 +17,9 @@ from microsumm.summary import Summary
 from microsumm.types import Ints, Post
 
 _WITHDRAWN = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
+_LATE_MICROSECONDS = 24 * 3_600_000_000  # A phone that was offline sends its posts within a day.
+# Bluesky sends an account's old posts again when it is moved or repaired.
+_OLD = "SELECT number - 1 FROM posts WHERE number > ? AND id LIKE 'at://%' AND time < ?"
 
 
 class Reporter:
@@ -45,6 +49,9 @@ class Reporter:
         self._undelivered = {
             "reported": store.next_index,
             "reported revision": store.get("revision"),
+            "reported time": self._stream_time()
+            or prepared.table.frame["time"].to_physical().max()
+            or 0,
             "reported figures": {figure.label: figure.current.value for figure in figures},
             "waiting": [post.index for post in waiting],
             "gaps": [],
@@ -66,19 +73,25 @@ class Reporter:
             self.store.delete("number", (index + 1 for index in update.withdrawn), table="shown")
             self.store.put(self._undelivered)
 
+    def _stream_time(self) -> int:
+        return self.store.get(f"cursor {FEED}", {}).get("time_us", 0)
+
     def _news(self, view: View, digest: Summary) -> list[list[Post]]:
         """This update's posts, and the best that find no room, which compete again for the next."""
-        if not (reported := self.store.get("reported")):
-            return [digest.posts, []]
+        reported = self.store.get("reported", 0)
+        then = self.store.get("reported time", self._stream_time())
+        old = set(self.store.column(_OLD, reported, then - _LATE_MICROSECONDS))
+        if not reported:
+            return [[post for post in digest.posts if post.index not in old], []]
         indexes, selector = view.posts["index"], Selector(view.findings, self._request)
-        added = set(view.rows_of(indexes.filter(indexes >= reported)))
+        added = set(view.rows_of(sorted(set(indexes.filter(indexes >= reported)) - old)))
         # A post that was passed over gets another chance if its copies carry it into the digest.
         passed_over = set(view.rows_of(indexes.filter(indexes < reported)))
         passed_over -= set(view.rows_of([post.index for post in digest.posts]))
         waiting = set(view.rows_of(self.store.get("waiting", [])))
         shown = view.rows_of(self.store.column(f"SELECT number - 1 FROM ({LATEST_SHOWN})"))
         rows: Ints = np.array(sorted((added - passed_over | waiting) - set(shown)), dtype=np.int64)
-        rows = selector.worth_reading(rows) if len(rows) else rows
+        rows = selector.worth_reading(rows)
         first = selector.news(rows, shown)
         second = selector.news(np.setdiff1d(rows, first.rows), [*shown, *first.rows])
         return [present(view.findings, chosen, explain=False) for chosen in (first, second)]

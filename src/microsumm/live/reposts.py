@@ -1,4 +1,4 @@
-"""A repost leaves the store with its original. Aliases note what each is a repost of."""
+"""A repost leaves the store with its original, whichever of the two came first."""
 
 from collections.abc import Sequence
 
@@ -8,31 +8,44 @@ from microsumm.live.batch import fingerprint
 from microsumm.live.writer import Writer
 from microsumm.read import edits
 
-_FEED = "repost of"
+_AT_ONCE = 50_000  # Posts that take some tens of MB.
+_NOTE = "INSERT OR IGNORE INTO reposts SELECT ?, number FROM posts WHERE fingerprint = ?"
+_WITHDRAW = "DELETE FROM posts WHERE number IN (SELECT number FROM reposts WHERE original = ?)"
 
 
-def admitted(store: Writer, posts: pl.DataFrame) -> pl.DataFrame:
-    """Without the reposts of what was withdrawn before. The others are noted."""
-    marks = posts.get_column("fingerprint", default=pl.Series([None] * len(posts)))
-    posts = posts if "original" in posts else posts.with_columns(original=pl.lit(None, pl.String))
+def originals(posts: pl.DataFrame) -> list[list[bytes]]:
+    """For each post, the marks under which its original may be withdrawn."""
     names = posts.select(pl.concat_list(edits.originals()).list.drop_nulls()).to_series()
-    refused = []
-    for at in (names.list.len() > 0).arg_true():
-        id, originals = posts["id"][at], [fingerprint(_FEED, name) for name in names[at]]
-        if any(store.column("SELECT 1 FROM deleted WHERE fingerprint = ?", o) for o in originals):
-            refused.append(at)
-            continue
-        mark = marks[at] or fingerprint(id, posts["text"][at])
-        rows = [(f"{_FEED} {original.hex()}", mark.hex(), id or "") for original in originals]
-        store.connection.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?, ?)", rows)
-    return posts.filter(~pl.int_range(pl.len()).is_in(refused)) if refused else posts
+    return [list(map(_mark, own)) for own in names.to_list()]
+
+
+def note(store: Writer, posts: pl.DataFrame) -> None:
+    """Of stored posts, given with their `fingerprint`."""
+    both = zip(originals(posts), posts["fingerprint"], strict=True)
+    store.connection.executemany(_NOTE, ((mark, post) for marks, post in both for mark in marks))
+
+
+def note_earlier(store: Writer) -> None:
+    """Those that were stored in format 1, which tell their originals only by their text."""
+    if store.get("reposts noted"):
+        return
+    query = "SELECT text, NULL, fingerprint FROM posts WHERE text LIKE 'RT @%'"
+    schema = {"text": pl.String, "original": pl.String, "fingerprint": pl.Binary}
+    with store.connection:
+        rows = store.connection.execute(query)
+        while part := rows.fetchmany(_AT_ONCE):
+            note(store, pl.DataFrame(part, schema, orient="row"))
+        store.put({"reposts noted": True})
 
 
 def withdraw(store: Writer, going: pl.DataFrame, names: Sequence[str] = ()) -> int:
     """The reposts of posts that are `going`, which they may know only by text, and of `names`."""
     by_text = going.select(edits.repost_name(pl.col("author"), pl.col("text"))).to_series()
-    originals = {fingerprint(_FEED, name) for name in (*names, *by_text)}
-    store.connection.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", zip(originals))
-    query = "DELETE FROM aliases WHERE feed = ? RETURNING alias"
-    marks = [mark for one in originals for mark in store.column(query, f"{_FEED} {one.hex()}")]
-    return store.delete("fingerprint", map(bytes.fromhex, marks))
+    marks = list(map(_mark, {*names, *by_text}))
+    store.remember_deleted(marks)
+    return store.connection.executemany(_WITHDRAW, zip(marks)).rowcount
+
+
+def _mark(name: str) -> bytes:
+    # Apart from the marks of deleted ids, since a private post stops only its reposts.
+    return fingerprint("repost of", name)

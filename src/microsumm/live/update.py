@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from microsumm.errors import unknown_name
-from microsumm.render.inert import one_line
 from microsumm.render.json import dumps, figure_data, post_data
 from microsumm.render.outline import count_of, when
+from microsumm.render.text import body
 from microsumm.summary import Summary
 from microsumm.types import Figure, Post
 
@@ -66,4 +66,4 @@ class Update:
         if self.withdrawn_figures:
             lines.append(f"No longer supported by posts: {', '.join(self.withdrawn_figures)}.")
         news = replace(self.digest, posts=self.posts, figures=self.figures)
-        return "".join(f"{one_line(line)}\n" for line in lines) + f"{news.render()}\n"
+        return f"{body(news, lines)}\n"

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from microsumm.errors import OptionError
+from microsumm.live.growing_file import GrowingFile
 from microsumm.live.jetstream import Jetstream
-from microsumm.live.lines import GrowingFile, follow_pipe
+from microsumm.live.lines import follow_pipe
 from microsumm.live.loop import Loop, Updates
 from microsumm.live.mastodon import Mastodon
 from microsumm.live.match import Keywords
@@ -29,6 +30,7 @@ _ONLY_FOR = {
     "url": ("bluesky", "mastodon"),
     "tag": ("mastodon",),
     "streaming_url": ("mastodon",),
+    "profiles_url": ("bluesky",),
     "once": ("a file or pipe",),
 }
 
@@ -42,6 +44,7 @@ def watch(
     place: str | None = None,
     url: str | None = None,
     streaming_url: str | None = None,
+    profiles_url: str | None = None,
     interval: Period = "1m",
     idle_timeout: Period = "45s",
     once: bool = False,
@@ -64,6 +67,7 @@ def watch(
         place: tell only of posts about this place or places within it. All are stored.
         url: the Jetstream or Mastodon server.
         streaming_url: Mastodon's streaming server, where that is another host.
+        profiles_url: the Bluesky server that tells which authors stay out of public view.
         interval: the time between updates, in seconds or as in "30s".
         idle_timeout: how long a connection may be silent before it is made anew.
         once: stop at the end of the file.
@@ -82,18 +86,18 @@ def watch(
     phrases, tags, store = _listed(match), _listed(tag), Path(store)
     service = source.lower() if isinstance(source, str) else ""
     kind = service if service in ("bluesky", "mastodon") else "a file or pipe"
-    given = {"url": url, "tag": tags, "streaming_url": streaming_url, "once": once}
-    for name, value in given.items():
-        if value and kind not in _ONLY_FOR[name]:
-            raise OptionError(f"{name} is for {' and '.join(_ONLY_FOR[name])}, not for {kind}.")
+    given = locals() | {"tag": tags}
+    for name, kinds in _ONLY_FOR.items():
+        if given[name] and kind not in kinds:
+            raise OptionError(f"{name} is for {' and '.join(kinds)}, not for {kind}.")
     keywords = Keywords(phrases) if phrases else None
     feed: Source
     if kind == "bluesky":
         if keywords is None:
             raise OptionError("Say what to keep of all Bluesky's posts, as in --match flood.")
-        feed = Jetstream(url, keywords, idle).run
+        feed = Jetstream(url, profiles_url, keywords, reading, idle).run
     elif kind == "mastodon":
-        feed = Mastodon(url, streaming_url, tags, store, seconds, idle).run
+        feed = Mastodon(url, streaming_url, tags, store, reading, seconds, idle).run
     else:
         feed = _lines(Path(source), store, reading, once=once)
     loop = Loop(feed, request, keywords, seconds, stop or threading.Event(), on_notice)
@@ -113,6 +117,4 @@ def _seconds(period: Period) -> float:
 def _lines(path: Path, store: Path, reading: ReadOptions, *, once: bool) -> Source:
     if (piped := str(path) == "-") or path.is_fifo() or path.is_char_device():
         return partial(follow_pipe, None if piped else path, reading)
-    if path.resolve() == store.resolve():
-        raise OptionError(f"{path} cannot be both the source and the store.")
-    return GrowingFile(path, reading, once=once).run
+    return GrowingFile(path, store, reading, once=once).run

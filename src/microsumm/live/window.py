@@ -29,7 +29,6 @@ _CLAIMING = 100_000  # The latest posts with figures: all that a disaster of two
 
 LATEST_SHOWN = f"SELECT number FROM shown ORDER BY 1 DESC LIMIT {_SHOWN}"
 _TABLE = """
-DROP TABLE IF EXISTS cache_copies; DROP TABLE IF EXISTS cache_counts; -- Those of release 0.1.
 DROP TABLE IF EXISTS cache_past;
 CREATE TABLE cache_past (
     number INTEGER PRIMARY KEY REFERENCES posts ON DELETE CASCADE, wording INTEGER, claims INTEGER

@@ -10,10 +10,18 @@ from typing import Any
 import polars as pl
 
 from microsumm.errors import InputError, MicrosummError
-from microsumm.store import BUSY_SECONDS, POST_COLUMNS, SCHEMA, is_set_up, posts_frame
+from microsumm.store import (
+    BUSY_SECONDS,
+    FORMAT_VERSION,
+    POST_COLUMNS,
+    SCHEMA,
+    is_set_up,
+    posts_frame,
+)
 
 LISTED = "(SELECT value FROM json_each(?))"
 """After `IN`, takes any number of values as one JSON list."""
+ROW = "id, text, time, author, url, language, source, version, fingerprint"
 
 _SETTINGS = "PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON;"
 
@@ -35,8 +43,7 @@ def open_store(path: Path | str) -> Iterator["Writer"]:
             is_set_up(connection, path)
             stack.enter_context(_locked(path))
             connection.executescript(_SETTINGS)
-            if not is_set_up(connection, path):
-                connection.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+            _bring_up_to_date(connection)
         except sqlite3.Error as error:
             raise InputError(f"Cannot use {path} as a store: {error}.") from error
         store = Writer(connection)
@@ -52,6 +59,12 @@ def open_store(path: Path | str) -> Iterator["Writer"]:
                 f"Cannot write the store {path}: {error}. If the disk is full, make room and "
                 "start again: the watcher resumes from the last post that it stored."
             ) from error
+
+
+def _bring_up_to_date(connection: sqlite3.Connection) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if steps := "".join(SCHEMA[version:]):
+        connection.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
 
 
 @contextmanager
@@ -96,6 +109,12 @@ class Writer:
     def delete(self, column: str, values: Iterable[Any], table: str = "posts") -> int:
         query = f"DELETE FROM {table} WHERE {column} = ?"
         return self.connection.executemany(query, zip(values)).rowcount
+
+    def remember_deleted(self, marks: Iterable[bytes]) -> None:
+        self.connection.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", zip(marks))
+
+    def was_deleted(self, marks: Iterable[bytes]) -> bool:
+        return any(self.column("SELECT 1 FROM deleted WHERE fingerprint = ?", m) for m in marks)
 
     @property
     def count(self) -> int:

@@ -95,22 +95,24 @@ def is_account(names: pl.Series) -> pl.Series:
     return names.str.contains(rf"{ACCOUNT}(?:{REOPENED})?$").fill_null(False)
 
 
-def account_states(withdrawn: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
-    """The Bluesky accounts that are closed, and those that are open, by their latest events."""
-    events = withdrawn.filter(is_account(withdrawn["name"]))
-    latest = events.sort("version", maintain_order=True).select(
-        account=pl.col("name").str.strip_suffix(REOPENED),
-        open=pl.col("name").str.ends_with(REOPENED),
+def account_states(withdrawn: pl.DataFrame) -> pl.DataFrame:
+    """For each Bluesky `account`, whether it is `active` by its latest event, and its `version`."""
+    events = withdrawn.filter(is_account(withdrawn["name"])).sort("version", maintain_order=True)
+    name = pl.col("name")
+    states = events.select(
+        name.str.strip_suffix(REOPENED).alias("account"),
+        name.str.ends_with(REOPENED).alias("active"),
+        "version",
     )
-    latest = latest.unique("account", keep="last")
-    return latest.filter(open=False)["account"], latest.filter(open=True)["account"]
+    return states.unique("account", keep="last")
 
 
 def without_withdrawn(records: pl.DataFrame, withdrawn: pl.DataFrame) -> pl.DataFrame:
     """Mark as deleted the reposts of deleted and private posts, and a closed account's posts."""
     if withdrawn.is_empty():
         return records
-    names, (closed, _) = withdrawn["name"].implode(), account_states(withdrawn)
+    names = withdrawn["name"].implode()
+    closed = account_states(withdrawn).filter(active=False)["account"]
     gone = [name.is_in(names) for name in (*originals(), _id_and_text())]
     gone += [pl.col("id").str.extract(f"({ACCOUNT})").is_in(closed.implode())] * bool(len(closed))
     taken = records.select(

@@ -18,6 +18,7 @@ from microsumm.read.records import RECORD_SCHEMA, Part, Records
 from microsumm.read.times import UnclearDatesError
 
 _NO_POSTS = RECORD_SCHEMA.to_frame().drop("deleted")
+_NO_ACCOUNTS = pl.Schema({"account": pl.String(), "active": pl.Boolean(), "version": pl.Int64()})
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,13 @@ class Changes:
     posts: pl.DataFrame = field(default_factory=_NO_POSTS.clone)
     """`POST_SCHEMA`, the `version` of an edit and the `original` of a repost."""
     deleted: list[str] = field(default_factory=list)
-    """Ids of posts, or `at://DID/` for all the posts of a Bluesky account."""
     skipped: int = 0
     notices: tuple[str, ...] = ()
     withdrawn: list[str] = field(default_factory=list)
     """Reposts are gone if one of their `edits.originals` is among these."""
-    reopened: list[str] = field(default_factory=list)
-    """Bluesky accounts that are active again."""
+    accounts: pl.DataFrame = field(default_factory=_NO_ACCOUNTS.to_frame)
+    """As `edits.account_states` gives them. An inactive account may return, so its posts are
+    among `posts`, for the store to withhold."""
     private: bool = False
     tentative: int = 0
     """So many of the last `posts` may read otherwise once more has come. They stand until the
@@ -51,7 +52,8 @@ def _changes(parts: list[Part]) -> Changes:
     frames = (p.records.select(*RECORD_SCHEMA, tentative=at > 0) for at, p in enumerate(parts))
     rows = pl.concat(frames)
     withdrawn = edits.withdrawals(rows)
-    closed, reopened = edits.account_states(withdrawn)
+    accounts = edits.account_states(withdrawn)
+    withdrawn = withdrawn.filter(~edits.is_account(withdrawn["name"]))
     deleted = rows["id"].filter(rows["deleted"] & ~edits.is_account(rows["id"])).drop_nulls()
     rows = edits.without_withdrawn(rows, withdrawn)
     verdict = edits.verdicts(rows)
@@ -59,11 +61,11 @@ def _changes(parts: list[Part]) -> Changes:
     private = any(part.private for part in parts)
     return Changes(
         posts.drop("deleted", "tentative"),
-        [*deleted, *closed],
+        deleted.to_list(),
         sum(part.skipped.total() for part in parts),
         (*(notice for part in parts for notice in part.notices), *[privacy.NOTICE] * private),
-        withdrawn["name"].filter(~edits.is_account(withdrawn["name"])).to_list(),
-        reopened.to_list(),
+        withdrawn["name"].to_list(),
+        accounts,
         private,
         int(posts["tentative"].sum()),
     )

@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -85,9 +86,9 @@ def _read_file(source: Path | IO[bytes], records: Records) -> list[Part]:
     if path and is_store(path):
         records.formats["store"] = None
         stored = read_store(path)
-        # A store does not tell which of its posts are the private ones.
-        records.add(stored.frame.with_columns(private=stored.private))
-        return [records.take()]
+        records.add(stored.frame)
+        # Its owner let the private posts in when they were stored.
+        return [replace(records.take(), private=stored.private)]
     try:
         with files.open_input(source) if isinstance(source, Path) else nullcontext(source) as file:
             parts = list(read_stream(Stream(records.name, file, path=path), records, sibling))

@@ -14,8 +14,12 @@ _INDENT = "    "
 def render(summary: Summary) -> str:
     if _is_bare(summary):
         return "".join(f"{one_line(text.strip())}\n" for text in summary.texts)
-    blocks = [head(summary, outline.headline(summary))]
-    blocks += [list(_figures(summary.figures))] if summary.figures else []
+    return body(summary, head(summary, outline.headline(summary)))
+
+
+def body(summary: Summary, opening: list[str]) -> str:
+    """The key figures and the posts, after the `opening` lines."""
+    blocks = [opening, *([list(_figures(summary.figures))] if summary.figures else [])]
     for title, posts in outline.groups(summary.posts, summary.section_order):
         lines = [line for post in posts for line in post_lines(post)]
         blocks.append([heading(title or "Chosen posts"), *lines])
