@@ -1,141 +1,164 @@
-"""How good the digest is. No event is scored by a model that was fitted to it."""
+"""How good the digest is. No event is scored by a model that was fitted to it.
 
-import re
+python -m benchmarks.digest_quality [development set_aside papers_events election topics]
+"""
+
 import sys
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 from statistics import fmean
-from typing import Any
 
 import msgspec
 import numpy as np
 import polars as pl
 
 import microsumm
+from benchmarks.events import Event, events
 from benchmarks.harness import DATA, DUTTA, DUTTA_LENGTHS, print_table
-from microsumm.bench.dataset import Event, read_dataset
-from microsumm.bench.train_digest.crisislex import (
-    INFORMATIVE_LABEL,
-    SYMPATHY_LABEL,
-    LabelledEvent,
-    fit_classifier,
-    read_events,
-)
-from microsumm.bench.trials import try_method
+from benchmarks.key_facts import fact_recall
+from microsumm.bench import dataset
+from microsumm.bench.train_digest.classifier import fit_classifier
+from microsumm.bench.train_digest.labelled import LabelledEvent, read_event
 from microsumm.corpus import Corpus
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
-from microsumm.digest.model import bundled_model
-from microsumm.methods import Budget, Method
+from microsumm.digest.model import KINDS, Classifier, bundled_model
+from microsumm.embed.hub import SENTENCE_MODEL, sentence_encoder
+from microsumm.methods import Method
 from microsumm.metrics.rouge import Scorer
-from microsumm.registry import BUILT_IN, create_method
+from microsumm.types import SECTIONS, Post
 
 LINES = 20
-NO_TYPE = {SYMPATHY_LABEL, "Not labeled", "Not applicable"}
-SCORES = ["ROUGE-2 recall", "ROUGE-2 F1", "ROUGE-1 F1", "words a post"]
+REPEAT_COSINE = 0.7
+MEASURES = ("key facts", "repeats", "informative", "right section", "right section, Arabic")
 
 
-def rouge(method: Method, event: Event) -> list[float]:
-    size = DUTTA_LENGTHS.get(event.name, event.length)
-    trial = try_method(method, Corpus.from_posts(event.posts.frame), Budget(size), seed=0)
-    scores = Scorer(event.references).score(trial.texts, ["rouge-1", "rouge-2"])
-    pairs = scores["rouge-2"]
-    return [pairs["recall"], pairs["f1"], scores["rouge-1"]["f1"], trial.words / size]
+@cache
+def labelled(event: Event) -> LabelledEvent:
+    return read_event(event.path)
 
 
-def cells(scores: Sequence[float]) -> list[str]:
-    return [*(f"{score:.3f}" for score in scores[:-1]), f"{scores[-1]:.1f}"]
+@cache
+def unseen_digest(event: Event) -> Digest:
+    """Trained on the development events other than this one, under either of its names."""
+    name = event.name.removeprefix("T6_").lower()
+    others = [e for e in events() if e.collection in ("T26", "idrisi") and e.name.lower() != name]
+    model = bundled_model().without(event.name)
+    return Digest().with_model(msgspec.structs.replace(model, classifier=_fitted(*others)))
+
+
+@cache
+def _fitted(*training: Event) -> Classifier:
+    return fit_classifier([labelled(event) for event in training])
+
+
+def repeated_lines(texts: Sequence[str]) -> int:
+    vectors = sentence_encoder(SENTENCE_MODEL).encode(texts)
+    return int((np.tril(vectors @ vectors.T, -1).max(axis=1) >= REPEAT_COSINE).sum())
+
+
+def right_sections(label: str, kind: str) -> set[str]:
+    """IDRISI has one label for the displaced and for orders to leave."""
+    also = {"warnings and advice"} if label.startswith("displaced") else set()
+    return {SECTIONS[KINDS.index(kind)], *also}
+
+
+def measures(event: Event, posts: Sequence[Post]) -> dict[str, float]:
+    texts = [post.text for post in posts]
+    found = {"key facts": 100 * fact_recall(event.name, texts)}
+    # The encoder is English, and takes any two Arabic posts for the same.
+    if not (arabic := pl.Series(texts).str.contains(r"\p{Arabic}").mean() > 0.5):
+        found["repeats"] = repeated_lines(texts)
+    if event.collection in ("T26", "idrisi"):
+        labels = labelled(event).labels[[post.index for post in posts]]
+        if event.collection == "T26":
+            found["informative"] = 100 * labels["informative"].mean()
+        elif any(post.section for post in posts) and labels["kind"].is_not_null().any():
+            pairs = zip(posts, labels.select("label", "kind").rows(), strict=True)
+            right = [post.section in right_sections(*label) for post, label in pairs if label[1]]
+            found["right section" + ", Arabic" * arabic] = 100 * fmean(right)
+    return found
+
+
+def means(chosen: Sequence[Event], lines: Callable[[Event], Sequence[Post]]) -> list[str]:
+    columns = defaultdict(list)
+    for event in chosen:
+        for name, value in measures(event, lines(event)).items():
+            columns[name].append(value)
+    return [f"{fmean(columns[name]):.1f}" if columns[name] else "" for name in MEASURES]
+
+
+def _crises(chosen: Sequence[Event]) -> None:
+    def lines_of(name: str) -> Callable[[Event], Sequence[Post]]:
+        return lambda event: (
+            microsumm.summarize(
+                event.path, LINES, unseen_digest(event) if name == "digest" else name
+            ).posts
+        )
+
+    rows = ([name, *means(chosen, lines_of(name))] for name in ("digest", "cowts", "random"))
+    print_table([f"{len(chosen)} events, {LINES} lines", *MEASURES], rows)
+
+
+def development() -> None:
+    _crises(events())
+
+
+def set_aside() -> None:
+    _crises(events(set_aside=True))
+
+
+def rouge_2(method: Method | str, event: dataset.Event, lines: int) -> dict[str, float]:
+    texts = microsumm.summarize(event.texts, lines, method).texts
+    return Scorer(event.references).score(texts, ["rouge-2"])["rouge-2"]
 
 
 def papers_events() -> None:
-    events = read_dataset(DUTTA)
+    summarized, rows = dataset.read_dataset(DUTTA), []
     entrants = {
         "digest": Digest().unseen,
         "digest, goal=rouge": Digest(goal="rouge").unseen,
-        "digest, topic=general": lambda _: Digest(topic="general"),
-        "lsa": lambda _: create_method("lsa"),
-        "longest": lambda _: create_method("longest"),
+        "lsa": lambda _: "lsa",
+        "longest": lambda _: "longest",
     }
-    rows = []
     for name, without in entrants.items():
-        scores = np.array([rouge(without(event.name), event) for event in events])
-        rows.append([name, *cells(scores.mean(axis=0)), *(f"{r:.3f}" for r in scores[:, 0])])
-    print_table(["method", *SCORES, *(f"{event.name} recall" for event in events)], rows)
+        scores = [rouge_2(without(e.name), e, DUTTA_LENGTHS[e.name]) for e in summarized]
+        short = fmean(rouge_2(without(e.name), e, LINES)["f1"] for e in summarized)
+        cells = [fmean(score[part] for score in scores) for part in ("recall", "f1")]
+        rows.append([name, *(f"{x:.3f}" for x in (*cells, short, *(s["f1"] for s in scores)))])
+    header = ["ROUGE-2 recall", "F1", f"F1 at {LINES} lines", *(e.name for e in summarized)]
+    print_table(["method", *header], rows)
 
 
 def election() -> None:
-    (event,) = read_dataset(DATA / "fairsumm")
-    rows = ([name, *cells(rouge(create_method(name), event))] for name in BUILT_IN)
-    print_table(["US-Election", *SCORES], rows)
-
-
-def without_event(events: Sequence[LabelledEvent], event: LabelledEvent) -> Digest:
-    kinds = fit_classifier([other for other in events if other is not event])
-    return Digest().with_model(msgspec.structs.replace(bundled_model(), classifier=kinds))
-
-
-def label_counts(event: LabelledEvent, method: Method) -> list[float]:
-    rows = try_method(method, event.corpus, Budget(LINES), seed=0).rows
-    labels = event.labels[event.corpus.posts["index"][rows]]
-    return [
-        100 * fmean(labels["informativeness"] == INFORMATIVE_LABEL),
-        (labels["type"] == SYMPATHY_LABEL).sum(),
-        len(set(labels["type"]) - NO_TYPE),
-        event.corpus.posts["cut_off"][rows].sum(),
-    ]
-
-
-def crisislex() -> None:
-    events = read_events(DATA / "crisislex" / "T26")
-    methods = {event.name: without_event(events, event) for event in events}
-    counts = {event.name: label_counts(event, methods[event.name]) for event in events}
-    counts["mean"] = np.mean(list(counts.values()), axis=0).tolist()
-    for name in ("lsa", "lexrank", "sumbasic"):
-        others = [label_counts(event, create_method(name)) for event in events]
-        counts[f"mean of {name}"] = np.mean(others, axis=0).tolist()
-    rows = ([name, *(f"{count:.3g}" for count in row)] for name, row in counts.items())
-    print_table(["CrisisLexT26", "informative %", "sympathy", "types", "cut off"], rows)
-    texas = next(event for event in events if "West_Texas" in event.name)
-    print_table(["West Texas", "found"], west_texas(texas, methods[texas.name]))
-
-
-def west_texas(event: LabelledEvent, method: Digest) -> Iterator[list[Any]]:
-    summary = microsumm.summarize(event.path, k=LINES, method=method)
-    dead = next(figure for figure in summary.figures if figure.label == "dead")
-    yield ["dead", ", ".join(f"{reading.value} {reading.status}" for reading in dead.history)]
-    for name, pattern in {
-        "hotline": "202-1100",
-        "evacuation": "evacuat",
-        "toll": "to 14|14 (dead|killed|bodies)",
-    }.items():
-        yield [name, next((t for t in summary.texts if re.search(pattern, t, re.I)), "missing")]
-    terms = [set(words) for words in Corpus.from_texts(summary.texts).content.to_lists()]
-    overlap = max(len(a & b) / len(a | b) for a, b in combinations(terms, 2))
-    yield ["most terms that two lines share (Jaccard)", f"{overlap:.2f}"]
+    (event,) = dataset.read_dataset(DATA / "fairsumm")
+    scores = {name: rouge_2(name, event, event.length) for name in ("digest", "learn2summ", "lsa")}
+    rows = ([name, f"{s['recall']:.3f}", f"{s['f1']:.3f}"] for name, s in scores.items())
+    print_table(["US-Election", "ROUGE-2 recall", "F1"], rows)
 
 
 def topics() -> None:
-    """CrisisLexT6 is half off-topic, and two of its events are not in T26."""
-    rows, everyday = [], []
-    for path in sorted((DATA / "crisislex" / "T6").glob("*.csv")):
-        table = pl.read_csv(path, infer_schema=False, new_columns=["id", "text", "label"])
-        everyday.append(Corpus.from_texts(table.filter(label="off-topic")["text"].to_list()))
-        if "Sandy" in path.name or "Oklahoma" in path.name:
-            chosen = [post.index for post in microsumm.summarize(path, k=LINES).posts]
-            rows.append([path.name.partition("-")[0], (table["label"][chosen] == "on-topic").sum()])
-    print_table(["CrisisLexT6", f"on topic, of {LINES}"], rows)
     sets = {
-        name: [Corpus.from_posts(event.posts.frame) for event in read_dataset(DATA / name)]
-        for name in (DUTTA.name, "fairsumm", "opinosis")
+        name: [Corpus.from_posts(event.posts.frame) for event in dataset.read_dataset(DATA / name)]
+        for name in ("fairsumm", "opinosis")
     }
-    sets["CrisisLexT26"] = [event.corpus for event in read_events(DATA / "crisislex" / "T26")]
-    sets["CrisisLexT6, off-topic posts"] = everyday
+    crises = events(set_aside=None)
+    sets["crises"] = [Corpus.from_posts(microsumm.prepare(e.path).table.frame) for e in crises]
+    tables = (
+        pl.read_csv(event.path, infer_schema=False, new_columns=["id", "text", "label"])
+        for event in crises
+        if event.collection == "T6"
+    )
+    sets["CrisisLexT6, off-topic posts"] = [
+        Corpus.from_texts(table.filter(label="off-topic")["text"].to_list()) for table in tables
+    ]
     rows = [[name, len(corpora), sum(map(is_disaster, corpora))] for name, corpora in sets.items()]
-    print_table(["data", "events", "taken for a disaster"], rows)
+    print_table(["data", "sets", "taken for a disaster"], rows)
 
 
 def main(names: Sequence[str] = ()) -> None:
-    for part in (papers_events, election, crisislex, topics):
+    for part in (development, set_aside, papers_events, election, topics):
         if not names or part.__name__ in names:
             part()
 

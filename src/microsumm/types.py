@@ -73,6 +73,8 @@ class Post:
     """How many input posts are on the same subject, copies included."""
     similar: tuple["Post", ...] = ()
     """The closest of those posts."""
+    superseded_by: int | None = None
+    """The `index` of a post that has put this one out of date, or denies it."""
 
 
 def posts_from(frame: pl.DataFrame) -> list[Post]:

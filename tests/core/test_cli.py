@@ -17,7 +17,7 @@ def posts(tmp_path):
 
 
 def test_results_go_to_standard_output_and_notices_to_standard_error(cli):
-    result = cli("summarize", "-", "--method", "luhn", "--set", "gap=2", stdin=LINES)
+    result = cli("summarize", "-", "--method", "luhn", "-k", "20", "--set", "gap=2", stdin=LINES)
     assert (result.returncode, result.stdout) == (0, LINES)
     assert "only 3" in result.stderr
 

@@ -60,7 +60,7 @@ def lines_with(summary, words):
         ("must evacuate", "warnings and advice"),
         ("Boil tap water", "warnings and advice"),
         ("Castle Bridge", "damage"),
-        ("toll rises to 5", "people affected"),
+        ("5 dead", "people affected"),
     ],
 )
 def test_has_one_line_on_each_thing_to_act_on(flood, words, section):

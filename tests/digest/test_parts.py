@@ -1,8 +1,10 @@
 """The parts of the method, against plain references."""
 
 import random
+from importlib.resources import files
 
 import numpy as np
+import polars as pl
 import pytest
 from scipy.stats import poisson
 
@@ -14,6 +16,7 @@ from microsumm.digest.kinds import among_neighbours, is_disaster
 from microsumm.digest.method import Digest
 from microsumm.methods import Budget, run
 
+SAMPLE = pl.read_csv((files("microsumm") / "data" / "invented-flood.csv").read_bytes())["text"]
 WORDS = "river bridge flood road water town boat rain levee damaged destroyed injured"
 RARE = [
     "Families can call the emergency hotline 555-301-7788",
@@ -90,7 +93,7 @@ def test_tells_a_disaster_from_talk_that_borrows_its_words(posts, disaster):
 
 
 def test_a_terse_report_counts_as_informative():
-    corpus = Corpus.from_texts([*random_posts(50, 0), "The dam has failed", "omg I failed my test"])
+    corpus = Corpus.from_texts([*SAMPLE, "The dam has failed", "omg I failed my test"])
     assert Digest().worth_reading(corpus)[-2:].tolist() == [True, False]
 
 

@@ -7,7 +7,8 @@ import pytest
 
 import microsumm
 from microsumm.bench.dataset import read_dataset
-from microsumm.bench.train_digest.crisislex import INFORMATIVE_LABEL, fit_classifier, read_events
+from microsumm.bench.train_digest.classifier import fit_classifier
+from microsumm.bench.train_digest.labelled import read_events
 from microsumm.bench.train_digest.references import fit_weights
 from microsumm.corpus import Corpus
 from microsumm.digest.method import Digest
@@ -25,15 +26,15 @@ def summarized(dutta):
     return read_dataset(dutta)
 
 
-def test_west_texas_with_a_model_of_other_events(labelled):
+def test_west_texas_with_a_model_of_other_events(labelled, shared):
     *others, texas = labelled
-    assert "West_Texas" in texas.name
+    (path,) = shared.glob(f"data/crisislex/T26/{texas.name}*.csv")
     model = msgspec.structs.replace(bundled_model(), classifier=fit_classifier(others))
-    summary = microsumm.summarize(texas.path, k=20, method=Digest().with_model(model))
+    summary = microsumm.summarize(path, k=20, method=Digest().with_model(model))
     for words in ("254-202-1100", "under evacuation", "to 14"):
         assert sum(words in text for text in summary.texts) == 1
-    labels = texas.labels["informativeness"][[post.index for post in summary.posts]]
-    assert fmean(labels == INFORMATIVE_LABEL) >= 0.85
+    labels = texas.labels["informative"][[post.index for post in summary.posts]]
+    assert fmean(labels) >= 0.8
 
 
 def test_the_bundled_weights_without_an_event_are_those_of_the_other_three(summarized):

@@ -52,6 +52,14 @@ def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
+def dense_row(matrix: csr_array, row: int) -> Floats:
+    """Several times faster than indexing the matrix."""
+    cells = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    vector = np.zeros(matrix.shape[1])
+    vector[matrix.indices[cells]] = matrix.data[cells]
+    return vector
+
+
 def unit_rows(matrix: csr_array) -> csr_array:
     """Rows scaled to length one; empty rows stay empty."""
     norms = np.sqrt(with_values(matrix, matrix.data**2).sum(axis=1))

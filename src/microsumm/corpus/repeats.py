@@ -1,7 +1,7 @@
 """What is a repeat, for the digest, the ensembles, timelines and the watcher alike.
 
-A post repeats another if it is worded much like it and adds no number, name or negation. One word
-can reverse a statement in a language that no list covers, so where unsure the post is kept.
+A post repeats another if it is worded much like it and adds no number, name, state or negation. One
+word can reverse a statement in a language that no list covers, so where unsure the post is kept.
 """
 
 from collections.abc import Sequence
@@ -58,14 +58,30 @@ def similar_pairs(corpus: Corpus, others: Ints) -> tuple[Ints, Ints]:
 def compare(corpus: Corpus, rows: Ints, twins: Ints) -> tuple[Mask, Mask]:
     """Whether each of `rows` repeats its similar twin, and whether it may reverse it later on."""
     wording = corpus.derived(Wording)
-    added, removed = _lacking(wording.words, rows, twins), _lacking(wording.words, twins, rows)
-    limit = np.where(added > 0, _MAX_EDITED_WORDS, 1)
-    edited = (added + removed > 0) & (np.maximum(added, removed) <= limit)
-    changed = edited | (wording.negated[rows] != wording.negated[twins])
-    # A paraphrase uses words that were about at the time. A development brings new ones.
-    develops = wording.newest_word[rows] > wording.time[twins]
+    states, stance = wording.states[rows], wording.stance[rows]
+    turned = (stance != wording.stance[twins]) | (states & ~wording.states[twins] > 0)
+    # Two English posts that give one state in listed words agree, unless a word is exchanged.
+    agree = (states > 0) & wording.english[rows]
+    changed = turned | _edited(wording, rows, twins, exchanged=agree)
+    # A paraphrase uses words that were about at the time, and a development brings new ones.
+    develops = (wording.newest_word[rows] > wording.time[twins]) & ~agree
     same = ~changed & ~develops & (_lacking(wording.particulars, rows, twins) == 0)
     return same, changed & (wording.order[rows] > wording.order[twins])
+
+
+def edits(corpus: Corpus, rows: Ints, twins: Ints) -> Mask:
+    """Whether each of `rows` is its twin with a word or two changed, and no name or number."""
+    wording = corpus.derived(Wording)
+    particulars = wording.particulars
+    return _edited(wording, rows, twins) & ((particulars[rows] != particulars[twins]).sum(1) == 0)
+
+
+def _edited(wording: Wording, rows: Ints, twins: Ints, *, exchanged: Mask | bool = False) -> Mask:
+    added, removed = _lacking(wording.words, rows, twins), _lacking(wording.words, twins, rows)
+    # To leave out one word may drop a negation. To leave out more is to shorten.
+    limit = np.where(added > 0, _MAX_EDITED_WORDS, 1)
+    differ = np.where(exchanged, added * removed, added + removed) > 0
+    return differ & (np.maximum(added, removed) <= limit)
 
 
 def _lacking(words: csr_array, rows: Ints, twins: Ints) -> Floats:

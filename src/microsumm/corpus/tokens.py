@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 from propcache import cached_property
+from scipy.sparse import csr_array
 
 from microsumm.text.chunks import in_chunks
 from microsumm.text.clean import fold
@@ -36,18 +37,24 @@ class Tokens:
         return self.ids[self.offsets[row] : self.offsets[row + 1]]
 
     def matching(self, pattern: str) -> Mask:
-        """Which tokens match. A part of a corpus has the whole's vocabulary, and uses little."""
+        """Which tokens match."""
         found = np.zeros(len(self.vocabulary), dtype=bool)
-        found[self._used] = self.vocabulary.gather(self._used).str.contains(pattern).to_numpy()
+        found[self.used] = self.vocabulary.gather(self.used).str.contains(pattern).to_numpy()
         return found[self.ids]
 
     @cached_property
-    def _used(self) -> Ints:
+    def used(self) -> Ints:
+        """The ids that occur. A part of a corpus has the whole's vocabulary, and uses little."""
         return np.flatnonzero(np.bincount(self.ids, minlength=1))
 
     def count(self, tokens: Mask) -> Ints:
         """How many of these tokens each post has."""
         return np.diff(np.searchsorted(np.flatnonzero(tokens), self.offsets))
+
+    def presence(self, tokens: Mask, columns: Ints, width: int) -> csr_array:
+        """A row for each post, with a one in the column of each of these tokens."""
+        cells = np.ones(tokens.sum()), (self.rows[tokens], columns[tokens])
+        return csr_array(cells, shape=(len(self.lengths), width)).sign()
 
     def take(self, rows: Ints) -> "Tokens":
         lengths = self.lengths[rows]

@@ -4,13 +4,18 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.lexicon import Lexicon
 from microsumm.text.clean import HASHTAG, LINK, MENTION, REPOST_PREFIX
-from microsumm.text.lexicon import word_patterns
-from microsumm.types import Mask
+from microsumm.types import Floats
 
 CUE_FILE = "digest-cues.toml"
 # Counts stop at what a short post can reach, so that a long one gains nothing by its bulk.
 _MAX_CUES, _MAX_TERMS = 3, 25
+# These count against what is usual in the input. Where no post has a link, as on some platforms,
+# the lack of one says nothing.
+_RELATIVE = (
+    "hazard words density repost cut_off link reply colon hashtags mentions capitals".split()
+)
 # Seven or more digits in groups, as no date, count or coordinate is written.
 _PHONE = (
     r"(?:^|[^0-9A-Za-z.,/$€£#])"
@@ -21,16 +26,18 @@ _PHONE = (
 )
 
 
-def cue_tokens(corpus: Corpus, name: str) -> Mask:
-    """Which tokens of `corpus.words` are words of a cue."""
-    return corpus.words.matching(word_patterns(CUE_FILE)[name])
-
-
 def word_cues(corpus: Corpus) -> pl.DataFrame:
     """For each cue, whether each post has one of its words; and how many words it has."""
-    words, content = corpus.words, corpus.content.lengths
-    patterns = word_patterns(CUE_FILE) | {"number": "^[0-9]"}
-    counts = {name: words.count(words.matching(pattern)) for name, pattern in patterns.items()}
+    words, content, lexicon = (
+        corpus.words,
+        corpus.content.lengths,
+        corpus.derived(Lexicon, CUE_FILE),
+    )
+    tokens = {name: lexicon.tokens(name) for name in lexicon.names}
+    tokens["number"] = words.matching("^[0-9]")
+    # The "I" of "I-95" is nobody.
+    tokens["personal"][:-1] &= ~tokens["number"][1:]
+    counts = {name: words.count(found) for name, found in tokens.items()}
     sizes = {
         **{f"{name} words": counts[name].clip(max=_MAX_CUES) for name in ("direction", "hotline")},
         "words": np.log1p(content.clip(max=_MAX_TERMS)) / 2,
@@ -67,3 +74,9 @@ def form_cues(corpus: Corpus) -> pl.DataFrame:
 
 def cues_of(corpus: Corpus) -> pl.DataFrame:
     return word_cues(corpus).hstack(form_cues(corpus))
+
+
+def cue_features(cues: pl.DataFrame) -> Floats:
+    """The table as the classifier takes it."""
+    relative = pl.col([name for name in cues.columns if name in _RELATIVE])
+    return cues.cast(pl.Float32).with_columns(relative - relative.mean()).to_numpy()

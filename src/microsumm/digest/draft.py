@@ -4,23 +4,33 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from microsumm.corpus.repeats import compare, similar_pairs
-from microsumm.corpus.wording import Wording
 from microsumm.digest.coverage import Coverage
+from microsumm.digest.currency import current_version
 from microsumm.digest.evidence import Evidence
-from microsumm.digest.kinds import informative
-from microsumm.digest.model import INFORMATIVE, REPORTS
-from microsumm.digest.needs import Need, toll_need
+from microsumm.digest.facts import Untold
+from microsumm.digest.model import REPORTS
+from microsumm.digest.needs import Need
+from microsumm.digest.novelty import Novelty
 from microsumm.methods.budget import Budget, Picks
 from microsumm.progress import report
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats, Ints, Mask
 
 # Under a budget in words, a line costs this much more, or headings and fragments would win.
 _WORDS_FOR_A_LINE = 12
+# Against facts, in a digest of twenty lines. A longer one has room for what many posts say even if
+# it is no new fact, as people's summaries of 33 to 41 lines show: there coverage comes first.
+_COVERAGE_WEIGHT, _USUAL_LINES, _COVERAGE_GROWTH = 0.02, 20, 9
+# Between these cosines with a line, a post loses its score for facts, and that for coverage.
+_FACT_COSINES, _COVERAGE_COSINES = (0.15, 0.6), (0.4, 0.75)
+# On other topics, what is left of its score once a similar post is shown.
+_SIMILAR = 0.1
 # A line meets a need if it scores this share of what the best post for that need does.
-_MET_SHARE = 0.6
-# What is left of a post's score once a similar one is shown, and once one that it repeats is.
-_SIMILAR, _REPEAT = 0.1, 1e-3
+_MET_SHARE = 0.3
+# An order or a shelter for a further place is a further fact, up to this many of each.
+_MAX_PLACES = 3
+# A notice that nothing ties to the event may be another town's, or the one that matters most. It
+# is sure of a line where there are ten, and in a shorter digest comes last.
+_MIN_LINES_FOR_DETACHED, _DOUBTED = 10, 0.01
 # A long timeline would take quadratic time. Older lines still count as covered.
 _KNOWN_COMPARED = 60
 
@@ -36,82 +46,120 @@ class Line:
 class Draft:
     def __init__(self, evidence: Evidence, budget: Budget, *, for_reader: bool) -> None:
         """Unless it is `for_reader`, coverage alone counts."""
-        corpus = evidence.corpus
-        self._evidence, self._known, self._for_reader = evidence, budget.known, for_reader
+        corpus, disaster = evidence.corpus, evidence.disaster
+        self._evidence, self._budget, self._for_reader = evidence, budget, for_reader
         self._size = budget.expected_posts(corpus)
         picks = self._size + len(budget.known)
-        self._coverage = Coverage(
-            evidence.grams, evidence.salience, picks, disaster=evidence.disaster
-        )
+        self._coverage = Coverage(evidence.grams, evidence.salience, picks, disaster=disaster)
+        self._untold = Untold(evidence.facts) if disaster and for_reader else None
+        if self._untold:
+            scale = (self._untold.gains().max() + 1e-9) / (self._coverage.gains().max() + 1e-9)
+            self._coverage_weight = (
+                scale * _COVERAGE_WEIGHT * (self._size / _USUAL_LINES) ** _COVERAGE_GROWTH
+            )
+        self._novelty = Novelty(evidence)
         scores = evidence.scores if for_reader else 1
-        self._scores_per_cost = scores / (budget.costs(corpus) + _WORDS_FOR_A_LINE)
-        self._novelty = np.ones(len(corpus))
+        self._doubted = np.zeros(len(corpus), dtype=bool)
+        if disaster and for_reader and self._size < _MIN_LINES_FOR_DETACHED:
+            self._doubted = evidence.relevance.detached
+        self._scores_per_cost = (
+            scores * _DOUBTED**self._doubted / (budget.costs(corpus) + _WORDS_FOR_A_LINE)
+        )
         self._picks = Picks(corpus, budget)
         self._lines: list[Line] = []
 
     def write(self) -> list[Line]:
-        evidence = self._evidence
-        for row in self._known:
-            self._coverage.add(row)
-        for row in self._known[-_KNOWN_COMPARED:]:
-            self._discount_repeats(row)
-        if self._picks.open and not self._known:
+        evidence, known = self._evidence, self._budget.known
+        for place, row in enumerate(known):
+            self._cover(row, compare=len(known) - place <= _KNOWN_COMPARED)
+        for row in known:
+            self._update(row)
+        if self._open and not known:
             reports = evidence.kinds[:, REPORTS].sum(axis=1) if evidence.disaster else 1
-            self._add(self._scores() * (evidence.centrality * reports) ** 2, "The main story.")
-        # What the reader has had no line on goes before a further line on anything else.
-        for need in sorted(evidence.needs, key=lambda need: need.is_met_by(self._known)):
-            # About half of the room is left to what most posts are about.
-            if 2 * (len(self._lines) - 1) < self._size:
-                self._meet(need)
-        while self._picks.open:
+            self._add(self._scores() * evidence.centrality * reports, "The main story.")
+        self._meet_needs()
+        while self._open:
             report("Choosing posts", min(len(self._lines), self._size - 1), self._size)
             self._add(self._scores())
         return self._lines
 
+    @property
+    def _open(self) -> bool:
+        return bool(self._candidates.any())
+
+    @property
+    def _candidates(self) -> Mask:
+        """Where the length is left to the digest, only posts with something new to tell."""
+        available = self._picks.available
+        if self._budget.exact:
+            return available
+        news = available & self._evidence.worth_reading & self._novelty.is_new
+        return news if news.any() or self._shown else available
+
+    @property
+    def _shown(self) -> list[int]:
+        return [*self._budget.known, *self._picks.rows]
+
     def _scores(self) -> Floats:
-        gains = self._coverage.gains() + 1e-9
-        return gains * self._scores_per_cost * self._novelty * self._variety()
+        gains, novelty = self._coverage.gains() + 1e-9, self._novelty
+        if self._untold:
+            gains *= self._coverage_weight * novelty.by_cosine(_COVERAGE_COSINES)
+            gains += self._untold.gains() * novelty.by_cosine(_FACT_COSINES)
+        else:
+            gains *= np.where(novelty.similar, _SIMILAR, 1)
+            if self._for_reader and (themes := self._evidence.themes):
+                gains *= themes.preference(self._shown, self._size)
+        return np.where(self._candidates, gains * self._scores_per_cost * novelty.factors, -1)
 
-    def _variety(self) -> Floats | float:
-        """Less for more of a kind that has many lines already."""
-        if self._for_reader and (themes := self._evidence.themes):
-            return themes.preference([*self._known, *self._picks.rows], self._size)
-        if not (self._evidence.disaster and self._for_reader):
-            return 1.0
-        kinds = self._evidence.kinds
-        shares = kinds[:, INFORMATIVE] / informative(kinds)[:, None]
-        return shares @ (1 / np.sqrt(1 + shares[self._picks.rows].sum(axis=0)))
+    def _meet_needs(self) -> None:
+        """What the reader has had no line on goes before a further line on anything else."""
+        needs = sorted(self._evidence.needs, key=lambda need: need.is_met_by(self._budget.known))
+        turns = [(need, False) for need in needs]
+        turns += [(need, True) for need in needs if need.directs is not None] * (_MAX_PLACES - 1)
+        for need, further in turns:
+            # About half of the room is left to what most posts are about.
+            if 2 * (len(self._lines) - 1) < self._size and self._open:
+                self._meet(need, further=further)
 
-    def _best(self, scores: Floats) -> int:
-        return int(np.argmax(np.where(self._picks.available, scores, -1)))
-
-    def _meet(self, need: Need) -> None:
-        scores = need.scores * self._picks.available * (self._novelty == 1)
-        if need.scores[self._picks.rows].max(initial=0) < _MET_SHARE * scores.max():
-            scores *= self._evidence.text_scores * self._scores() ** need.popularity
-            self._add(scores, f"Kept for {need.what}.")
+    def _meet(self, need: Need, *, further: bool) -> None:
+        novelty, met = self._novelty, need.scores[self._shown].max(initial=0)
+        scores = need.scores * self._candidates * ~novelty.repeats * ~self._doubted
+        if further and need.directs is not None:
+            scores *= novelty.has_new_name * need.directs * (scores >= _MET_SHARE * met)
+        else:
+            scores *= (novelty.has_new_name | ~novelty.similar) * (met < _MET_SHARE * scores.max())
+        if scores.any():
+            scores *= self._evidence.text_scores * self._scores().clip(min=0) ** need.popularity
+            self._add(np.where(self._candidates, scores, -1), f"Kept for {need.what}.")
 
     def _add(self, scores: Floats, reason: str = "") -> None:
-        """The best post, or else the current figure that it would leave the reader without."""
-        row, shown = self._best(scores), [*self._known, *self._picks.rows]
-        for toll in self._evidence.tolls:
-            current = toll.current & self._picks.available
-            if toll.superseded[row] and current.any() and not toll.current[shown].any():
-                row = self._best(np.where(current, self._scores(), -1))
-                reason = f"{reason} Kept for {toll_need(toll).what}.".strip()
-                break
-        if self._novelty[row] <= _REPEAT:
+        """The best post, or else the later one without which it would mislead."""
+        row = int(np.argmax(scores))
+        current = current_version(
+            self._evidence, row, self._shown, self._picks.available, self._scores
+        )
+        if current != row:
+            reason = f"{reason} The latest on this.".strip()
+        elif self._novelty.repeats[row]:
             reason = "Close to another line, but little else was left."
+        self._append(current, reason)
+
+    def _update(self, row: int) -> None:
+        """A line that the reader has is put right before anything else is said."""
+        if self._picks.open:
+            usable, shown = self._picks.available, self._shown
+            current = current_version(self._evidence, row, shown, usable, self._scores, known=True)
+            if current != row:
+                self._append(current, "Updates an earlier line.")
+
+    def _append(self, row: int, reason: str) -> None:
         self._lines.append(Line(row, self._coverage.new_terms(row), reason))
         self._picks.add(row)
-        self._coverage.add(row)
-        self._discount_repeats(row)
+        self._cover(row)
 
-    def _discount_repeats(self, row: int) -> None:
-        corpus = self._evidence.corpus
-        rows, _ = similar_pairs(corpus, np.array([row]))
-        same, _ = compare(corpus, rows, np.full(len(rows), row))
-        negated = corpus.derived(Wording).negated
-        self._novelty[rows] *= np.select(
-            [same, negated[rows] == negated[row]], [_REPEAT, _SIMILAR], 1
-        )
+    def _cover(self, row: int, *, compare: bool = True) -> None:
+        self._coverage.add(row)
+        if self._untold:
+            self._untold.add(row)
+        if compare:
+            self._novelty.add(row)

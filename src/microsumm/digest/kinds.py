@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.digest.cues import cue_tokens
+from microsumm.corpus.lexicon import Lexicon
+from microsumm.digest.cues import CUE_FILE, cue_features
 from microsumm.digest.model import INFORMATIVE, KINDS, Classifier
 from microsumm.types import Floats
 
@@ -13,8 +14,10 @@ _RESPONSES = ("warning", "health", "closure", "needs", "giving")
 # Cue words a post. These part 24 disasters from 57 sets of reviews, politics and everyday posts.
 _MIN_HAZARDS, _MIN_EFFECTS = 0.08, 0.04
 _MIN_CONSEQUENCES_ALONE, _MIN_EFFECTS_ALONE = 0.15, 0.3
-# Neighbours put 2 more lines in 100 into the right section.
-_OWN_WEIGHT, _NEIGHBOUR_WEIGHT = 0.7, 0.8
+# Neighbours put 5 more posts in 100 into the right section, on CrisisLexT26.
+_NEIGHBOUR_WEIGHT = 0.5
+# The probability of informing that the median post of a labelled event has.
+_USUAL_MEDIAN = 0.75
 # As if each term were in three more posts, so that one neighbour alone does not decide.
 _PRIOR_POSTS = 3
 
@@ -23,7 +26,7 @@ def is_disaster(corpus: Corpus) -> bool:
     """Hazard words alone will not do: apps crash, players shoot and singers are on fire."""
 
     def per_post(*names: str) -> float:
-        counts = sum(corpus.words.count(cue_tokens(corpus, name)) for name in names)
+        counts = corpus.words.count(corpus.derived(Lexicon, CUE_FILE).tokens(*names))
         return float(np.average(counts, weights=corpus.support))
 
     hazards, consequences = per_post("hazard"), per_post(*_CONSEQUENCES)
@@ -36,7 +39,7 @@ def is_disaster(corpus: Corpus) -> bool:
 def logits(corpus: Corpus, cues: pl.DataFrame, classifier: Classifier) -> Floats:
     """For each kind, from the post alone. Cues that the table lacks count as zero."""
     cue_weights = np.array([classifier.cues[name] for name in cues.columns], np.float32)
-    scores = cues.cast(pl.Float32).to_numpy() @ cue_weights + np.array(classifier.bias, np.float32)
+    scores = cue_features(cues) @ cue_weights + np.array(classifier.bias, np.float32)
     vocabulary = corpus.stems.vocabulary
     known = vocabulary.is_in(list(classifier.terms)).arg_true().to_numpy()
     weights = np.array([classifier.terms[term] for term in vocabulary.gather(known)])
@@ -47,7 +50,15 @@ def kind_probabilities(corpus: Corpus, cues: pl.DataFrame, classifier: Classifie
     """Each post is also judged by the others that share its rarer terms, which teaches the model
     this event's own names and tags."""
     scores = logits(corpus, cues, classifier)
-    return softmax(_OWN_WEIGHT * scores + _NEIGHBOUR_WEIGHT * among_neighbours(corpus, scores))
+    scores += _NEIGHBOUR_WEIGHT * among_neighbours(corpus, scores)
+    # A post whose words the model does not know looks like chatter. Where most posts are such,
+    # only their order can be trusted, and the median is taken to be as in the labelled events.
+    unfamiliar = ~corpus.languages.is_in(classifier.languages).to_numpy()
+    if 2 * unfamiliar.sum() >= len(corpus):
+        median = np.median(informative(softmax(scores[unfamiliar]))).clip(max=_USUAL_MEDIAN)
+        lift = np.log(_USUAL_MEDIAN / (1 - _USUAL_MEDIAN) * (1 - median) / median)
+        scores[unfamiliar, INFORMATIVE] += lift
+    return softmax(scores)
 
 
 def among_neighbours(corpus: Corpus, values: Floats) -> Floats:

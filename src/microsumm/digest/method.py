@@ -1,24 +1,23 @@
 """The default method."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.keywords import keywords
+from microsumm.digest.currency import superseded
 from microsumm.digest.draft import Draft, Line
 from microsumm.digest.evidence import MAX_POSTS, Evidence
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.model import Model, bundled_model
-from microsumm.digest.sections import sections_of
 from microsumm.digest.shortlist import shortlist
 from microsumm.findings import Findings
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget
 from microsumm.types import Ints, Mask, Selection
-
-# The score of a post that is 40% likely to inform: a warning missed is worse than a weak line.
-_MIN_SCORE = 0.1
 
 
 class Digest(Method, frozen=True):
@@ -40,13 +39,19 @@ class Digest(Method, frozen=True):
         lines = Draft(evidence, budget, for_reader=self.goal == "reader").write()
         rows = [line.row for line in lines]
         shown, reasons = [*budget.known, *rows], {ln.row: _reason(ln, evidence) for ln in lines}
+        selection = Selection(rows, reasons=reasons, complete=not budget.exact)
         if themes := evidence.themes:
-            return Selection(rows, themes.sections(shown), reasons, section_order=themes.order)
-        return Selection(rows, sections_of(evidence, shown) if evidence.disaster else {}, reasons)
+            return replace(selection, sections=themes.sections(shown), section_order=themes.order)
+        return replace(selection, sections=evidence.sections_of(shown))
 
     def worth_reading(self, corpus: Corpus) -> Mask:
-        """The posts that are better than an empty line, where a summary need not be filled."""
-        return self.evidence(corpus).scores > _MIN_SCORE
+        return self.evidence(corpus).worth_reading
+
+    def superseded(self, corpus: Corpus, rows: Sequence[int]) -> dict[int, int]:
+        if len(corpus) <= MAX_POSTS:
+            return superseded(self.evidence(corpus), rows)
+        shown = self.evidence(corpus.take(np.array(rows), whole=corpus))
+        return {rows[old]: rows[new] for old, new in superseded(shown, range(len(rows))).items()}
 
     def limit(self) -> int:
         return MAX_POSTS

@@ -20,6 +20,8 @@ class Classifier(msgspec.Struct, frozen=True, eq=False):
     bias: list[float]
     cues: dict[str, list[float]]
     terms: dict[str, list[float]]
+    languages: list[str]
+    """Those in which it has seen enough posts that inform and posts that do not."""
 
 
 class Model(msgspec.Struct, frozen=True, eq=False):

@@ -9,13 +9,15 @@ import polars as pl
 from microsumm.digest.kinds import informative
 from microsumm.digest.model import KINDS
 from microsumm.digest.tolls import Toll
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats, Ints, Mask
 
 # The probability of informing that a post needs. Directions are seldom worded like news, so they
 # need less of the model's confidence.
 _MIN_INFORMATIVE, _MIN_INFORMATIVE_DIRECTION = 0.7, 0.45
 # The probability of a fitting kind that a common cue needs, and a rare and specific one.
 _MIN_KIND, _MIN_KIND_RARE_CUE = 0.3, 0.1
+# "Residents must" and "open ... cots" direct, where one such word alone may only report.
+_DIRECTION_WORDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +25,11 @@ class Need:
     what: str
     scores: Floats
     """How well each post meets it; 0 for those that do not."""
-    popularity: float = 0.15
+    popularity: float = 0.2
     """The power of coverage in the choice. A post that is sent once never has much of it."""
+
+    directs: Mask | None = None
+    """Where the need is a place's own, the posts that give a direction and no mere mention."""
 
     def is_met_by(self, rows: Sequence[int] | Ints) -> bool:
         return bool(self.scores[list(rows)].any())
@@ -37,6 +42,7 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     sure = informative(kinds) >= _MIN_INFORMATIVE
     plausible = informative(kinds) >= _MIN_INFORMATIVE_DIRECTION
     directs = np.where(cue["direction"], 2.0 ** cue["direction words"] * plausible, sure)
+    orders = cue["direction words"] >= _DIRECTION_WORDS
     invites = cue["hotline"] | np.where(cue["contact"], plausible, sure)
     official = 1.0 + cue["contact"] + 2 * cue["hotline words"]
     asks = 2 * cue["needs"] * (aid >= _MIN_KIND_RARE_CUE) * np.sqrt(aid)
@@ -45,8 +51,8 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
         return kind * (kind >= least)
 
     yield Need("a number to call", cue["phone"] * invites * official)
-    yield Need("an evacuation", cue["evacuation"] * directs * (1 + 2 * advice))
-    yield Need("a shelter", cue["shelter"] * directs * (1 + 2 * (advice + aid)))
+    yield Need("an evacuation", cue["evacuation"] * directs * (1 + 2 * advice), directs=orders)
+    yield Need("a shelter", cue["shelter"] * directs * (1 + 2 * (advice + aid)), directs=orders)
     yield Need("a health warning", cue["health"] * directs * likely(advice, _MIN_KIND_RARE_CUE))
     yield Need("a warning", cue["warning"] * directs * likely(advice))
     yield Need("what is needed", sure * (asks + cue["giving"] * likely(aid)))
@@ -55,9 +61,18 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
 
 
 def needs_of(cues: pl.DataFrame, kinds: Floats, tolls: Sequence[Toll]) -> list[Need]:
-    deaths = [toll_need(toll) for toll in tolls if toll.label == "dead"]
+    deaths = [
+        Need(f"the figure of {toll.value:,} dead", toll.current * 1.0, popularity=1)
+        for toll in tolls
+        if toll.label == "dead"
+    ] or [casualties(cues, kinds)]
     return [need for need in (*deaths, *actions(cues, kinds)) if need.scores.any()]
 
 
-def toll_need(toll: Toll) -> Need:
-    return Need(f"the figure of {toll.value:,} {toll.label}", toll.current * 1.0, popularity=1)
+def casualties(cues: pl.DataFrame, kinds: Floats) -> Need:
+    counted = (cues["casualties"] & cues["number"]).to_numpy()
+    return Need(
+        "a count of casualties",
+        counted * (informative(kinds) >= _MIN_INFORMATIVE) * 1.0,
+        popularity=1,
+    )

@@ -1,29 +1,35 @@
 """Under which heading a post goes."""
 
-import numpy as np
+import polars as pl
 
-from microsumm.digest.evidence import Evidence
 from microsumm.digest.model import INFORMATIVE
-from microsumm.types import SECTIONS
+from microsumm.types import SECTIONS, Floats
 
-# In the order of the sections. A reader expects "destroyed" under damage, whatever the model says.
-_CUES = (
-    ["casualties"],
-    ["damage", "closure"],
-    ["warning", "health", "evacuation"],
-    ["needs", "giving", "shelter", "phone"],
-)
-# A cue word multiplies the odds by this, which puts 2 more lines in 100 right.
-_CUED = 2.5
-# General news is the largest kind by far, so it has to win clearly. Chatter goes with it.
-_NEWS, _LEAST = 0.35, 0.1
+_AFFECTED, _DAMAGE, _ADVICE, _HELP, _OTHER = range(len(SECTIONS))
+# General news is the largest kind by far, so it has to win clearly.
+_NEWS_WEIGHT = 0.3
+# Not all that closes is damage. With no word for damage or for what can have it, the model has
+# to be this sure.
+_SURE = 0.7
+# The labelled posts put a hotline or a shelter under any kind, and an order to leave with the
+# displaced. A reader looks for each in one place, so it gets this much more there.
+_TO_ACT_ON = 1.0
+# An appeal names the damage that it is for. It counts as an appeal from this probability on.
+_PLAUSIBLE = 0.25
 
 
-def sections_of(evidence: Evidence, rows: list[int]) -> dict[int, str]:
-    """By the post alone, so that a line stays where it is when it is pinned."""
-    cues, odds = evidence.cues[rows], evidence.kinds[rows, INFORMATIVE]
-    for column, names in enumerate(_CUES):
-        odds[:, column] *= np.where(cues.select(names).to_numpy().any(axis=1), _CUED, 1)
-    odds[:, SECTIONS.index("help and needs")] += _CUED * cues["phone"].to_numpy()
-    odds[:, -1] = np.maximum(odds[:, -1] * _NEWS, _LEAST)
-    return {row: SECTIONS[best] for row, best in zip(rows, odds.argmax(axis=1), strict=True)}
+def section_shares(cues: pl.DataFrame, kinds: Floats) -> Floats:
+    """A column for each of `SECTIONS`."""
+    odds, cue = kinds[:, INFORMATIVE] + 1e-9, pl.col
+    odds[:, _OTHER] *= _NEWS_WEIGHT
+    unsupported = ~cues.select(pl.any_horizontal("damage", "infrastructure")).to_series().to_numpy()
+    doubted = odds[:, _DAMAGE] * unsupported * (odds[:, _DAMAGE] < _SURE)
+    odds[:, _DAMAGE] -= doubted
+    odds[:, _OTHER] += doubted
+    offers = (cue("phone") & (cue("hotline") | cue("contact"))) | (
+        cue("shelter") & cue("direction")
+    )
+    offers |= cue("needs") & pl.Series(odds[:, _HELP] >= _PLAUSIBLE)
+    orders = cue("evacuation") & cue("direction") & ~offers & ~cue("casualties")
+    odds[:, [_HELP, _ADVICE]] += _TO_ACT_ON * cues.select(help=offers, advice=orders).to_numpy()
+    return odds / odds.sum(axis=1, keepdims=True)

@@ -1,14 +1,18 @@
 """The posts of a very large input that deserve a closer look."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.bag import with_values
+from microsumm.corpus.wording import name_tokens
 from microsumm.digest.cues import word_cues
 from microsumm.digest.evidence import CUT_OFF
 from microsumm.digest.kinds import informative, logits, softmax
 from microsumm.digest.model import Model
-from microsumm.digest.needs import actions
+from microsumm.digest.needs import actions, casualties
 from microsumm.digest.salience import disaster_salience, general_salience
 from microsumm.types import Floats, Ints, Mask
 
@@ -28,10 +32,11 @@ def shortlist(corpus: Corpus, size: int, model: Model, disaster: bool) -> Ints:
         kinds = softmax(logits(corpus, cues, model.classifier))
         salience = disaster_salience(corpus, informative(kinds), model.weights)
         gains = _gains(corpus, salience) * np.sqrt(informative(kinds))
-        needs = [need.scores.astype(np.float32) for need in actions(cues, kinds)]
-        needs.append((cues["casualties"] & cues["number"]).to_numpy() * gains)
-        for scores in needs:
-            _add_best(chosen, scores, wordings, int(size * _NEEDS_SHARE / len(needs)))
+        counts = casualties(cues, kinds)
+        needs = [*actions(cues, kinds), replace(counts, scores=counts.scores * gains)]
+        for need in needs:
+            groups = wordings if need.directs is None else _places(corpus, need.scores > 0)
+            _add_best(chosen, need.scores, groups, int(size * _NEEDS_SHARE / len(needs)))
     _add_best(chosen, corpus.support - 1, wordings, int(size * _COPIED_SHARE))
     _add_best(chosen, gains + 1e-12, wordings, size - int(chosen.sum()))
     return np.flatnonzero(chosen)
@@ -58,6 +63,17 @@ def _wordings(corpus: Corpus) -> Ints:
     wordings, worded = np.full(len(corpus), -1), np.diff(pairs.indptr) > 0
     wordings[worded] = np.minimum.reduceat(places[pairs.indices], pairs.indptr[:-1][worded])
     return wordings
+
+
+def _places(corpus: Corpus, among: Mask) -> Ints:
+    """For each of some posts, the name in it that the fewest of them have; -1 for none."""
+    places = np.full(len(corpus), -1)
+    if among.any():
+        part = corpus.take(np.flatnonzero(among))
+        names = part.words.presence(name_tokens(part), part.words.ids, len(part.words.vocabulary))
+        rarity = with_values(names, 1 / names.sum(axis=0)[names.indices])
+        places[among] = np.where(np.diff(names.indptr) > 0, rarity.argmax(axis=1), -1)
+    return places
 
 
 def _add_best(chosen: Mask, scores: Floats, wordings: Ints, count: int) -> None:

@@ -94,4 +94,8 @@ class Reporter:
         rows = selector.worth_reading(rows)
         first = selector.news(rows, shown)
         second = selector.news(np.setdiff1d(rows, first.rows), [*shown, *first.rows])
-        return [present(view.findings, chosen, explain=False) for chosen in (first, second)]
+        superseded = selector.superseded(first.rows)
+        return [
+            present(view.findings, chosen, explain=False, superseded=superseded)
+            for chosen in (first, second)
+        ]

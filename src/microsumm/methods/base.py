@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -63,6 +63,10 @@ class Method(msgspec.Struct, frozen=True):
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""
         return np.ones(len(corpus), dtype=bool)
+
+    def superseded(self, corpus: Corpus, rows: Sequence[int]) -> dict[int, int]:
+        """For those of the rows shown that are out of date, the row that has made each so."""
+        return {}
 
     @classmethod
     def description(cls) -> str:

@@ -17,6 +17,8 @@ class Budget:
     known: tuple[int, ...] = ()
     """Rows that the reader already has. They cost nothing and are never chosen, and a method
     that avoids repetition should not repeat them."""
+    exact: bool = True
+    """Whether the size was asked for. If not, a method may stop when nothing new is left."""
 
     def costs(self, corpus: Corpus) -> Ints:
         return corpus.word_counts if self.in_words else np.ones(len(corpus), dtype=np.int64)

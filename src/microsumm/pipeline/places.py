@@ -8,7 +8,6 @@ import polars as pl
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import repeats_within
 from microsumm.digest.method import Digest
-from microsumm.digest.sections import sections_of
 from microsumm.geo.mentions import MAX_TAGGED
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.theme_sample import sample_notice, sample_weights
@@ -111,7 +110,7 @@ def _judged(view: View, pairs: pl.DataFrame) -> tuple[Corpus, pl.DataFrame]:
     else:  # They stand alone, to save splitting a million posts into words.
         corpus, digest = Corpus(view.corpus.posts[rows]), Digest()
     evidence, support = digest.evidence(corpus), corpus.support
-    kinds = sections_of(evidence, list(range(len(rows)))) if evidence.disaster else {}
+    kinds = evidence.sections_of(list(range(len(rows))))
     # A post that lists many places says little of each.
     scores = evidence.scores * support**_SUPPORT_POWER / np.sqrt(np.bincount(inverse))
     return corpus, pairs.with_columns(

@@ -11,6 +11,7 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import copy_groups, merge_copies, with_copy_keys
+from microsumm.corpus.returns import split_returns
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords
 from microsumm.findings import Findings, Survey
@@ -163,6 +164,7 @@ class Prepared:
         merged, rows = merge_copies(posts, keep_copies=self.keep_copies)
         report("Merging copies", 1, 1)
         corpus = Corpus(merged, self._survey.counts if self._survey else None)
+        corpus, rows = split_returns(corpus, posts, rows)
         findings = Findings(corpus, posts, self._survey, whole.findings if whole else None)
         used, skipped = self._survey.used if self._survey else len(posts), table.skipped + outside
         asked = Scope(

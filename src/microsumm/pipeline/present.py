@@ -1,6 +1,6 @@
 """Turn chosen rows into posts to show, with what each stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -20,13 +20,18 @@ _VOLUME_MINUTES = (1, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440, 3
 
 
 def present(
-    findings: Findings, selection: Selection, *, explain: bool, by_first_copy: bool = False
+    findings: Findings,
+    selection: Selection,
+    *,
+    explain: bool,
+    by_first_copy: bool = False,
+    superseded: Mapping[int, int] | None = None,
 ) -> list[Post]:
     """In time order, or input order where there are no times."""
-    corpus, rows = findings.corpus, selection.rows
+    corpus, rows, superseded = findings.corpus, selection.rows, superseded or {}
     chosen = corpus.posts[rows].with_columns(time="first_time" if by_first_copy else "time")
     posts = [
-        replace(post, section=selection.sections.get(row))
+        replace(post, section=selection.sections.get(row), superseded_by=superseded.get(row))
         for row, post in zip(rows, posts_from(chosen), strict=True)
     ]
     if explain and rows:

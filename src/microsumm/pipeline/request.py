@@ -94,7 +94,7 @@ class Request:
     def budget(self) -> Budget:
         if self.words is not None:
             return Budget(int(self.words), in_words=True)
-        return Budget(int(self.k or DEFAULT_POSTS))
+        return Budget(int(self.k or DEFAULT_POSTS), exact=self.k is not None)
 
     @cached_property
     def filters(self) -> Filters:

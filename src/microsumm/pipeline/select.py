@@ -84,6 +84,11 @@ class Selector:
             shown += timeline[start].rows
         return timeline
 
+    def superseded(self, shown: Sequence[int]) -> dict[int, int]:
+        """For each of these rows that is out of date, the `index` of the post that made it so."""
+        found = self._method.superseded(self._corpus, shown) if len(shown) else {}
+        return {old: self._corpus.posts["index"][new] for old, new in found.items()}
+
     def worth_reading(self, rows: Ints) -> Ints:
         """A quiet period gets few lines rather than poor ones. A busy one has enough good ones."""
         if not len(rows):

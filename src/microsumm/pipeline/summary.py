@@ -25,11 +25,16 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         selections = selector.timeline(allowed, request.period, pinned)
     else:
         selections = {None: selector.best(allowed, pinned)}
+    superseded = selector.superseded([row for part in selections.values() for row in part.rows])
     posts = [
         replace(post, period=start)
         for start, selection in selections.items()
         for post in present(
-            view.findings, selection, explain=request.explain, by_first_copy=bool(start)
+            view.findings,
+            selection,
+            explain=request.explain,
+            by_first_copy=bool(start),
+            superseded=superseded,
         )
     ]
     notices = [notice for selection in selections.values() for notice in selection.notices]
@@ -88,7 +93,7 @@ def _left_out_of_timeline(
 def _shortfall(posts: list[Post], budget: Budget, available: int, query: str | None) -> list[str]:
     if budget.in_words:
         return [] if posts else [f"No post is short enough for {budget.size:,} words."]
-    if available >= budget.size:
+    if available >= budget.size or not budget.exact:
         return []
     found = count_of(available, "distinct post") + (" for the query" if query else "")
     return [f"Asked for {budget.size:,} posts, but found only {found}."]

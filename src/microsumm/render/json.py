@@ -10,7 +10,7 @@ from microsumm.summary import Summary
 from microsumm.types import Figure, Post, Reading
 
 _ALWAYS = ("index", "id", "text", "time", "author", "url", "support", "section")
-_WHEN_KNOWN = ("language", "source", "period", "reason", "stands_for")
+_WHEN_KNOWN = ("language", "source", "period", "reason", "stands_for", "superseded_by")
 
 
 def post_data(post: Post) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from microsumm.summary import Summary
 from microsumm.types import SECTIONS, Figure, Location, Post, Reading
 
 FIGURES_HEADING = "Key figures, as reported in posts and not verified"
+SUPERSEDED = "SUPERSEDED by another post"
 SIMILAR_QUOTED = 3
 """How many of the posts behind a line are quoted where they cannot be folded away."""
 
@@ -61,7 +62,9 @@ def byline(post: Post) -> list[str]:
     """What is known of a post besides its text and link."""
     copies = f"{post.support:,} copies" if post.support > 1 else ""
     section = post.section if post.period else None
-    return [part for part in (when(post.time), post.author, post.source, copies, section) if part]
+    mark = "" if post.superseded_by is None else SUPERSEDED
+    parts = mark, when(post.time), post.author, post.source, copies, section
+    return [part for part in parts if part]
 
 
 def explanation(post: Post) -> str:

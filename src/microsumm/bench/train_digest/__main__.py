@@ -1,4 +1,4 @@
-"""Rebuild the digest's model: `python -m microsumm.bench.train_digest CRISISLEX_T26 DUTTA`."""
+"""Rebuild the model: `python -m microsumm.digest.train CRISISLEX_T26 DUTTA_DATASET [IDRISI]`."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 
 from microsumm.bench.dataset import read_dataset
-from microsumm.bench.train_digest.crisislex import fit_classifier, read_events
+from microsumm.bench.train_digest.classifier import fit_classifier
+from microsumm.bench.train_digest.labelled import read_events
 from microsumm.bench.train_digest.references import fit_weights
 from microsumm.corpus import Corpus
 from microsumm.digest.model import MODEL_FILE, Model
@@ -17,10 +18,12 @@ CREDIT = [
     "Kinds of post: learned from CrisisLexT26 (Olteanu, Vieweg and Castillo, CSCW 2015; MIT).",
     "Weights: fitted to the reference summaries of Dutta et al., IEEE Intelligent Systems 2018.",
 ]
+IDRISI_CREDIT = "Kinds of post: also from IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)."
 
 
-def rebuild(crisislex: Path, dataset: Path) -> None:
+def rebuild(crisislex: Path, dataset: Path, idrisi: Path | None = None) -> None:
     labelled, events = read_events(crisislex), read_dataset(dataset)
+    labelled += read_events(idrisi) if idrisi else []
     marked = [TrainingEvent.of(e.name, Corpus.from_posts(e.posts.frame)) for e in events]
     for event in marked:
         # Leaving an event's summaries out would mean little if its posts were labelled too.
@@ -31,13 +34,19 @@ def rebuild(crisislex: Path, dataset: Path) -> None:
         event.name: fit_weights([other for other in events if other is not event], classifier)
         for event in events
     }
-    model = Model(classifier, fit_weights(events, classifier), marked, without, CREDIT)
+    model = Model(
+        classifier,
+        fit_weights(events, classifier),
+        marked,
+        without,
+        CREDIT + [IDRISI_CREDIT] * bool(idrisi),
+    )
     Path(str(MODEL_FILE)).write_bytes(msgspec.json.encode(model, order="sorted") + b"\n")
     print(MODEL_FILE)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     try:
         rebuild(*map(Path, sys.argv[1:]))

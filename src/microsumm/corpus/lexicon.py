@@ -1,0 +1,64 @@
+"""Look words up in lists that are kept as data: a table for each class, a line for each language.
+
+A star stands for any letters, and an underscore joins the two words of a phrase.
+"""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+import polars as pl
+
+from microsumm.corpus.corpus import Corpus
+from microsumm.types import Ints, Mask
+
+
+class Lexicon:
+    """The classes of each token of `corpus.words`. Get one by `corpus.derived(Lexicon, file)`."""
+
+    def __init__(self, corpus: Corpus, file: str) -> None:
+        self.names, entries = _read(file)
+        words, is_phrase = corpus.words, pl.col("entry").str.contains("_")
+        self.of_word = np.zeros(len(words.vocabulary), dtype=np.uint32)
+        """A bit for each class, for each word of the vocabulary on its own."""
+        self.of_word[words.used] = _bits(words.vocabulary[words.used], entries.filter(~is_phrase))
+        self._of_token = self.of_word[words.ids]
+        if len(phrases := entries.filter(is_phrase)):
+            openers = phrases["entry"].str.extract("^ ([^_]+)").implode()
+            opens = words.vocabulary.is_in(openers).to_numpy()[words.ids]
+            opens[words.offsets[1:][words.lengths > 0] - 1] = False
+            starts = np.flatnonzero(opens)
+            first, second = (words.vocabulary[words.ids[starts + step]] for step in (0, 1))
+            bits = _bits(first + "_" + second, phrases)
+            # A phrase overrules its words: "stay safe" says of nothing that it is safe.
+            found = starts[bits > 0]
+            self._of_token[found + 1], self._of_token[found] = 0, bits[bits > 0]
+
+    def bits(self, *names: str) -> int:
+        return sum(1 << self.names.index(name) for name in names)
+
+    def tokens(self, *names: str) -> Mask:
+        """Those of any of these classes. A phrase is marked at its first word."""
+        return self._of_token & self.bits(*names) > 0
+
+
+@cache
+def _read(file: str) -> tuple[list[str], pl.DataFrame]:
+    """The classes, and each entry with a space where a word has to end."""
+    tables = tomllib.loads(files("microsumm").joinpath("data", file).read_text("utf-8"))
+    entries = [
+        (f" {word} ".replace(" *", "").replace("* ", ""), 1 << bit)
+        for bit, lines in enumerate(tables.values())
+        for word in " ".join(lines.values()).split()
+    ]
+    frame = pl.DataFrame(entries, {"entry": pl.String, "bit": pl.UInt32}, orient="row")
+    return list(tables), frame.group_by("entry").agg(pl.col("bit").bitwise_or())
+
+
+def _bits(words: pl.Series, entries: pl.DataFrame) -> Ints:
+    found = (" " + words + " ").str.extract_many(entries["entry"].to_list(), overlapping=True)
+    hits = found.to_frame("entry").with_row_index("word").explode("entry").join(entries, "entry")
+    bits = np.zeros(len(words), dtype=np.uint32)
+    np.bitwise_or.at(bits, hits["word"].to_numpy(), hits["bit"].to_numpy())
+    return bits

@@ -1,0 +1,66 @@
+"""A notice that is posted again, word for word, after it was reversed is news and no copy."""
+
+import numpy as np
+import polars as pl
+
+from microsumm.corpus.corpus import Corpus
+from microsumm.corpus.repeats import edits, similar_pairs
+from microsumm.corpus.wording import Wording
+from microsumm.text.clean import LINK
+from microsumm.types import Ints
+
+# The latest notices are compared with the latest posts, since the current state is what matters.
+_MAX_NOTICES, _MAX_POSTS = 200, 20_000
+
+
+def split_returns(corpus: Corpus, posts: pl.DataFrame, rows: Ints) -> tuple[Corpus, Ints]:
+    """The corpus with a row for each such return, and the row there of each of `posts`."""
+    firsts = corpus.posts.select("first_time", first_author="author")[rows]
+    # A repost, a shared link or someone else's copy is old news that is still going round.
+    again = (
+        posts.select("time", "author", "repost", "text")
+        .hstack(firsts)
+        .with_columns(row=rows)
+        .filter(pl.col("time") > pl.col("first_time"), ~pl.col("repost"))
+        .filter(
+            pl.col("author").eq_missing(pl.col("first_author")), ~pl.col("text").str.contains(LINK)
+        )
+        .group_by("row")
+        .agg(pl.max("time"))
+        .sort("time", "row")
+        .tail(_MAX_NOTICES)
+    )
+    if again.is_empty():
+        return corpus, rows
+    times = posts["time"].to_physical().fill_null(0).to_numpy()
+    rows, sources = rows.copy(), list(range(len(corpus)))
+    for notice, reversal in _reversals(corpus, again):
+        returned = (rows == notice) & (times > reversal)
+        if returned.any():
+            rows[returned] = len(sources)
+            sources.append(notice)
+    if len(sources) == len(corpus):
+        return corpus, rows
+    copies = posts.with_columns(row=rows).sort("time", nulls_last=True, maintain_order=True)
+    returns = copies.filter(pl.col("row") >= len(corpus)).unique("row", keep="first").sort("row")
+    support = np.bincount(rows, posts["support"].to_numpy()).astype(np.int64)
+    split = pl.concat([corpus.posts, returns.drop("row")]).with_columns(support=support)
+    return Corpus(split, corpus.whole), rows
+
+
+def _reversals(corpus: Corpus, again: pl.DataFrame) -> list[tuple[int, int]]:
+    """Each row that was reversed before it was last posted, and when; the latest first."""
+    kept = np.union1d(corpus.stream_order[-_MAX_POSTS:], again["row"])
+    part = corpus if len(kept) == len(corpus) else corpus.take(kept, whole=corpus)
+    notices, wording = np.searchsorted(kept, again["row"]), part.derived(Wording)
+    others, places = similar_pairs(part, notices)
+    own, time = notices[places], wording.time[others]
+    between = (wording.time[own] < time) & (time < again["time"].to_physical().to_numpy()[places])
+    # In English the lists tell a reversal from a comment. Elsewhere any edit may be one.
+    listed = (wording.stance[own] != wording.stance[others]) | (
+        wording.states[own] != wording.states[others]
+    )
+    unlisted = ~wording.english[own]
+    found = between & (listed | unlisted) & edits(part, others, own)
+    pairs = zip(kept[own[found]].tolist(), time[found].tolist(), strict=True)
+    return sorted(pairs, reverse=True)
