@@ -206,8 +206,9 @@ class CsvReader:
         rows = self._table.rows(cells) if self._table else cells.select(text=pl.nth(0))
         if broken is not None:
             skip = pl.when(broken.is_not_null()).then(pl.lit(Skip.BROKEN.value))
-            rows = rows.with_columns(skip=skip.otherwise(rows.get_column("skip", default=None)))
-        self._records.add(rows if broken is None else rows.with_columns(line=broken))
+            other = rows.get_column("skip", default=None)
+            rows = rows.with_columns(skip=skip.otherwise(other), line=broken)
+        self._records.add(rows, stripped=True)
 
     def _fitted(
         self, block: Block, first_line: int, *, cut: bool

@@ -4,7 +4,7 @@ import re
 
 _SIGNS = (
     r"===? .+ ===?\r?\n",
-    r"# .+\s+.*\d posts?\b.*(?: · |, by )",
+    r"# .+\n\s*+.*\d posts?\b.*(?: · |, by )",
     r"index[,;]id[,;]text[,;]time[,;]author[,;]url[,;]support\b|.*[,;]report[,;]notices\r?\n",
     r'\{\s*"method": ".+",\s*"figures":|\{(?s:.*?)\n  "input": \{\s*"read": \d+,\s*"used":',
     r'\{"time": "[^"]+", "stored": \d+, "posts":',

@@ -61,7 +61,7 @@ def read_rows(frame: pl.LazyFrame, records: Records, *, strip: bool = True) -> N
         size = _CELLS_AT_ONCE // len(table.wanted if table else schema)
         block = frame.slice(start, size).select(table.wanted if table else pl.all()).collect()
         table, start = table or Table(block, records, strip=strip), start + size
-        records.add(table.rows(block))
+        records.add(table.rows(block), stripped=strip)
 
 
 def _needs_records(names: list[str], nested: set[str], records: Records) -> bool:

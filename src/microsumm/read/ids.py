@@ -34,9 +34,9 @@ class IdChecker:
     ) -> pl.DataFrame:
         """A table's rows without ruined ids, and with the times and links that X's ids give."""
         given, id = rows["id"], pl.col("id")
-        if from_x:
+        if from_x and given.str.contains("x", literal=True).any():
             # rtweet writes an x before each id, to keep it from being rounded.
-            rows = rows.with_columns(pl.col("id", "original").str.strip_prefix("x"))
+            rows = rows.with_columns(pl.col("id", "original").str.replace(r"^\s*x(\d+)$", "$1"))
         if (sound := self._sound(rows["id"])).null_count() > given.null_count():
             lost = given.filter(sound.is_null() & given.str.contains(r"\d"))
             if len(lost):
@@ -45,8 +45,10 @@ class IdChecker:
         if not from_x:
             return rows
         handle = pl.col("author").str.extract(r"^@?([A-Za-z_]\w{0,14})$").fill_null("i")
-        link = pl.when(x_time(id).is_not_null()).then("https://x.com/" + handle + "/status/" + id)
-        return rows.with_columns(time=pl.coalesce("time", x_time(id)), url=pl.coalesce("url", link))
+        if (time := rows.select(x_time(id)).to_series()).null_count() == len(rows):
+            return rows
+        link = pl.when(time.is_not_null()).then("https://x.com/" + handle + "/status/" + id)
+        return rows.with_columns(time=pl.coalesce("time", time), url=pl.coalesce("url", link))
 
     def _sound(self, ids: pl.Series) -> pl.Series:
         """Null where a spreadsheet, or a program that holds numbers as floats, has rounded one."""

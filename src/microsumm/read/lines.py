@@ -10,7 +10,7 @@ from microsumm.read import json, limits
 from microsumm.read.csv import CsvReader, Dialect
 from microsumm.read.dialect import table_dialect
 from microsumm.read.platforms import whatsapp
-from microsumm.read.records import Records, Skip
+from microsumm.read.records import Records
 
 _HEAD_LINES = 300
 _HEAD_BYTES = 2**18
@@ -97,8 +97,7 @@ class LineReader:
     def finish_cut_off(self) -> None:
         """The last line may look whole, but is not."""
         if self.finish(with_unended_line=False):
-            broken = {"text": "", "skip": Skip.BROKEN.value, "line": self._line}
-            self._records.add(pl.DataFrame([broken]))
+            self._records.add_broken(self._line)
 
     def _parse(self, whole: bytes, *, final: bool) -> bytes:
         """Returns the lines of a record that is not yet complete."""

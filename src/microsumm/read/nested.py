@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -173,8 +174,9 @@ def strings(values: Sequence[Any]) -> pl.Series:
     try:
         return pl.Series(values, dtype=pl.String)
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
-        if set(map(type, values)) <= {int, bool, type(None)}:
-            return pl.Series([v if v is None else str(v) for v in values], dtype=pl.String)
+        if set(map(type, values)) - {type(None)} in ({int}, {bool}):
+            with suppress(TypeError, OverflowError, pl.exceptions.PolarsError):
+                return pl.Series(values).cast(pl.String)
         return pl.Series(list(map(_string, values)), dtype=pl.String)
 
 

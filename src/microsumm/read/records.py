@@ -103,7 +103,7 @@ class Records:
         """Only `inspect` shows it, since it may name things that have nothing to do with posts."""
         self._part.left_out.append(f"{self.name}: {why}.")
 
-    def add(self, rows: pl.DataFrame) -> None:
+    def add(self, rows: pl.DataFrame, *, stripped: bool = False) -> None:
         """`rows` may also have `written` (a time as text), its `zone`, `private`, `skip` (a
         reason) and, if they are broken, `line`."""
         part = self._part
@@ -114,7 +114,8 @@ class Records:
         if "line" in rows:
             for reason, line in rows.drop_nulls("line").select("skip", "line").iter_rows():
                 self._broken_lines.setdefault(reason, []).append(line)
-        if (skip := _reasons(rows, include_private=self.options.include_private)) is not None:
+        skip = _reasons(rows, include_private=self.options.include_private, stripped=stripped)
+        if skip is not None:
             deleted, private = (skip.eq_missing(r.value) for r in (Skip.DELETED, Skip.PRIVATE))
             part.skipped.update(dict(skip.filter(~deleted).drop_nulls().value_counts().iter_rows()))
             rows = privacy.withhold(rows, private=private, deleted=deleted)
@@ -123,6 +124,9 @@ class Records:
             part.private |= rows["private"].any()
         self._frames.append(rows)
         self.other.weigh(rows)
+
+    def add_broken(self, line: int) -> None:
+        self.add(pl.DataFrame([{"text": "", "skip": Skip.BROKEN.value, "line": line}]))
 
     def take(self) -> Part:
         part = self._part
@@ -145,7 +149,7 @@ class Records:
             skipped = part.skipped + Counter({Skip.DELETED: part.records["index"].count()})
             why = f" Its records: {by_reason(skipped)}." if skipped else ""
             hint = self.hint if skipped[Skip.NO_TEXT] * 2 > part.read else ""
-            hint = privacy.HINT if skipped[Skip.PRIVATE] else hint
+            hint = hint or privacy.HINT * (skipped[Skip.PRIVATE] > 0)
             part.refusal = f"{self.name} holds no posts.{why} {hint}".strip()
         self.discard()
         return part
@@ -177,16 +181,17 @@ def by_reason(skipped: Counter[str]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in (+skipped).most_common())
 
 
-def _reasons(rows: pl.DataFrame, *, include_private: bool) -> pl.Series | None:
+def _reasons(rows: pl.DataFrame, *, include_private: bool, stripped: bool) -> pl.Series | None:
     """Why each row gives no post; None if all rows give one."""
     texts = rows["text"]
     reasons: list[Any] = [rows["skip"]] if "skip" in rows and rows["skip"].count() else []
     for mark, reason in (("deleted", Skip.DELETED), ("private", Skip.PRIVATE)):
         if mark in rows and rows[mark].any() and not (mark == "private" and include_private):
             reasons.append(pl.when(rows[mark]).then(pl.lit(reason.value)))
-    if not (filled := texts.str.contains(r"\S")).all(ignore_nulls=False):
+    sizes = texts.str.len_bytes()
+    if not (filled := sizes > 0 if stripped else texts.str.contains(r"\S")).all(ignore_nulls=False):
         reasons.append(pl.when(~filled.fill_null(False)).then(pl.lit(Skip.NO_TEXT.value)))
-    if (texts.str.len_bytes() > limits.POST_CHARACTERS).any():
+    if (sizes > limits.POST_CHARACTERS).any():
         too_long = texts.str.len_chars() > limits.POST_CHARACTERS
         reasons.append(pl.when(too_long).then(pl.lit(Skip.TOO_LONG.value)))
     return pl.select(skip=pl.coalesce(reasons)).to_series() if reasons else None

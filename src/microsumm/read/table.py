@@ -16,7 +16,9 @@ SAMPLE_ROWS = 200
 CLOCK_NAMES = ("time", "zeit", "uhrzeit", "hora", "heure", "время")
 ZONE_NAMES = ("timezone", "tz", "utcoffset", "zeitzone", "zonahoraria", "fuseauhoraire")
 
-_ONLY_CLOCK = r"^\s*\d\d?:\d\d"
+# Spreadsheets put a time of day on their day 0.
+_ONLY_CLOCK = r"^(?:1899-12-3\d)?\s*\d\d?:\d\d"
+_YEAR = r"[ /.-]20\d\d\b"
 _SIGNS_OF_X = r"https?://t\.co/|pic\.twitter\.com/"
 _MARKUP = {
     "x": lambda text: text.str.replace_many(markup.ENTITIES),
@@ -40,10 +42,10 @@ class Table:
         self._fields: dict[str, pl.Expr] = {"text": pl.when(False).then(_string(sample.columns[0]))}
         if not found.get("text"):
             return
-        for role, names in found.items():
+        for role, names in ((role, names) for role, names in found.items() if names):
             names = names if role in collector.fields else self._in_turn(role, names)
             self._used[role] = names[0]
-            self._fields[role] = pl.coalesce(_value(role, sample[name]) for name in names)
+            self._fields[role] = _first_of([_value(role, sample[name]) for name in names])
         self._plan_time(found.get("time", []), collector)
         self._plan_text(collector)
         self._plan_marks(collector)
@@ -88,6 +90,8 @@ class Table:
 
     def _in_turn(self, role: str, names: list[str]) -> list[str]:
         """The best column, and those that stand in for it: records may differ in their names."""
+        if len(names) == 1:
+            return names
         sample = self._sample
         best = next((name for name in names if _suits(role, sample[name])), names[0])
         others = (name for name in names if name != best)
@@ -135,6 +139,7 @@ class Table:
         if whole is not None and author is not None:
             text = pl.coalesce("RT @" + author + ": " + whole, text)
         if (title := fields.pop("title", None)) is not None and not records.options.text_column:
+            text = text.str.strip_chars()
             title = pl.when(~text.str.starts_with(title).fill_null(False)).then(title)
             text = pl.concat_str(title, text, separator="\n\n", ignore_nulls=True)
         kind = collector.markup or "x" * (named_for_x and not collector.name)
@@ -181,6 +186,10 @@ def is_filled(frame: pl.DataFrame) -> pl.Series:
     return filled
 
 
+def _first_of(values: list[pl.Expr]) -> pl.Expr:
+    return pl.coalesce(values) if values[1:] else values[0]
+
+
 def _string(name: str) -> pl.Expr:
     return pl.col(name).cast(pl.String)
 
@@ -215,8 +224,5 @@ def _suits(role: str, sample: pl.Series) -> bool:
 
 
 def _is_clock(sample: pl.Series) -> bool:
-    values = sample.drop_nulls().cast(pl.String).str.replace(r"^1899-12-3\d ", "")
-    return (
-        values.str.contains(_ONLY_CLOCK).sum() > 0
-        and not values.str.contains(r"[ /.-]20\d\d\b").any()
-    )
+    values = sample.cast(pl.String)
+    return values.str.contains(_ONLY_CLOCK).any() and not values.str.contains(_YEAR).any()

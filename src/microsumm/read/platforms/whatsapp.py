@@ -27,6 +27,7 @@ _LINES_SAMPLED = 3
 
 def is_chat(head: str) -> bool:
     """It may have lost its first lines, but its messages have senders."""
+    head = head.replace("\xa0", " ")
     start = _START.search("\n".join(head.strip().split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED]))
     messages = _START.split(head)[3::3]
     return bool(start) and sum(bool(_SENT.match(text)) for text in messages) * 3 >= len(messages)
@@ -39,7 +40,9 @@ class Chat:
 
     def parse(self, data: bytes, first_line: int, *, final: bool) -> int:
         """Returns the lines of the last message, which may go on."""
-        _, *parts = _START.split(data.decode(errors="replace"))
+        before, *parts = _START.split(data.decode(errors="replace").replace("\xa0", " "))
+        if before.strip():
+            self._records.add_broken(first_line)
         messages = list(zip(parts[::3], parts[1::3], parts[2::3], strict=True))
         left = "" if final or not messages else messages.pop()[2]
         rows = [
