@@ -65,6 +65,12 @@ def _reddit(number: int, row: Row) -> Row:
     return fixed | {"id": row["id"], "author": row["author"], "body": row["text"]}
 
 
+def _zeeschuimer(number: int, row: Row) -> Row:
+    author = {"user_results": {"result": {"core": {"screen_name": row["author"]}}}}
+    post = {"full_text": row["text"], "created_at": row["time"]}
+    return {"id": number, "data": {"rest_id": str(number), "core": author, "legacy": post}}
+
+
 def _telegram(posts: pl.DataFrame, path: Path) -> None:
     messages = [
         {"id": number, "type": "message", "from": row["author"], "text": row["text"]}
@@ -87,5 +93,6 @@ WRITERS: dict[str, Callable[[pl.DataFrame, Path], Any]] = {
     "jetstream.jsonl": _each(_jetstream),
     "mastodon.jsonl": _each(_mastodon),
     "reddit.jsonl": _each(_reddit),
+    "zeeschuimer.ndjson": _each(_zeeschuimer),
     "telegram.json": _telegram,
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import polars as pl
 
 from benchmarks.harness import DATA, command, print_table
 from benchmarks.synthetic import synthetic_event
@@ -76,6 +77,13 @@ def _speeds(folder: Path) -> Iterator[list[str]]:
     yield _compared(f"CSV, {POSTS:,} posts", csv, "pandas, times left as text", pd.read_csv)
     with_times = partial(pd.read_csv, parse_dates=["time"])
     yield _compared("The same", csv, "pandas, times parsed as here", with_times)
+    wide = event.head(POSTS // 5).with_columns(
+        pl.col("text").str.head(length).alias(f"field {length}") for length in range(1, 41)
+    )
+    wide.write_csv(folder / "wide.csv")
+    yield _compared(
+        f"CSV, {len(wide):,} posts and 40 other columns", folder / "wide.csv", "pandas", pd.read_csv
+    )
     yield _compared(
         f"JSON Lines, {POSTS:,} posts",
         lines,

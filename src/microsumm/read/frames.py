@@ -49,19 +49,24 @@ def read_rows(frame: pl.LazyFrame, records: Records, *, strip: bool = True) -> N
     nested = {name for name, kind in schema.items() if kind.is_nested() or kind == pl.Object}
     if _needs_records(schema.names(), nested, records):
         for start in range(0, count, _NESTED_ROWS_AT_ONCE):
-            rows = frame.slice(start, _NESTED_ROWS_AT_ONCE).collect().to_dicts()
-            read_objects(rows, records, strip=strip)
+            items = frame.slice(start, _NESTED_ROWS_AT_ONCE).collect().to_dicts()
+            read_objects(items, records, strip=strip)
         return
     names = dict(zip(schema, columns.distinct(schema), strict=True))
     frame = frame.rename(names).drop(names[name] for name in nested)
     columns.check(records.name, frame.collect_schema(), records.options)
     frame = frame.with_columns(pl.selectors.float().fill_nan(None))
-    table, start = None, 0
-    while start < count and len(nested) < len(schema):
-        size = _CELLS_AT_ONCE // len(table.wanted if table else schema)
-        block = frame.slice(start, size).select(table.wanted if table else pl.all()).collect()
-        table, start = table or Table(block, records, strip=strip), start + size
-        records.add(table.rows(block), stripped=strip)
+    first = frame.head(_CELLS_AT_ONCE // max(len(schema), 1)).collect()
+    if first.is_empty():
+        return
+    table = Table(first, records, strip=strip)
+    records.add(rows := table.rows(first), stripped=strip)
+    if count > len(first):
+        # Columns that will be given up are not worth decoding.
+        records.other.weigh(rows, times=count // len(first) - 1)
+        rest = frame.slice(len(first)).select(table.wanted)
+        for block in rest.collect_batches(chunk_size=_CELLS_AT_ONCE // len(table.wanted)):
+            records.add(table.rows(block), stripped=strip)
 
 
 def _needs_records(names: list[str], nested: set[str], records: Records) -> bool:

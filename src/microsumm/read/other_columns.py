@@ -38,11 +38,12 @@ class OtherColumns:
     def among(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in OWN_COLUMNS and name not in self.dropped]
 
-    def weigh(self, rows: pl.DataFrame) -> None:
-        self._posts += len(rows)
+    def weigh(self, rows: pl.DataFrame, times: int = 1) -> None:
+        self._posts += len(rows) * times
         for name in self.among(rows.columns):
             if {plain(name), plain(name.removeprefix("file_"))}.isdisjoint(self._asked):
-                self._bytes[name] += int(rows[name].estimated_size()) + _BYTES_A_CELL * len(rows)
+                size = int(rows[name].estimated_size()) + _BYTES_A_CELL * len(rows)
+                self._bytes[name] += size * times
         for heaviest, _ in self._bytes.most_common():
             if self._bytes.total() > max(_FREE_BYTES, _BYTES_A_POST * self._posts):
                 self.dropped.add(heaviest)

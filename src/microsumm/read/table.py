@@ -1,6 +1,7 @@
 """Rows with named columns, from whatever kind of file or frame, as records."""
 
 import re
+from collections.abc import Callable
 
 import polars as pl
 
@@ -20,10 +21,10 @@ ZONE_NAMES = ("timezone", "tz", "utcoffset", "zeitzone", "zonahoraria", "fuseauh
 _ONLY_CLOCK = r"^(?:1899-12-3\d)?\s*\d\d?:\d\d"
 _YEAR = r"[ /.-]20\d\d\b"
 _SIGNS_OF_X = r"https?://t\.co/|pic\.twitter\.com/"
-_MARKUP = {
+_MARKUP: dict[str, Callable[[pl.Expr], pl.Expr]] = {
     "x": lambda text: text.str.replace_many(markup.ENTITIES),
     "twarc": lambda text: text.str.replace_many({r"\n": "\n", **markup.ENTITIES}),
-    "reddit": lambda text: text.map_elements(markup.from_reddit, pl.String),
+    "reddit": lambda text: _MARKUP["x"](text).str.replace_all(markup.HIDDEN_ON_REDDIT.pattern, ""),
     "html": lambda text: text.map_elements(markup.from_html, pl.String),
 }
 
@@ -166,7 +167,8 @@ class Table:
         for kind, (name, values) in collector.marks.items():
             tests.append((kind, privacy.has_value(self._column(name), values)))
         if collector.markup == "reddit":
-            tests.append(("deleted", self._fields["text"].str.contains(reddit.REMOVED)))
+            parts = columns.by_name(self._sample.columns, self._records.options).get("text", [])
+            tests += [("deleted", _string(name).str.contains(reddit.REMOVED)) for name in parts]
         self._fields |= privacy.joined(tests)
         if (context := self._fields.pop("context", None)) is not None:
             self._fields["skip"] = pl.when(context).then(pl.lit(Skip.CONTEXT.value))

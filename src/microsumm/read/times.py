@@ -16,6 +16,7 @@ _TIME = POST_SCHEMA["time"]
 _FORMATS = (
     "%Y-%m-%dT%H:%M:%SZ",
     "%Y-%m-%dT%H:%M:%S%.fZ",
+    "%Y-%m-%d %H:%M:%S%.f UTC",
     "%a %b %d %H:%M:%S %z %Y",
     *(f"%Y-%m-%d{t}%H:%M:%S%.f{zone}" for t in "T " for zone in ("%#z", "")),
     *(f"%Y-%m-%d{clock}" for clock in (" %H:%M", "T%H:%M", " %I:%M:%S %p", " %I:%M %p", "")),
@@ -46,7 +47,7 @@ _NAMED_ZONE = (
     r"(:\d\d(?:\.\d+)?(?: [ap]m)?) \(?"
     r"((?:[A-Z][a-z]+ )+Time|[A-Z][a-z]+/[\w/-]+|[A-Z]{2,5})\b\)?"
 )
-_STATES_OFFSET = r":\d\d(?:\.\d+)?(?: [ap]m)? ?(?:Z|[-+]\d)|^\d{9,10}(?:\d{3})*(?:[.,]\d+)?$"
+_STATES_OFFSET = r":\d\d(?:\.\d+)?(?: [ap]m)? ?(?:Z|UTC$|[-+]\d)|^\d{9,10}(?:\d{3})*(?:[.,]\d+)?$"
 # What else dateutil is given, it would guess the order of.
 _CLEAR_ORDER = r"\p{L}{3}|^\d{4}-(?:0?\d|1[0-2])-|^\d{4}(?:0\d|1[0-2])\d\d"
 _BLANK = r"(?i)^\s*(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)\s*$"
@@ -74,8 +75,10 @@ class TimeReader:
         zone = pl.repeat(None, len(rest), dtype=pl.String, eager=True)
         if len(odd):
             respelled = _respelled(rest.gather(odd))
-            zone.scatter(odd, respelled.str.extract(_NAMED_ZONE, 2))
-            respelled = self._year_first(respelled.str.replace(_NAMED_ZONE, "$1"))
+            if respelled.str.contains(_NAMED_ZONE).any():
+                zone.scatter(odd, respelled.str.extract(_NAMED_ZONE, 2))
+                respelled = respelled.str.replace(_NAMED_ZONE, "$1")
+            respelled = self._year_first(respelled)
             found.scatter(odd, _parsed(respelled, [*_ways(respelled), _spelled_out])[0])
             rest.scatter(odd, respelled)
         if stated is not None or self._zone or zone.count():
@@ -143,8 +146,10 @@ def _parsed(written: pl.Series, ways: list[Way]) -> tuple[pl.Series, pl.Series]:
 
 def _respelled(written: pl.Series) -> pl.Series:
     written = written.str.strip_chars().str.strip_chars("'\"")
+    # Looking is several times quicker than replacing, and one look is quicker than a dozen.
+    if not written.str.contains("|".join(pattern for pattern, _ in _RESPELLINGS)).any():
+        return written
     for pattern, replacement in _RESPELLINGS:
-        # Looking is several times quicker than replacing.
         if written.str.contains(pattern).any():
             written = written.str.replace_all(pattern, replacement)
     return written

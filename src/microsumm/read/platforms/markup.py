@@ -13,7 +13,7 @@ _NOT_SHOWN = re.compile(
 _BLOCK_END = re.compile(r"</(?:p|blockquote|pre|h\d|ul|ol)>\s*", re.IGNORECASE)
 _LINE_END = re.compile(r"(?:<br\b[^<>]*>|</li>)\n?", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_STRUCK_IN_MARKDOWN = re.compile(r"~~[^~\s][^~\n]*~~ ?")
+HIDDEN_ON_REDDIT = re.compile(r"~~[^~\s][^~\n]*~~ ?|&#x200B;")
 # "~200 or ~300" strikes nothing out.
 _STRUCK_IN_CHAT = re.compile(r"(?<![\w~/])~[^~\s][^~\n]*(?<!\s)~(?![\w~]) ?")
 
@@ -31,7 +31,7 @@ def from_html(content: str) -> str:
 
 
 def from_reddit(text: str) -> str:
-    return _STRUCK_IN_MARKDOWN.sub("", unescape(text).replace("&#x200B;", "")).strip()
+    return HIDDEN_ON_REDDIT.sub("", unescape(text)).strip()
 
 
 def from_chat(text: str) -> str:
