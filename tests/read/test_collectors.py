@@ -144,6 +144,8 @@ def test_a_slack_export(read):
         archive.writestr("flood/2026-03-17.json", json.dumps(day))
     with pytest.raises(InputError, match="--include-private"):
         read(export.getvalue())
+    with pytest.raises(InputError, match="--include-private"):
+        read(table(**day[2]))
     frame = read(export.getvalue(), include_private=True).frame
     text = "@ana ~200 or ~300 bags & a list (https://town.example/a)"
     assert frame.select("text", "time", "author").rows() == [(text, WHEN, "ana")]

@@ -225,6 +225,7 @@ def test_an_encoding_can_be_named(texts):
         "46098.7534722222",
         "2026-03-17 18.05.00",
         "17.3.2026 18.05",
+        "17.03.2026 um 18:05 Uhr",
     ],
 )
 def test_time_spellings(read, spelling):

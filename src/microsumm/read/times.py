@@ -34,6 +34,7 @@ _RESPELLINGS = (
     (r"^(\d+[-/.]\d+[-/.]\d+),?[ T](\d\d?)[.h](\d\d)", "$1 $2:$3"),
     (r"( \d\d?:\d\d)\.(\d\d)\b", "$1:$2"),
     (r"^(\d{4})[/.年] ?(\d\d?)[/.月] ?(\d\d?)[日.]?", "$1-$2-$3"),
+    (r"(:\d\d) ?(?:Uhr|uur|hrs?|hs?)\.?$", "$1"),
     (r"上午(\d[\d:]+)", "$1 am"),
     (r"下午(\d[\d:]+)", "$1 pm"),
     # dateutil follows POSIX, where GMT+2 is behind Greenwich; people mean the opposite.
