@@ -173,7 +173,7 @@ def test_a_whatsapp_chat(read, start):
     content = "".join(f"{start}{message}\n" for message in messages)
     with pytest.raises(InputError, match="--include-private"):
         read(content)
-    frame = read(content, include_private=True, time_zone="Europe/Berlin").frame
+    frame = read(content, include_private=True, input_timezone="Europe/Berlin").frame
     expected = [("Shelter: the school\n\nBring blankets", WHEN, "ana")]
     assert frame.select("text", "time", "author").rows() == expected
 

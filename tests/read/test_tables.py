@@ -325,9 +325,9 @@ def test_a_date_against_the_order_is_never_swapped(read):
         ("time,tz", "1784311500,Europe/Berlin", {}),
         ("time,timezone", "2026-07-17 23:35:00 India Standard Time,+0530", {}),
         ("time", "Fri Jul 17 14:05:00 EDT 2026", {}),
-        ("time", "2026-07-17 23:35 IST", {"time_zone": "Asia/Kolkata"}),
-        ("time", "2026-07-17 15:05", {"time_zone": "-03:00"}),
-        ("time", "2026-07-17 18:05 UTC", {"time_zone": "-03:00"}),
+        ("time", "2026-07-17 23:35 IST", {"input_timezone": "Asia/Kolkata"}),
+        ("time", "2026-07-17 15:05", {"input_timezone": "-03:00"}),
+        ("time", "2026-07-17 18:05 UTC", {"input_timezone": "-03:00"}),
     ],
 )
 def test_a_stated_zone_counts(read, header, value, options):

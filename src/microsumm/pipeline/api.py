@@ -32,7 +32,7 @@ def prepare(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
-    time_zone: str | None = None,
+    input_timezone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
     include_private: bool = False,
@@ -48,7 +48,7 @@ def prepare(
         time_column: the column that holds the time.
         author_column: the column that holds the author.
         date_order: how to read 01/02/2024: "dmy" or "mdy".
-        time_zone: of times that state none, as in "Asia/Tokyo" or "+09:00".
+        input_timezone: of times that state none, as in "Asia/Tokyo" or "+09:00".
         encoding: the text's encoding, where it is not told rightly.
         keep_columns: other columns that reach a method at any size, as in "likes,label".
         include_private: also read private posts and chats. Every result then says so.
@@ -99,7 +99,7 @@ def summarize(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
-    time_zone: str | None = None,
+    input_timezone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
     include_private: bool = False,
@@ -153,7 +153,7 @@ def themes(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
-    time_zone: str | None = None,
+    input_timezone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
     include_private: bool = False,
@@ -194,7 +194,7 @@ def places(
     time_column: str | None = None,
     author_column: str | None = None,
     date_order: str | None = None,
-    time_zone: str | None = None,
+    input_timezone: str | None = None,
     encoding: str | None = None,
     keep_columns: str | None = None,
     include_private: bool = False,

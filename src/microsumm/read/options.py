@@ -17,7 +17,7 @@ class ReadOptions:
     time_column: str | None = _option("Column that holds the time.")
     author_column: str | None = _option("Column that holds the author.")
     date_order: str | None = _option("How to read 01/02/2024: dmy or mdy.")
-    time_zone: str | None = _option("Of times that state none, as in Asia/Tokyo or +09:00.")
+    input_timezone: str | None = _option("Of times that state none, as in Asia/Tokyo or +09:00.")
     encoding: str | None = _option("If the one that is detected is wrong, as in cp1251.")
     keep_columns: str | None = _option("Other columns to keep at any size, as in likes,label.")
     include_private: bool = _option("Also read private posts and chats, if they are yours.", False)
@@ -25,13 +25,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.date_order and self.date_order.lower() not in ("dmy", "mdy"):
             raise unknown_name("date order", self.date_order, ["dmy", "mdy"])
-        if self.time_zone:
-            from microsumm.read.zones import meaning
+        if self.input_timezone:
+            from microsumm.read.zones import zone_named
 
-            if meaning(self.time_zone) is None:
-                raise OptionError(
-                    f"Unknown time zone {self.time_zone!r}. Write it like Asia/Tokyo or +09:00."
-                )
+            zone_named(self.input_timezone)
         try:
             b" ".decode(self.encoding or "utf-8", "replace")
         except (LookupError, ValueError):

@@ -84,7 +84,7 @@ class Records:
         self.has_unused_columns = self.is_earlier_output = False
         self.replaced: list[str] = []
         """Ids of posts that an edit with a new id has replaced."""
-        self._times = TimeReader(name, options.date_order, options.time_zone)
+        self._times = TimeReader(name, options.date_order, options.input_timezone)
         self._ids = IdChecker()
         self._part = Part(name)
         self._frames: list[pl.DataFrame] = []

@@ -127,7 +127,7 @@ class Table:
         if stated or (column := next(apart, None)):
             self._fields["zone"] = pl.lit(stated) if stated else _value("zone", sample[str(column)])
         kind = sample[name].dtype
-        zoned = "zone" in self._fields or self._records.options.time_zone
+        zoned = "zone" in self._fields or self._records.options.input_timezone
         if isinstance(kind, pl.Datetime) and not clocks and (kind.time_zone or not zoned):
             self._fields["time"] = pl.col(name).cast(POST_SCHEMA["time"])
         else:

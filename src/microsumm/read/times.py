@@ -119,7 +119,7 @@ def unread_notice(written: pl.Series, stated: pl.Series | None) -> str | None:
     if zone and zones.meaning(zone) is None:
         return (
             f"{count:,} posts have no time, since the zone {zone[:40]!r} is unknown or has several "
-            "meanings. Name it with --time-zone, as in Asia/Kolkata or +05:30."
+            "meanings. Name it with --input-timezone, as in Asia/Kolkata or +05:30."
         )
     return f"{count:,} posts have an unreadable time, such as {written[first][:40]!r}."
 

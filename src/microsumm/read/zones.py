@@ -7,6 +7,8 @@ from functools import lru_cache
 
 import polars as pl
 
+from microsumm.errors import OptionError
+
 # Those with several common meanings, such as IST, CST and AST, are left out.
 _ABBREVIATIONS = {
     "-10": "HST",
@@ -54,6 +56,13 @@ def meaning(name: str) -> timedelta | str | None:
         if "/" in name and len(pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(name)):
             return name
     return None
+
+
+def zone_named(name: str) -> timedelta | str:
+    """The meaning of a zone that the user gives."""
+    if (zone := meaning(str(name))) is None:
+        raise OptionError(f"Unknown time zone {name!r}. Write it like Asia/Tokyo or +09:00.")
+    return zone
 
 
 def in_header(column: str) -> str | None:

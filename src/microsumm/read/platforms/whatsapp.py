@@ -51,8 +51,8 @@ class Chat:
         schema = {"written": str, "author": str, "text": str, "skip": str, "deleted": bool}
         frame = pl.DataFrame(rows, schema, orient="row")
         self._records.add(frame.with_columns(private=pl.col("skip").is_null()))
-        if self._records.options.include_private and not self._records.options.time_zone:
-            self._records.say("took its times as UTC; --time-zone names that of the phone.")
+        if self._records.options.include_private and not self._records.options.input_timezone:
+            self._records.say("took its times as UTC; --input-timezone names that of the phone.")
         return left.count("\n")
 
 
