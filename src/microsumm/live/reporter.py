@@ -14,7 +14,7 @@ from microsumm.pipeline.select import Selector
 from microsumm.pipeline.view import View
 from microsumm.result import InputCounts
 from microsumm.summary import Summary
-from microsumm.types import Ints, Post
+from microsumm.types import Post
 
 _WITHDRAWN = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
 _LATE_MICROSECONDS = 24 * 3_600_000_000  # A phone that was offline sends its posts within a day.
@@ -40,7 +40,7 @@ class Reporter:
         prepared = self.window.prepared(self.skipped, whole=closing)
         counts = InputCounts(self.skipped, 0, self.skipped)
         digest = Summary(self._request.method_name, [], input=counts)
-        figures, posts, waiting = digest.figures, digest.posts, digest.posts
+        figures, posts, waiting = digest.figures, digest.posts, list[int]()
         if prepared.has_posts_for(self._request):
             digest, view = prepared.answer(self._request), prepared.view(self._request)
             figures = view.findings.figures
@@ -53,7 +53,7 @@ class Reporter:
             or prepared.table.frame["time"].to_physical().max()
             or 0,
             "reported figures": {figure.label: figure.current.value for figure in figures},
-            "waiting": [post.index for post in waiting],
+            "waiting": waiting,
             "gaps": [],
         }
         return Update(
@@ -76,26 +76,22 @@ class Reporter:
     def _stream_time(self) -> int:
         return self.store.get(f"cursor {FEED}", {}).get("time_us", 0)
 
-    def _news(self, view: View, digest: Summary) -> list[list[Post]]:
-        """This update's posts, and the best that find no room, which compete again for the next."""
+    def _news(self, view: View, digest: Summary) -> tuple[list[Post], list[int]]:
+        """This update's posts, and the indexes of the other new ones, which compete once more."""
         reported = self.store.get("reported", 0)
         then = self.store.get("reported time", self._stream_time())
         old = set(self.store.column(_OLD, reported, then - _LATE_MICROSECONDS))
         if not reported:
-            return [[post for post in digest.posts if post.index not in old], []]
+            return [post for post in digest.posts if post.index not in old], []
         indexes, selector = view.posts["index"], Selector(view.findings, self._request)
         added = set(view.rows_of(sorted(set(indexes.filter(indexes >= reported)) - old)))
         # A post that was passed over gets another chance if its copies carry it into the digest.
         passed_over = set(view.rows_of(indexes.filter(indexes < reported)))
         passed_over -= set(view.rows_of([post.index for post in digest.posts]))
-        waiting = set(view.rows_of(self.store.get("waiting", [])))
+        new, waiting = added - passed_over, set(view.rows_of(self.store.get("waiting", [])))
         shown = view.rows_of(self.store.column(f"SELECT number - 1 FROM ({LATEST_SHOWN})"))
-        rows: Ints = np.array(sorted((added - passed_over | waiting) - set(shown)), dtype=np.int64)
-        rows = selector.worth_reading(rows)
-        first = selector.news(rows, shown)
-        second = selector.news(np.setdiff1d(rows, first.rows), [*shown, *first.rows])
-        superseded = selector.superseded(first.rows)
-        return [
-            present(view.findings, chosen, explain=False, superseded=superseded)
-            for chosen in (first, second)
-        ]
+        rows = np.array(sorted((new | waiting) - set(shown)), dtype=np.int64)
+        chosen = selector.news(selector.worth_reading(rows), shown)
+        superseded = selector.superseded(chosen.rows)
+        posts = present(view.findings, chosen, explain=False, superseded=superseded)
+        return posts, view.corpus.posts["index"].gather(sorted(new - set(chosen.rows))).to_list()
