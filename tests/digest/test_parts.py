@@ -42,7 +42,7 @@ def test_gains_are_the_growth_in_expected_hits(seed):
 
     def expected_hits(rows):
         hits = (chances * np.minimum(counts, presence[rows].sum(axis=0))).sum(axis=0)
-        return hits @ np.where(grams.is_term, 0.3, 1)
+        return hits @ grams.weights
 
     coverage = Coverage(grams, salience, 5, disaster=False)
     for row in range(4):
@@ -107,6 +107,15 @@ def test_what_one_can_act_on_survives_a_shortlist():
     selection = run(Narrow(), corpus, Budget(10), np.random.default_rng(0))
     assert selection.shortlist == 200
     assert set(RARE) <= set(corpus.texts.gather(selection.rows))
+
+
+def test_a_rare_order_for_another_place_survives_a_shortlist():
+    order = "Mandatory evacuation ordered for residents of {}, leave now ({})"
+    common = [order.format("Eastfield", f"notice {n}") for n in range(1500)]
+    rare = order.format("Pinder Heights", "notice 700")
+    corpus = Corpus.from_texts([*random_posts(1500, 0), *common[:700], rare, *common[700:]])
+    selection = run(Narrow(), corpus, Budget(20), np.random.default_rng(0))
+    assert rare in corpus.texts.gather(selection.rows)
 
 
 def test_one_template_cannot_fill_a_shortlist():

@@ -32,6 +32,10 @@ CHANGES = [
     ("The Millbrook fire is burning out of control", "The Millbrook fire is now under control"),
     ("The Millbrook dam has burst", "Reports that the Millbrook dam has burst are false"),
     ("The Millbrook dam has collapsed", "The Millbrook dam has not collapsed, say engineers"),
+    (
+        "Third device reported at Kelmouth library",
+        "There was no device at Kelmouth library, it was a fire",
+    ),
     ("El puente de Valdemora está cerrado por la crecida", "Reabierto el puente de Valdemora"),
     ("Die Brücke in Lindenau ist gesperrt", "Die Brücke in Lindenau ist wieder freigegeben"),
     ("Le tireur est toujours en fuite à Montclair", "Le tireur a été interpellé à Montclair"),
@@ -56,6 +60,7 @@ NO_CHANGES = [
     ("Evacuation ordered for Eastfield", "Eastfield evacuation order has not been lifted"),
     ("A second gunman is at large", "The gunman is in custody"),
     ("The suspect is at large in Harbury", "Two looters arrested in Harbury"),
+    ("One suspect dead, second suspect at large", "The suspect remains on the loose"),
     ("40 people missing in Harbury", "Body found in Harbury"),
     ("Eastfield water is unsafe", "Stay safe, Eastfield, the water is rising"),
 ]
@@ -138,3 +143,16 @@ def test_every_format_shows_the_mark():
     assert [row["superseded_by"] for row in rows if row["superseded_by"]] == ["3"]
     for format in ("text", "markdown", "html"):
         assert summary.render(format).count("SUPERSEDED") == 1
+
+
+@pytest.mark.parametrize("case", [("Eastfield tap water is {}", "safe", "unsafe"), UNLISTED[1]])
+def test_a_watcher_tells_of_each_change(case, tmp_path):
+    template, *states = case
+    first, second = map(template.format, states)
+    feed, told = tmp_path / "feed.jsonl", []
+    for post in timed(first, second, first):
+        with feed.open("a", encoding="utf-8") as file:
+            print(json.dumps(post, default=str), file=file)
+        updates = microsumm.watch(feed, store=tmp_path / "store.db", once=True)
+        told += [post.text for update in updates for post in update.posts]
+    assert told == [first, second, first]

@@ -45,11 +45,15 @@ class Bag:
         return with_values(self.matrix, np.ones(self.matrix.nnz))
 
     def features_of(self, row: int) -> Ints:
-        return self.matrix.indices[self.matrix.indptr[row] : self.matrix.indptr[row + 1]]
+        return columns_of(self.matrix, row)
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def columns_of(matrix: csr_array, row: int) -> Ints:
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
 
 
 def dense_row(matrix: csr_array, row: int) -> Floats:

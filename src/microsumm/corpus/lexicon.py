@@ -20,10 +20,10 @@ class Lexicon:
     def __init__(self, corpus: Corpus, file: str) -> None:
         self.names, entries = _read(file)
         words, is_phrase = corpus.words, pl.col("entry").str.contains("_")
-        self.of_word = np.zeros(len(words.vocabulary), dtype=np.uint32)
+        self.of_word = np.zeros(len(words.vocabulary), np.min_scalar_type(self.bits(*self.names)))
         """A bit for each class, for each word of the vocabulary on its own."""
         self.of_word[words.used] = _bits(words.vocabulary[words.used], entries.filter(~is_phrase))
-        self._of_token = self.of_word[words.ids]
+        self._ids, self._of_token = words.ids, self.of_word[words.ids]
         if len(phrases := entries.filter(is_phrase)):
             openers = phrases["entry"].str.extract("^ ([^_]+)").implode()
             opens = words.vocabulary.is_in(openers).to_numpy()[words.ids]
@@ -38,9 +38,9 @@ class Lexicon:
     def bits(self, *names: str) -> int:
         return sum(1 << self.names.index(name) for name in names)
 
-    def tokens(self, *names: str) -> Mask:
-        """Those of any of these classes. A phrase is marked at its first word."""
-        return self._of_token & self.bits(*names) > 0
+    def tokens(self, *names: str, by_word: bool = False) -> Mask:
+        """Those of any of these classes. A phrase is marked at its first word, unless `by_word`."""
+        return (self.of_word[self._ids] if by_word else self._of_token) & self.bits(*names) > 0
 
 
 @cache
@@ -52,13 +52,13 @@ def _read(file: str) -> tuple[list[str], pl.DataFrame]:
         for bit, lines in enumerate(tables.values())
         for word in " ".join(lines.values()).split()
     ]
-    frame = pl.DataFrame(entries, {"entry": pl.String, "bit": pl.UInt32}, orient="row")
+    frame = pl.DataFrame(entries, {"entry": pl.String, "bit": pl.UInt64}, orient="row")
     return list(tables), frame.group_by("entry").agg(pl.col("bit").bitwise_or())
 
 
 def _bits(words: pl.Series, entries: pl.DataFrame) -> Ints:
     found = (" " + words + " ").str.extract_many(entries["entry"].to_list(), overlapping=True)
     hits = found.to_frame("entry").with_row_index("word").explode("entry").join(entries, "entry")
-    bits = np.zeros(len(words), dtype=np.uint32)
+    bits = np.zeros(len(words), dtype=np.uint64)
     np.bitwise_or.at(bits, hits["word"].to_numpy(), hits["bit"].to_numpy())
     return bits

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus.corpus import Corpus
-from microsumm.corpus.repeats import edits, similar_pairs
-from microsumm.corpus.wording import Wording
+from microsumm.corpus.profiles import profiles
+from microsumm.corpus.repeats import compare
 from microsumm.text.clean import LINK
 from microsumm.types import Ints
 
@@ -52,15 +52,14 @@ def _reversals(corpus: Corpus, again: pl.DataFrame) -> list[tuple[int, int]]:
     """Each row that was reversed before it was last posted, and when; the latest first."""
     kept = np.union1d(corpus.stream_order[-_MAX_POSTS:], again["row"])
     part = corpus if len(kept) == len(corpus) else corpus.take(kept, whole=corpus)
-    notices, wording = np.searchsorted(kept, again["row"]), part.derived(Wording)
-    others, places = similar_pairs(part, notices)
-    own, time = notices[places], wording.time[others]
-    between = (wording.time[own] < time) & (time < again["time"].to_physical().to_numpy()[places])
-    # In English the lists tell a reversal from a comment. Elsewhere any edit may be one.
-    listed = (wording.stance[own] != wording.stance[others]) | (
-        wording.states[own] != wording.states[others]
-    )
-    unlisted = ~wording.english[own]
-    found = between & (listed | unlisted) & edits(part, others, own)
-    pairs = zip(kept[own[found]].tolist(), time[found].tolist(), strict=True)
-    return sorted(pairs, reverse=True)
+    post, last = part.derived(profiles), again["time"].to_physical()
+    found = []
+    for notice, until in zip(np.searchsorted(kept, again["row"]), last, strict=True):
+        # In English the lists tell a reversal from a comment. Elsewhere any edit may be one.
+        listed = (post.stance != post.stance[notice]) | (post.states != post.states[notice])
+        between = (post.time[notice] < post.time) & (post.time < until)
+        reversals = between & (listed | ~post.english[notice])
+        if reversals.any():
+            reversals &= compare(part, [notice]).edits[:, 0]
+            found += [(int(kept[notice]), time) for time in post.time[reversals].tolist()]
+    return sorted(found, reverse=True)

@@ -6,8 +6,9 @@ gram then scores the chance that the summary has it n times or more, so the whol
 
 import numpy as np
 
+from microsumm.corpus.bag import columns_of
 from microsumm.digest.grams import Grams
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats
 
 # A post that missed the shortlist is taken to be this much as likely a pick as one that made it.
 _LEFT_OUT = 0.25
@@ -37,12 +38,7 @@ class Coverage:
         return self._grams.presence @ self._next_use + self._own
 
     def add(self, row: int) -> None:
-        used = self._grams.of_post(row)
+        used = columns_of(self._grams.presence, row)
         self._uses[used] += 1
         self._exactly[used] *= self._rate[used] / self._uses[used]
         self._next_use[used] = np.maximum(self._next_use[used] - self._exactly[used], 0)
-
-    def new_terms(self, row: int) -> Ints:
-        """The post's terms that are still unused."""
-        grams = self._grams.of_post(row)
-        return grams[self._grams.is_term[grams] & (self._uses[grams] == 0)]

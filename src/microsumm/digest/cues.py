@@ -35,8 +35,10 @@ def word_cues(corpus: Corpus) -> pl.DataFrame:
     )
     tokens = {name: lexicon.tokens(name) for name in lexicon.names}
     tokens["number"] = words.matching("^[0-9]")
-    # The "I" of "I-95" is nobody.
-    tokens["personal"][:-1] &= ~tokens["number"][1:]
+    # The "I" of "I-95" is nobody, but a road.
+    interstates = words.matching("^i$") & np.roll(tokens["number"], -1)
+    tokens["personal"] &= ~interstates
+    tokens["infrastructure"] |= interstates
     counts = {name: words.count(found) for name, found in tokens.items()}
     sizes = {
         **{f"{name} words": counts[name].clip(max=_MAX_CUES) for name in ("direction", "hotline")},

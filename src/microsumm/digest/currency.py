@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from microsumm.corpus.repeats import edits, similar_pairs
-from microsumm.corpus.wording import Wording
+from microsumm.corpus.profiles import profiles
+from microsumm.corpus.repeats import compare
 from microsumm.digest.evidence import Evidence
 from microsumm.types import Floats, Ints, Mask
 
@@ -30,13 +30,16 @@ def current_version(
     if not known and (current := _last_wording(evidence, row, available)) != row:
         current = _last_wording(evidence, current, available)
     for toll in evidence.tolls:
-        usable = np.flatnonzero(toll.current & available)
-        if toll.superseded[current] and len(usable) and not toll.current[shown].any():
-            current = _best(usable, scores())
+        if (
+            toll.superseded[current]
+            and not toll.current[shown].any()
+            and (usable := toll.current & available).any()
+        ):
+            current = _best(np.flatnonzero(usable), scores())
             break
     for _ in range(_MAX_CHANGES):
         later = evidence.superseding(current)
-        if np.isin(later, shown).any() or not available[later].any():
+        if not available[later].any() or np.isin(later, shown).any():
             break
         current = _best(later[available[later]], scores())
     return current
@@ -48,12 +51,10 @@ def _best(rows: Ints, scores: Floats | Ints) -> int:
 
 def _last_wording(evidence: Evidence, row: int, available: Mask) -> int:
     """A later post that changes a word or two may be a reversal that no list knows."""
-    corpus, time = evidence.corpus, evidence.corpus.derived(Wording).time
-    rows, _ = similar_pairs(corpus, np.array([row]))
-    reads_well = evidence.text_scores[rows] >= _MIN_SCORE_SHARE * evidence.text_scores[row]
-    original = ~corpus.posts["repost"].to_numpy()[rows]
-    rows = rows[available[rows] & reads_well & original & (time[rows] > time[row])]
-    rows = rows[edits(corpus, rows, np.full(len(rows), row))]
+    corpus, time = evidence.corpus, evidence.corpus.derived(profiles).time
+    reads_well = evidence.text_scores >= _MIN_SCORE_SHARE * evidence.text_scores[row]
+    usable = available & reads_well & ~corpus.posts["repost"].to_numpy() & (time > time[row])
+    rows = np.flatnonzero(usable & compare(corpus, [row]).edits[:, 0] if usable.any() else usable)
     return _best(rows, time) if len(rows) else row
 
 

@@ -1,13 +1,13 @@
 """Write a digest line by line: the main story, what one can act on, then whatever adds most."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from microsumm.digest.coverage import Coverage
 from microsumm.digest.currency import current_version
 from microsumm.digest.evidence import Evidence
-from microsumm.digest.facts import Untold
+from microsumm.digest.gains import Gains
 from microsumm.digest.model import REPORTS
 from microsumm.digest.needs import Need
 from microsumm.digest.novelty import Novelty
@@ -17,13 +17,6 @@ from microsumm.types import Floats, Ints, Mask
 
 # Under a budget in words, a line costs this much more, or headings and fragments would win.
 _WORDS_FOR_A_LINE = 12
-# Against facts, in a digest of twenty lines. A longer one has room for what many posts say even if
-# it is no new fact, as people's summaries of 33 to 41 lines show: there coverage comes first.
-_COVERAGE_WEIGHT, _USUAL_LINES, _COVERAGE_GROWTH = 0.02, 20, 9
-# Between these cosines with a line, a post loses its score for facts, and that for coverage.
-_FACT_COSINES, _COVERAGE_COSINES = (0.15, 0.6), (0.4, 0.75)
-# On other topics, what is left of its score once a similar post is shown.
-_SIMILAR = 0.1
 # A line meets a need if it scores this share of what the best post for that need does.
 _MET_SHARE = 0.3
 # An order or a shelter for a further place is a further fact, up to this many of each.
@@ -49,14 +42,9 @@ class Draft:
         corpus, disaster = evidence.corpus, evidence.disaster
         self._evidence, self._budget, self._for_reader = evidence, budget, for_reader
         self._size = budget.expected_posts(corpus)
-        picks = self._size + len(budget.known)
-        self._coverage = Coverage(evidence.grams, evidence.salience, picks, disaster=disaster)
-        self._untold = Untold(evidence.facts) if disaster and for_reader else None
-        if self._untold:
-            scale = (self._untold.gains().max() + 1e-9) / (self._coverage.gains().max() + 1e-9)
-            self._coverage_weight = (
-                scale * _COVERAGE_WEIGHT * (self._size / _USUAL_LINES) ** _COVERAGE_GROWTH
-            )
+        self._gains = Gains(
+            evidence, self._size, len(budget.known), by_facts=disaster and for_reader
+        )
         self._novelty = Novelty(evidence)
         scores = evidence.scores if for_reader else 1
         self._doubted = np.zeros(len(corpus), dtype=bool)
@@ -70,8 +58,7 @@ class Draft:
 
     def write(self) -> list[Line]:
         evidence, known = self._evidence, self._budget.known
-        for place, row in enumerate(known):
-            self._cover(row, compare=len(known) - place <= _KNOWN_COMPARED)
+        self._cover(known)
         for row in known:
             self._update(row)
         if self._open and not known:
@@ -101,15 +88,10 @@ class Draft:
         return [*self._budget.known, *self._picks.rows]
 
     def _scores(self) -> Floats:
-        gains, novelty = self._coverage.gains() + 1e-9, self._novelty
-        if self._untold:
-            gains *= self._coverage_weight * novelty.by_cosine(_COVERAGE_COSINES)
-            gains += self._untold.gains() * novelty.by_cosine(_FACT_COSINES)
-        else:
-            gains *= np.where(novelty.similar, _SIMILAR, 1)
-            if self._for_reader and (themes := self._evidence.themes):
-                gains *= themes.preference(self._shown, self._size)
-        return np.where(self._candidates, gains * self._scores_per_cost * novelty.factors, -1)
+        scores = self._gains.given(self._novelty) * self._novelty.factors * self._scores_per_cost
+        if self._for_reader and (themes := self._evidence.themes):
+            scores *= themes.preference(self._shown, self._size)
+        return np.where(self._candidates, scores, -1)
 
     def _meet_needs(self) -> None:
         """What the reader has had no line on goes before a further line on anything else."""
@@ -146,20 +128,18 @@ class Draft:
 
     def _update(self, row: int) -> None:
         """A line that the reader has is put right before anything else is said."""
-        if self._picks.open:
+        stale = any(toll.superseded[row] for toll in self._evidence.tolls)
+        if (stale or len(self._evidence.superseding(row))) and self._picks.open:
             usable, shown = self._picks.available, self._shown
             current = current_version(self._evidence, row, shown, usable, self._scores, known=True)
             if current != row:
                 self._append(current, "Updates an earlier line.")
 
     def _append(self, row: int, reason: str) -> None:
-        self._lines.append(Line(row, self._coverage.new_terms(row), reason))
+        self._lines.append(Line(row, self._novelty.new_terms(row), reason))
         self._picks.add(row)
-        self._cover(row)
+        self._cover([row])
 
-    def _cover(self, row: int, *, compare: bool = True) -> None:
-        self._coverage.add(row)
-        if self._untold:
-            self._untold.add(row)
-        if compare:
-            self._novelty.add(row)
+    def _cover(self, rows: Sequence[int]) -> None:
+        self._novelty.add(rows[-_KNOWN_COMPARED:])
+        self._gains.add(rows)

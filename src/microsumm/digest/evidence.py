@@ -7,11 +7,12 @@ import polars as pl
 from propcache import cached_property
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.wording import Wording
+from microsumm.corpus.profiles import profiles
+from microsumm.corpus.repeats import compare
 from microsumm.digest.cues import cues_of
-from microsumm.digest.facts import Facts
+from microsumm.digest.facts import Facts, term_weights
 from microsumm.digest.grams import Grams
-from microsumm.digest.kinds import informative, kind_probabilities
+from microsumm.digest.kinds import FEW_POSTS, informative, kind_probabilities
 from microsumm.digest.model import Model
 from microsumm.digest.needs import Need, actions, needs_of
 from microsumm.digest.relevance import Relevance, relevance
@@ -43,10 +44,12 @@ _FOREIGN = 0.15
 _STALE = 0.4
 # "The dam has failed" is too short for the classifier, which has learned that short is chatty.
 _TERSE_WORDS, _TERSE_REPORT = 10, 0.65
+# A reply is half of a talk that the reader has not heard.
+_REPLY = 0.7
 # More tags than this are spam, whose every word would count as new.
 _MAX_TAGS = 4
 # In a rare language an old report seems all new words. This adds a point of informativeness.
-_LANGUAGE_POWER, _RAREST_LANGUAGE = 0.4, 0.25
+_LANGUAGE_POWER, _RAREST_LANGUAGE = 0.6, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,8 @@ class Evidence:
 
     @cached_property
     def sections(self) -> Floats:
+        if self._whole is not self:
+            return self._whole.sections[self._rows]
         return section_shares(self.cues, self.kinds)
 
     def sections_of(self, rows: list[int]) -> dict[int, str]:
@@ -112,7 +117,7 @@ class Evidence:
         is_grave = pl.any_horizontal("damage", "evacuation", "closure", "health")
         is_chatty = pl.any_horizontal("personal", "sympathy", "question")
         grave, chatty = (column.to_numpy() for column in self.cues.select(is_grave, is_chatty))
-        stated = self._whole.corpus.derived(Wording).states[self._rows] > 0
+        stated = self.corpus.derived(profiles).states > 0
         terse = (grave | stated) & ~chatty & (self.corpus.words.lengths <= _TERSE_WORDS)
         least = _TERSE_REPORT * terse
         return np.maximum(informative(self.kinds), least) * _FOREIGN**self.relevance.foreign
@@ -120,9 +125,16 @@ class Evidence:
     @cached_property
     def worth_reading(self) -> Mask:
         """The posts that are better than an empty line."""
-        if not self.disaster:
-            return self.scores > _MIN_SCORE
-        return self.informative >= np.where(self.cues["personal"], _MIN_PERSONAL, _MIN_INFORMATIVE)
+        if self._whole is not self:
+            return self._whole.worth_reading[self._rows]
+        if self.disaster:
+            least = np.where(self.cues["personal"], _MIN_PERSONAL, _MIN_INFORMATIVE)
+            found = self.informative >= least
+        else:
+            found = self.scores > _MIN_SCORE
+        if len(self.corpus) < FEW_POSTS:  # So is whatever may reverse one of them.
+            found |= compare(self.corpus, np.flatnonzero(found)).reverses.any(axis=1)
+        return found
 
     def superseding(self, row: int) -> Ints:
         """The rows, other than chatter, that put this one out of date or deny it."""
@@ -135,16 +147,28 @@ class Evidence:
 
     @property
     def _states(self) -> States:
-        return self._whole.corpus.derived(States, self.disaster)
+        whole = self._whole.corpus
+        notices = len(whole) < FEW_POSTS and whole.posts["time"].is_not_null().any()
+        return whole.derived(States, self.disaster or notices)
 
     def _own_rows(self, rows_of_whole: Ints) -> Ints:
+        places = self._places[rows_of_whole]
+        return places[places >= 0]
+
+    @cached_property
+    def _places(self) -> Ints:
         places = np.full(len(self._whole.corpus), -1)
         places[self._rows] = np.arange(len(self.corpus))
-        return places[rows_of_whole][places[rows_of_whole] >= 0]
+        return places
 
     @cached_property
     def tolls(self) -> list[Toll]:
-        return tolls_of(self.corpus, self.findings) if self.disaster else []
+        if not self.disaster:
+            return []
+        own = ~self.relevance.foreign
+        return [
+            replace(t, superseded=t.superseded & own) for t in tolls_of(self.corpus, self.findings)
+        ]
 
     @cached_property
     def themes(self) -> ThemeSections | None:
@@ -156,7 +180,8 @@ class Evidence:
 
     @cached_property
     def facts(self) -> Facts:
-        return Facts(self.corpus, self.informative, self.centrality)
+        weights = self._whole.corpus.derived(term_weights)
+        return Facts(self.corpus, self.informative, self.centrality, weights)
 
     @cached_property
     def needs(self) -> list[Need]:
@@ -174,7 +199,13 @@ class Evidence:
         language = np.maximum(share**_LANGUAGE_POWER, _RAREST_LANGUAGE)
         spam = _MAX_TAGS / np.expm1(self.cues["hashtags"].to_numpy()).clip(min=_MAX_TAGS)
         cut_off = CUT_OFF ** self.cues["cut_off"].to_numpy()
-        return cut_off * brevity(self.corpus) ** 2 * language * spam
+        return (
+            cut_off
+            * brevity(self.corpus) ** 2
+            * language
+            * spam
+            * _REPLY ** self.cues["reply"].to_numpy()
+        )
 
     @cached_property
     def scores(self) -> Floats:

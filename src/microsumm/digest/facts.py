@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.bag import dense_row
+from microsumm.corpus.bag import columns_of, dense_row
+from microsumm.corpus.profiles import profiles
 from microsumm.corpus.wording import Wording
 from microsumm.digest.grams import weak_terms
 from microsumm.types import Floats
@@ -32,26 +33,34 @@ _LONE_STORY = 0.2
 _STORY_POWER = 0.3
 
 
+def term_weights(corpus: Corpus) -> Floats:
+    """For each column of a profile's tf-idf."""
+    terms, words = corpus.derived(Wording).terms, corpus.words
+    tags = corpus.texts.str.to_lowercase().str.extract_all(r"#\w+").explode().str.slice(1)
+    uses = words.vocabulary.replace_strict(*tags.drop_nulls().value_counts(), default=0)
+    tagged = 2 * uses.to_numpy()[words.ids] > np.bincount(words.ids)[words.ids]
+    weights = np.r_[~weak_terms(corpus), 0.0]
+    weights[terms[tagged]] = _TAG_WEIGHT
+    return weights
+
+
 class Facts:
     """What does not depend on the lines chosen."""
 
-    def __init__(self, corpus: Corpus, informative: Floats, centrality: Floats) -> None:
-        wording, words = corpus.derived(Wording), corpus.words
+    def __init__(
+        self, corpus: Corpus, informative: Floats, centrality: Floats, term_weights: Floats
+    ) -> None:
+        tfidf = corpus.derived(profiles).tfidf
         votes = informative**_CONFIDENCE_POWER * np.sqrt(1 + np.log2(corpus.support))
-        self.presence = hstack([wording.tfidf.sign(), corpus.pairs.presence], format="csr")
+        self.presence = hstack([tfidf.sign(), corpus.pairs.presence], format="csr")
         holders = self.presence.sum(axis=0).clip(min=1)
         shares = self.presence.T @ votes * (1 - _OWN_USE / holders) / votes.sum()
-        tags = corpus.texts.str.to_lowercase().str.extract_all(r"#\w+").explode().str.slice(1)
-        uses = words.vocabulary.replace_strict(*tags.drop_nulls().value_counts(), default=0)
-        tagged = 2 * uses.to_numpy()[words.ids] > np.bincount(words.ids)[words.ids]
-        kinds = np.full(len(shares), _PAIR_WEIGHT)
-        kinds[: len(wording.idf)] = np.r_[~weak_terms(corpus), False]
-        kinds[wording.terms[tagged & (wording.terms >= 0)]] = _TAG_WEIGHT
+        kinds = np.r_[term_weights, np.full(corpus.pairs.matrix.shape[1], _PAIR_WEIGHT)]
         self.weights = np.sqrt(shares) * kinds
 
         self.on_topic = centrality.clip(max=1) ** _CENTRALITY_POWER
         self.tellers = np.argsort(-votes, kind="stable")[:_STORY_POSTS]
-        vectors = wording.tfidf[self.tellers]
+        vectors = tfidf[self.tellers]
         self.stories: csr_array = vectors @ vectors.T
         self.stories.data = np.interp(self.stories.data, _STORY_COSINES, (0, 1))
         self.stories.setdiag(0)
@@ -63,7 +72,7 @@ class Untold:
     """What is left of the facts, given the lines so far."""
 
     def __init__(self, facts: Facts) -> None:
-        self._facts, self._weights, self._tellings = facts, facts.weights, facts.tellings
+        self._facts, self._weights, self._tellings = facts, facts.weights.copy(), facts.tellings
 
     def gains(self) -> Floats:
         """More where many posts tell the same story, and no line has yet."""
@@ -74,6 +83,6 @@ class Untold:
 
     def add(self, row: int) -> None:
         facts = self._facts
-        self._weights = self._weights * (1 - dense_row(facts.presence, row))
+        self._weights[columns_of(facts.presence, row)] = 0
         for place in np.flatnonzero(facts.tellers == row).tolist():
             self._tellings = self._tellings * (1 - dense_row(facts.stories, place))

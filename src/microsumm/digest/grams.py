@@ -11,7 +11,7 @@ from microsumm.corpus.bag import pair_matrix
 from microsumm.corpus.tokens import STOP, Tokens
 from microsumm.metrics.yardsticks import smart_stop_words
 from microsumm.text.clean import LINK, MENTION
-from microsumm.types import Floats, Ints, Mask
+from microsumm.types import Floats, Mask
 
 # Against a pair's 1. A search for the best ROUGE gives this whichever event is left out.
 _TERM_WEIGHT = 0.3
@@ -26,7 +26,6 @@ class Grams:
     """The columns are those of `corpus.terms`, then those of `corpus.pairs`."""
 
     presence: csr_array
-    is_term: Mask
     weights: Floats
     held: Floats
     """How many of the corpus's own posts have it."""
@@ -46,16 +45,12 @@ class Grams:
         weights = np.where(is_term, _TERM_WEIGHT, 1)
         return cls(
             presence,
-            is_term,
             weights if disaster else weights * _WEAK_WEIGHT ** _weak_grams(corpus),
             held=held,
             elsewhere=np.r_[terms.distinct, pairs.distinct] - held,
             left_out=corpus.total_distinct - len(corpus),
             extras=extras(corpus),
         )
-
-    def of_post(self, row: int) -> Ints:
-        return self.presence.indices[self.presence.indptr[row] : self.presence.indptr[row + 1]]
 
 
 def extras(corpus: Corpus) -> Floats:

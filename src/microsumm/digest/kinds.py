@@ -9,6 +9,8 @@ from microsumm.digest.cues import CUE_FILE, cue_features
 from microsumm.digest.model import INFORMATIVE, KINDS, Classifier
 from microsumm.types import Floats
 
+FEW_POSTS = 100
+"""Fewer than this are too few to judge by one another, and a weak line among them costs little."""
 _CONSEQUENCES = ("casualties", "damage", "evacuation", "shelter")
 _RESPONSES = ("warning", "health", "closure", "needs", "giving")
 # Cue words a post. These part 24 disasters from 57 sets of reviews, politics and everyday posts.
@@ -51,10 +53,10 @@ def kind_probabilities(corpus: Corpus, cues: pl.DataFrame, classifier: Classifie
     this event's own names and tags."""
     scores = logits(corpus, cues, classifier)
     scores += _NEIGHBOUR_WEIGHT * among_neighbours(corpus, scores)
-    # A post whose words the model does not know looks like chatter. Where most posts are such,
-    # only their order can be trusted, and the median is taken to be as in the labelled events.
+    # A post whose words the model does not know looks like chatter. Where most posts are such, or
+    # all are few, only their order can be trusted, and the median is taken to be the usual.
     unfamiliar = ~corpus.languages.is_in(classifier.languages).to_numpy()
-    if 2 * unfamiliar.sum() >= len(corpus):
+    if unfamiliar.any() and (2 * unfamiliar.sum() >= len(corpus) or len(corpus) < FEW_POSTS):
         median = np.median(informative(softmax(scores[unfamiliar]))).clip(max=_USUAL_MEDIAN)
         lift = np.log(_USUAL_MEDIAN / (1 - _USUAL_MEDIAN) * (1 - median) / median)
         scores[unfamiliar, INFORMATIVE] += lift

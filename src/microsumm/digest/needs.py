@@ -39,7 +39,7 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     """A number to call, then the rest by urgency. A cue counts only in posts of a fitting kind."""
     cue = {name: cues[name].to_numpy() for name in cues.columns}
     damage, advice, aid = (kinds[:, KINDS.index(name)] for name in ("damage", "advice", "help"))
-    sure = informative(kinds) >= _MIN_INFORMATIVE
+    sure = (informative(kinds) >= _MIN_INFORMATIVE) & ~cue["personal"]
     plausible = informative(kinds) >= _MIN_INFORMATIVE_DIRECTION
     directs = np.where(cue["direction"], 2.0 ** cue["direction words"] * plausible, sure)
     orders = cue["direction words"] >= _DIRECTION_WORDS

@@ -11,6 +11,7 @@ from microsumm.corpus.lexicon import Lexicon
 from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import CUE_FILE
 from microsumm.digest.model import Classifier
+from microsumm.text.clean import UNSPACED
 from microsumm.types import Floats, Mask
 
 # A name in a quarter as many reports as the commonest is also the event's own.
@@ -23,6 +24,8 @@ _MIN_NAMED_SHARE = 0.4
 _MIN_LETTERS_IN_TAG = 4
 # A further name is tied to the event if this share of the posts that have it name the event too.
 _MIN_TIE = 0.25
+# The say that a machine has in what the event is called.
+_MACHINE_VOTE = 0.01
 # Loading the map adds a third to a small run, so it waits until this share of reports is in doubt.
 _MIN_DOUBTFUL_SHARE = 0.1
 # Posts that are looked up on the map: those in doubt, and others to tell where the event is.
@@ -42,14 +45,17 @@ def relevance(
 ) -> Relevance:
     """`urgent` are rows that would get a line for certain, and so are worth a look at the map."""
     votes, hazard = informative**2, corpus.derived(Lexicon, CUE_FILE).tokens("hazard")
-    named, detached = _ties(corpus, votes, classifier, hazard)
+    # Only machines give the time to the second, and they report every quake in the world.
+    stamped = corpus.texts.str.contains(r"[0-9]:[0-9]{2}:[0-9]{2}").to_numpy()
+    named, detached = _ties(corpus, votes * np.where(stamped, _MACHINE_VOTE, 1), classifier, hazard)
     hazards = corpus.words.presence(
         hazard, corpus.derived(Wording).terms.clip(min=0), len(corpus.stems.vocabulary) + 1
     )
-    has_hazard, has_own_hazard = hazards.sum(axis=1) > 0, hazards @ (hazards.T @ named) > 0
-    # Only machines give the time to the second, and they report every quake in the world.
-    stamped = corpus.texts.str.contains(r"[0-9]:[0-9]{2}:[0-9]{2}").to_numpy() & ~named
-    foreign = has_hazard & (stamped | (detached & ~has_own_hazard))
+    has_hazard, has_own_hazard = (
+        hazards.sum(axis=1) > 0,
+        hazards @ (hazards.T @ named >= _MIN_TIE * hazards.sum(axis=0)) > 0,
+    )
+    foreign = has_hazard & ((stamped & ~named) | (detached & ~has_own_hazard))
     doubtful = np.average(foreign | (detached & has_hazard), weights=votes)
     if detached[list(urgent)].any() or doubtful >= _MIN_DOUBTFUL_SHARE:
         near, far = _on_the_map(corpus, named, votes)
@@ -79,7 +85,8 @@ def _ties(corpus: Corpus, votes: Floats, classifier: Classifier, hazard: Mask) -
     if np.average(named, weights=votes) < _MIN_NAMED_SHARE:
         return np.ones_like(named), np.zeros_like(named)
     tied = names & (presence.T @ named >= _MIN_TIE * holders)
-    return named, ~named & (presence @ capitals > 0) & (presence @ tied == 0)
+    caseless = corpus.texts.str.contains(f"[{UNSPACED}]").to_numpy() & (presence @ names > 0)
+    return named, ~named & (caseless | (presence @ capitals > 0)) & (presence @ tied == 0)
 
 
 def _on_the_map(corpus: Corpus, named: Mask, votes: Floats) -> tuple[Mask, Mask]:
