@@ -71,22 +71,23 @@ def update_times(folder: Path, posts: pl.DataFrame) -> Iterator[Sequence[Any]]:
         _append(path, posts[written:size])
         written = size
         list(microsumm.watch(path, store, once=True, closing_digest=False))
-        updates, times = microsumm.watch(path, store, interval=0.01), []
+        updates, times, cpu = microsumm.watch(path, store, interval=0.01), [], []
         for _ in range(6):
             # A post that is sure to be news, since nothing is yielded without any.
             name = "".join(random.Random(written).choices("bdklmnrstaeiou", k=9))
             news = f"Shelter open for evacuees at {name} {name[::-1]} school, call 555-{written}"
             marker = posts[written].with_columns(text=pl.lit(news))
-            start = time.perf_counter()
+            start, used = time.perf_counter(), time.process_time()
             _append(path, pl.concat([posts[written + 1 : written + 200], marker]))
             written += 200
             next(update for update in updates if update.digest.input.used == written)
             times.append(time.perf_counter() - start)
+            cpu.append(time.process_time() - used)
         updates.close()
         start = time.perf_counter()
         microsumm.summarize(store)
         whole = time.perf_counter() - start
-        figures = statistics.median(times[1:]), max(times[1:]), times[0], whole
+        figures = statistics.median(times[1:]), max(times[1:]), max(cpu[1:]), times[0], whole
         yield f"{size:,}", *(f"{seconds:.2f}" for seconds in figures)
 
 
@@ -162,7 +163,14 @@ def main() -> None:
         folder = Path(name)
         header = "Jetstream events", "posts kept", "events/s so far", "per CPU second", "MiB"
         print_table(header, firehose(folder, texts))
-        header = "posts stored", "update, median s", "worst s", "restart s", "summarize anew s"
+        header = (
+            "posts stored",
+            "update, median s",
+            "worst s",
+            "worst CPU s",
+            "restart s",
+            "summarize s",
+        )
         print_table(header, update_times(folder, posts))
         print_table(("kills", "events", "lost", "doubled or stale"), [kills(folder, texts)])
         header = "event", "posts", "ROUGE-2 F1 at once", "running digest", "closing digest"
