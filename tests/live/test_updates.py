@@ -65,6 +65,52 @@ def test_only_news_is_told(feed):
     assert not feed("Larkfield School, 40 Alder Road, is now open as an emergency shelter")
 
 
+REVERSALS = [
+    ("The water is safe", "The water is unsafe"),
+    (
+        "Evacuation ordered for Pinder Heights residents",
+        "Evacuation lifted for Pinder Heights residents",
+    ),
+    ("El agua del grifo en Harbury es segura", "El agua del grifo en Harbury es insegura"),
+    (
+        "Evakuierung für die Altstadt von Harbury angeordnet",
+        "Evakuierung für die Altstadt von Harbury aufgehoben",
+    ),
+    ("Kırdalı'da şebeke suyu içmek için güvenli", "Kırdalı'da şebeke suyu içmek için güvensiz"),
+    ("Вода в городе безопасна для питья", "Вода в городе небезопасна для питья"),
+    ("مياه الشرب في المدينة آمنة", "مياه الشرب في المدينة ملوثة"),
+    ("Maji ya bomba mjini ni salama kunywa", "Maji ya bomba mjini si salama kunywa"),
+    ("港区の水道水は安全です", "港区の水道水は危険です"),
+    ("河东区已发布疏散令", "河东区已解除疏散令"),
+]
+
+
+def notice(hour, text):
+    return {"time": f"2026-03-12T{hour:02}:00:00Z", "author": "council", "text": text}
+
+
+@pytest.mark.parametrize(("first", "reversal"), REVERSALS)
+def test_a_reversal_is_news_amid_an_event_in_any_language(feed, first, reversal):
+    assert [post.text for post in feed(notice(1, first)).posts] == [first]
+    feed(*RECORDS[:20], k=5)
+    assert reversal in [post.text for post in feed(notice(2, reversal), "so bored today").posts]
+
+
+def test_a_notice_that_comes_back_after_its_reversal_is_news(feed):
+    ordered, lifted = REVERSALS[1]
+    for hour, text in enumerate((ordered, lifted, ordered)):
+        assert [post.text for post in feed(notice(hour, text)).posts] == [text]
+
+
+def test_a_reversal_is_news_after_its_notice_has_left_the_window(feed, small_room):
+    ordered, lifted = REVERSALS[1]
+    feed(notice(1, ordered), k=3)
+    feed(*RECORDS, k=3, closing_digest=False)
+    assert lifted in [
+        post.text for post in feed(notice(2, lifted), k=3, closing_digest=False).posts
+    ]
+
+
 def test_a_figure_is_told_when_it_changes(feed):
     def toll(count, sources=SOURCES):
         update = feed(*(f"{who} {count} people are dead in the flood" for who in sources))

@@ -1,20 +1,24 @@
 """Turn the changes in a store into updates, and remember in it what has been said."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
 
+from microsumm.corpus import Corpus
+from microsumm.corpus.repeats import blocks, compare
 from microsumm.live.jetstream_events import FEED
 from microsumm.live.update import Update
 from microsumm.live.window import LATEST_SHOWN, Window
 from microsumm.live.writer import Writer
+from microsumm.methods.budget import Picks
 from microsumm.pipeline.present import present
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.select import Selector
 from microsumm.pipeline.view import View
 from microsumm.result import InputCounts
 from microsumm.summary import Summary
-from microsumm.types import Post
+from microsumm.types import Ints, Post
 
 _WITHDRAWN = "SELECT number - 1 FROM shown WHERE number NOT IN (SELECT number FROM posts)"
 _LATE_MICROSECONDS = 24 * 3_600_000_000  # A phone that was offline sends its posts within a day.
@@ -91,7 +95,23 @@ class Reporter:
         new, waiting = added - passed_over, set(view.rows_of(self.store.get("waiting", [])))
         shown = view.rows_of(self.store.column(f"SELECT number - 1 FROM ({LATEST_SHOWN})"))
         rows = np.array(sorted((new | waiting) - set(shown)), dtype=np.int64)
-        chosen = selector.news(selector.worth_reading(rows), shown)
+        worthy = selector.worth_reading(rows)
+        chosen = selector.news(worthy, shown)
+        # A reversal of what was shown may look slight, as in a language that is rare in the event.
+        reversals = _reversals(view.corpus, np.setdiff1d(rows, worthy), shown)
+        picks = Picks(view.corpus, self._request.budget)
+        chosen = replace(chosen, rows=picks.extend([*chosen.rows, *reversals]))
         superseded = selector.superseded(chosen.rows)
         posts = present(view.findings, chosen, explain=False, superseded=superseded)
         return posts, view.corpus.posts["index"].gather(sorted(new - set(chosen.rows))).to_list()
+
+
+def _reversals(corpus: Corpus, rows: Ints, shown: list[int]) -> list[int]:
+    if not (len(rows) and shown):
+        return []
+    part = corpus.take(np.r_[shown, rows], whole=corpus)
+    found = np.zeros(len(part), dtype=bool)
+    for block in blocks(part, range(len(shown))):
+        pairs = compare(part, block)
+        found |= (pairs.edits & pairs.reverses).any(axis=1)
+    return rows[found[len(shown) :]].tolist()
