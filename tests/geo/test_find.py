@@ -131,6 +131,15 @@ def test_posts_about_a_place_or_places_within_it(name, rows):
     assert np.flatnonzero(found(WILDFIRE)[0].about(name)).tolist() == rows
 
 
+def test_a_name_that_is_mostly_a_storms_does_not_make_a_post_about_the_town():
+    texts = [
+        "Floods in Florence, South Carolina",
+        *(f"Hurricane Florence, day {n}" for n in range(5)),
+    ]
+    assert np.flatnonzero(found(texts)[0].about("Florence")).tolist() == [0]
+    assert found([*WILDFIRE, "chico: roads shut"])[0].about("Chico")[-1]
+
+
 def test_names_of_a_sample_are_found_in_the_rest_of_a_large_input():
     texts = [f"🔥 é {text} ({n})" for n in range(30) for text in WILDFIRE]
     texts += ["Ash is falling in Gridley now", "Chicory! @Chico https://t.co/Chico"]

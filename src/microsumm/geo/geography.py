@@ -18,13 +18,14 @@ from microsumm.types import Ints, Location, Mask
 
 # Shorter names turn up inside hashtags and other names by chance.
 _SHORTEST_PART = 5
+_MOSTLY_PLACE = 0.5
 
 
 @dataclass(frozen=True)
 class Geography:
     texts: pl.Series
     places: tuple[Location, ...]
-    """The most mentioned first."""
+    """The most mentioned first, copies aside."""
     mentions: pl.DataFrame
     """In order: a text's `row`, the `start` and `end` of a name in characters, and its `place`,
     which is a position in `places`."""
@@ -80,32 +81,43 @@ class Geography:
         mentions = self.mentions.with_columns(row=(kept.cumsum() - 1)[rows]).filter(kept[rows])
         return replace(self, texts=self.texts.filter(kept), mentions=mentions)
 
+    def called(self, name: str) -> Mask:
+        """For each place: whether that is its name, however spelled."""
+        return self._with_key(pl.col("key") == name_keys(pl.Series([name]))[0])
+
+    def _with_key(self, condition: pl.Expr) -> Mask:
+        return np.isin(
+            np.arange(len(self.places)), self._keys.filter(condition)["place"].to_numpy()
+        )
+
     def matching(self, name: str) -> Mask:
         """For each place: whether it is called so, or lies in an area that is.
 
         As on an envelope, areas may follow after commas: "Paradise, California".
         """
-        world = gazetteer()
-        keys = name_keys(pl.Series(name.split(",")))
-        matches = np.ones(len(self.places), dtype=bool)
-        located = self.entries != NONE
-        for position, key in enumerate(keys.filter(keys != "")):
-            called = np.zeros(len(self.places), dtype=bool)
-            called[self._keys.filter(key=key)["place"].to_numpy()] = True
+        world, located = gazetteer(), self.entries != NONE
+        keys = [key for key in name_keys(pl.Series(name.split(","))) if key]
+        matches = np.full(len(self.places), bool(keys))
+        for position, key in enumerate(keys):
+            called = self._with_key(pl.col("key") == key)
             if len(key) >= _SHORTEST_PART:  # "Danbury Hospital" is in Danbury.
-                sites = self._keys.filter(pl.col("key").str.contains(f"^{key}|{key}$"))[
-                    "place"
-                ].to_numpy()
-                called[sites[~located[sites]]] = True
+                called |= ~located & self._with_key(pl.col("key").str.contains(f"^{key}|{key}$"))
             listed = world.look_up(pl.Series([key]))["entry"].to_numpy()
             areas = np.union1d(listed, self.entries[called & located])
             inside = located & world.within(self.entries, areas).any(1)
             matches &= inside | (~located if position else called)
-        return matches & (keys != "").any()
+        return matches
 
     def about(self, name: str) -> Mask:
         """For each text: whether it names that place or one within it, if only in a hashtag."""
-        return self._rows_with(self.matching(name), hashtags=True)
+        about = self._rows_with(self.matching(name), hashtags=True)
+        # The tagger misses some uses of a name. But if it passes most by, they are a storm's.
+        written = self.texts.str.contains(
+            rf"(?i)(?:^|\W){pl.escape_regex(name)}(?:\W|$)"
+        ).to_numpy()
+        return (
+            about | written if (about & written).sum() >= _MOSTLY_PLACE * written.sum() else about
+        )
 
 
 def _is_uncased(name: str) -> bool:

@@ -12,21 +12,28 @@ import polars as pl
 from microsumm.geo.gazetteer import CONTINENT, COUNTRY, NONE, REGION, WIDE_KM, gazetteer
 from microsumm.types import Floats, Ints
 
+# These numbers are round guesses, kept where they located IDRISI's development events best.
 _WORLD = 8e9
 _FROM_ANYWHERE = 0.1
 _FROM_SAME = {COUNTRY: 0.1, REGION: 0.3}
+"""The chance that a mention is from the country, or the state, of a place that the posts name."""
 _ACROSS_BORDER = 0.1
+"""How much a state or country vouches for a place just outside it."""
 _USE_BY_RANK = np.array([1, 0.1, 0.003, 1])
 """How often a place goes by a name of each rank, from `MAIN` to `CODE`."""
-_FAME = 0.5
-"""From afar, people speak of cities more than their size explains: by this power of it."""
-_CITY, _MOST_FAME = 1e5, 2.5
-_SURROUNDINGS_KM, _NEIGHBOURS_KM = 40, 10
-_SURROUNDINGS_PEOPLE = 2e6
+_FAME, _CITY, _MOST_FAME = 0.5, 1e5, 2.5
+"""From afar, people speak of cities more than their size explains: by this power of their size
+over that of a city, up to a limit."""
+_LEAST_COUNTRY = 1e6
+"""Countries are known everywhere, however small."""
+_SURROUNDINGS_KM, _SURROUNDINGS_PEOPLE = 40, 2e6
+"""How far a town vouches for others, and how many people are taken to live that near."""
+_NEIGHBOURS_KM = 10
 UNLISTED = 1.5e-6
 """The chance of one name that the gazetteer lacks: that of a town of 110,000 with no context."""
 CONFIDENT = 0.7
 _ANCHORS = 200
+"""The most mentioned places, which vouch for the rest. It bounds the work."""
 _ROUNDS = 4
 
 
@@ -79,12 +86,8 @@ def weigh_senses(keys: pl.Series, counts: Floats, rounds: int = _ROUNDS) -> Sens
     def believe(likelihoods: Floats) -> Floats:
         return likelihoods / (np.bincount(names, likelihoods)[names] + UNLISTED)
 
-    # Countries are known everywhere, however small.
-    known = np.where(
-        world.kinds[entries] <= COUNTRY,
-        np.maximum(sizes, 10 * _CITY),
-        sizes * _fame(entries),
-    )
+    is_country = world.kinds[entries] <= COUNTRY
+    known = np.where(is_country, np.maximum(sizes, _LEAST_COUNTRY), sizes * _fame(entries))
     likelihoods = alone = known * _FROM_ANYWHERE / _WORLD
     for _ in range(rounds if len(names) else 0):
         beliefs = believe(likelihoods)

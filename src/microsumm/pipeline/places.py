@@ -25,6 +25,8 @@ _COMPARED = 1_500
 _SUPPORT_POWER = 0.15
 # What is left of a post's score if a better one for that place is of the same kind.
 _SAME_KIND = 0.7
+# What is left of the earliest post's score, whose news has most likely been overtaken.
+_OLDEST = 0.7
 
 
 def counted_places(view: View, weights: Floats | None = None) -> dict[int, Place]:
@@ -33,20 +35,18 @@ def counted_places(view: View, weights: Floats | None = None) -> dict[int, Place
     posts = view.posts.select("index", size="support" if weights is None else pl.Series(weights))
     mentions = geography.mentions.hstack(posts[geography.mentions["row"]])
     sizes = mentions.unique(["place", "row"]).group_by("place").agg(pl.sum("size"), pl.min("row"))
-    sizes = sizes.with_columns(pl.col("size").round().cast(pl.Int64))
+    sizes = sizes.sort(-pl.col("size").cast(pl.Float64), "row", "place")
     spans = mentions.select("place", "index", "start", "end").partition_by(
         "place", as_dict=True, include_key=False
     )
     return {
         number: Place(
             **vars(geography.places[number]),
-            size=size,
+            size=round(size),
             far=bool(geography.far[number]),
             mentions=spans[number,],
         )
-        for number, size, _ in sizes.sort(
-            "size", "row", "place", descending=[True, False, False]
-        ).rows()
+        for number, size, _ in sizes.rows()
     }
 
 
@@ -57,9 +57,8 @@ def places_of(view: View, request: Request) -> Places:
     geography, places = view.findings.geography, counted_places(view, weights)
     notices = list(view.notices)
     if places:
-        pairs = geography.mentions.select(
-            "place", row=view.rows[geography.mentions["row"]]
-        ).unique()
+        rows = view.rows[geography.mentions["row"]]
+        pairs = geography.mentions.select("place", row=rows).unique()
         corpus, judged = _judged(view, _examined(view.corpus, pairs, request.seed))
         if len(judged) < len(pairs):
             notices.append("For the largest places, kinds and best posts come from a sample.")
@@ -113,6 +112,8 @@ def _judged(view: View, pairs: pl.DataFrame) -> tuple[Corpus, pl.DataFrame]:
     kinds = evidence.sections_of(list(range(len(rows))))
     # A post that lists many places says little of each.
     scores = evidence.scores * support**_SUPPORT_POWER / np.sqrt(np.bincount(inverse))
+    age = corpus.posts["time"].rank(descending=True).fill_null(0).to_numpy() / len(rows)
+    scores *= _OLDEST**age
     return corpus, pairs.with_columns(
         row=inverse,
         support=support[inverse],

@@ -27,7 +27,8 @@ _AREA_KM = 60
 """An area of a larger radius is no dot if places within it are."""
 _STEP = 1.5
 """Outlines are thinned to points this far apart."""
-_BLEED = 4
+_CONTINENT_DEGREES = 30  # On a taller map, inner borders are a haze.
+_BLEED = 4  # Lines go on this far beyond the frame, so that their ends do not show.
 _FONTS = {"wide": 12, "narrow": 21}
 """A phone shrinks the whole map, so it gets larger labels, and fewer."""
 
@@ -89,7 +90,8 @@ class _Frame:
         parts: dict[str, list[str]] = {"land": [], "lake": [], "border": []}
         box = self.lon - wide, self.lat - tall, self.lon + wide, self.lat + tall
         for layer, lon, lat in outlines(*box, least_degrees=2 * _STEP / self.units_per_degree):
-            parts[layer].append(_path(*self.project(lon, lat)))
+            if layer != "border" or 2 * tall < _CONTINENT_DEGREES:
+                parts[layer].append(_path(*self.project(lon, lat)))
         return {layer: "".join(found) for layer, found in parts.items()}
 
 
