@@ -29,21 +29,18 @@ from microsumm.geo.words import split
 CREDIT = "Learned from IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)."
 _COPIES = 2
 _PART_SIZES = (2, 3, 4, 5, 5, 8, 8, 12, 20, 20, 40, 40, 100, 200)
-# In a few posts, context is all there is. In many, most unknown names are no places.
+"""Each copy of an event is cut into inputs of these many posts."""
 _RENAMED_BY_SIZE = (20, 100), (0.65, 0.15)
+"""In a few posts, context is all there is. In many, most unknown names are no places."""
+# The shares below only have to make each form of name common enough to be learned.
 _REAL_SHARE = 0.3
-_SITE_LAST_SHARE, _LONG_SITE_SHARE = 0.8, 0.2
-_UNCASED_SHARE = 0.1
-_SITE_SHARE = 0.25
-_TWO_WORD_SHARE = 0.25
+_SITE_SHARE, _TWO_WORD_SHARE, _SITE_LAST_SHARE, _LONG_SITE_SHARE = 0.25, 0.25, 0.8, 0.2
 _FIRST_WORDS = "New Old Little Great Upper Lower North South East West Fort St San Santa".split()
-_FOREIGN_SHARE = 0.25
-"""Of examples, those shown without English's parts of speech and words."""
-_EVENTS_PER_WORD = 3
+_FOREIGN_SHARE, _UNCASED_SHARE = 0.25, 0.1
+_EVENTS_PER_WORD, _ARABIC_EVENTS_PER_WORD, _USES_PER_WORD = 3, 2, 8
 """A word that fewer events have is theirs alone, and says nothing of the next event."""
-_ARABIC_EVENTS_PER_WORD = 2
-_USES_PER_WORD = 8
 _NETWORKS, _HIDDEN, _EPOCHS, _PENALTY = 3, 20, 5, 0.003
+"""Small enough to judge 2,000 posts in a few hundredths of a second. They were not tuned."""
 
 
 def _town_name(rng: random.Random, arabic: bool) -> str:
