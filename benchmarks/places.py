@@ -20,7 +20,8 @@ from benchmarks.events import events
 from benchmarks.harness import dutta_file, print_table
 from benchmarks.synthetic import synthetic_files
 from microsumm.geo import Geography, find_places
-from microsumm.geo.gazetteer import distance_km
+from microsumm.geo.gazetteer import distance_km, gazetteer
+from microsumm.geo.keys import name_keys
 from microsumm.geo.rebuild.idrisi import Annotated
 from microsumm.geo.rebuild.tagger import examples, fit
 from microsumm.geo.tagger import Tagger
@@ -76,6 +77,18 @@ def town_errors(event: Annotated, geography: Geography) -> Iterator[tuple[str, f
             yield town["text"], found and float(distance_km(found.lat, found.lon, *point))
 
 
+def listed_towns(event: Annotated) -> int:
+    """How many of those the gazetteer has near their point, by name: about what can be located."""
+    world = gazetteer()
+    towns = [p for places in event.places for p in places or () if p.get("town") and "lat" in p]
+    table = pl.DataFrame(towns).with_row_index("mention")
+    table = table.with_columns(key=name_keys(table["text"]))
+    found = table.join(world.look_up(table["key"]), "key")
+    entries, point = found["entry"].to_numpy(), found.select("lat", "lon").to_numpy().T
+    close = distance_km(world.lat[entries], world.lon[entries], *point) <= CLOSE_KM
+    return found["mention"].filter(close & world.placed[entries]).n_unique()
+
+
 def _located(errors: Sequence[float | None]) -> list[str]:
     known = [error for error in errors if error is not None]
     close = sum(error <= CLOSE_KM for error in known)
@@ -87,15 +100,16 @@ def _located(errors: Sequence[float | None]) -> list[str]:
 
 def _accuracy_rows(*, set_aside: bool) -> Iterator[list[str]]:
     for language in ("en", "ar"):
-        scores, errors = [], []
+        scores, errors, listed = [], [], []
         for event in (e for e in annotated(set_aside=set_aside) if e.language == language):
             tagger = tagger_without(None if set_aside else event.name)
             geography = find_places(pl.Series(event.texts), tagger)
             own = [error for _, error in town_errors(event, geography)]
             scores.append(f1(event, spans_of(geography)))
             errors += own
-            yield [event.name, f"{scores[-1]:.3f}", *_located(own)]
-        yield [f"**{language}**", f"{mean(scores):.3f}", *_located(errors)]
+            listed.append(listed_towns(event))
+            yield [event.name, f"{scores[-1]:.3f}", *_located(own), str(listed[-1])]
+        yield [f"**{language}**", f"{mean(scores):.3f}", *_located(errors), str(sum(listed))]
 
 
 def _bert_rows(*, set_aside: bool) -> Iterator[list[str]]:
@@ -145,7 +159,7 @@ def _speed_rows() -> Iterator[list[str]]:
 def main(parts: Sequence[str]) -> None:
     set_aside = "set-aside" in parts
     if "accuracy" in parts:
-        header = ["event", "F1", "town mentions located", f"of those, within {CLOSE_KM} km"]
+        header = ["event", "F1", "town mentions located", f"within {CLOSE_KM} km", "listed"]
         print_table(header, _accuracy_rows(set_aside=set_aside))
     if "bert" in parts:
         header = ["event", "F1", "BERT's F1", "CPU s", "BERT's CPU s"]
