@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from microsumm.geo import find_places
-from microsumm.geo.gazetteer import DATA, NONE, distance_km, gazetteer
+from microsumm.geo.gazetteer import DATA, DISTRICT, NONE, REGION, TOWN, distance_km, gazetteer
 from microsumm.geo.keys import name_keys
+from microsumm.geo.locate import _settle
 from microsumm.geo.mentions import find_mentions
 from microsumm.geo.tagger import bundled_tagger
 from microsumm.geo.words import split
@@ -55,6 +56,22 @@ def test_a_name_is_placed_by_the_one_after_it():
     assert places["Paris"].country == "United States"
     _, places = found(["Floods in Texas", "Help comes to Houston from Georgia, Florida and Ohio"])
     assert places["Florida"].kind == "region"
+
+
+def test_a_district_with_no_known_town_gives_way_to_the_town_of_its_name():
+    world = gazetteer()
+    entries = world.index["entry"].to_numpy()
+    index = world.index.with_columns(
+        kind=world.kinds[entries],
+        placed=world.placed[entries],
+        around=world.enclosing(entries, REGION),
+    )
+    pairs = index.filter(kind=DISTRICT, placed=False).join(
+        index.filter(kind=TOWN), ["key", "around"]
+    )
+    pairs = pairs.unique("key", keep="none").sort("key").gather_every(100)
+    for key, district, town in pairs.select("key", "entry", "entry_right").rows():
+        assert _settle(np.array([district, town]), np.array([0.6, 0.3])) == town, key
 
 
 def test_posts_about_far_places_are_told_apart():

@@ -36,11 +36,15 @@ def _settle(entries: Ints, beliefs: np.ndarray) -> int:
         return entries[0] if beliefs[0] >= CONFIDENT else NONE
     world = gazetteer()
     best = entries[[beliefs.argmax()]]
-    nested = world.within(entries, best)[:, 0] | world.within(best, entries)[0]
+    # GeoNames often does not say which district a town is in, not even the one named after it.
+    # Of an area with no known town, only the area around it is known.
+    spots = np.where(world.placed[entries], entries, world.parents[entries])
+    spot = spots[[beliefs.argmax()]]
+    nested = world.within(spots, spot)[:, 0] | world.within(spot, spots)[0]
     same = nested | (world.distances(entries, best)[:, 0] < _SAME_SPOT_KM)
     if beliefs[same].sum() < CONFIDENT:
         return NONE
-    towns = nested & (world.kinds[entries] == TOWN)
+    towns = same & (world.kinds[entries] == TOWN)
     if towns.any() and world.kinds[best[0]] in (REGION, DISTRICT):
         town = entries[towns][beliefs[towns].argmax()]
         large = world.populations[town] >= _TOWN_SHARE_OF_REGION * world.populations[best[0]]
