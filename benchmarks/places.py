@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from statistics import mean
 
@@ -29,6 +30,7 @@ from microsumm.geo.tagger import Tagger
 Span = tuple[int, int, int]
 CLOSE_KM = 161
 BERT = "dslim/bert-base-NER"
+_BERT_EVERY = 8  # It is slow, so both are scored on every eighth post.
 _WITHOUT_PLACES = """
 import microsumm.__main__, microsumm.pipeline.summary
 microsumm.pipeline.summary.counted_places = lambda view: {}
@@ -120,19 +122,28 @@ def _bert_rows(*, set_aside: bool) -> Iterator[list[str]]:
     for event in (e for e in annotated(set_aside=set_aside) if e.language == "en"):
         tagger = tagger_without(None if set_aside else event.name)
         # Texts of like length in one batch waste no work on padding.
-        rows = sorted(range(len(event.texts)), key=lambda row: len(event.texts[row]))
+        rows = sorted(
+            range(0, len(event.texts), _BERT_EVERY), key=lambda row: len(event.texts[row])
+        )
         start = time.process_time()
         entities = bert([event.texts[row] for row in rows], batch_size=16)
         middle = time.process_time()
         ours = spans_of(find_places(pl.Series(event.texts), tagger))
-        seconds = time.process_time() - middle, middle - start
+        ms = (
+            1000 * (time.process_time() - middle) / len(event.texts),
+            1000 * (middle - start) / len(rows),
+        )
+        read = replace(
+            event,
+            places=[p if row % _BERT_EVERY == 0 else None for row, p in enumerate(event.places)],
+        )
         theirs = {
             (row, entity["start"], entity["end"])
             for row, found in zip(rows, entities, strict=True)
             for entity in found
             if entity["entity_group"] == "LOC"
         }
-        results.append((f1(event, ours), f1(event, theirs), *seconds))
+        results.append((f1(read, ours), f1(read, theirs), *ms))
         yield [event.name, *(f"{value:.3f}" for value in results[-1])]
     yield ["**mean**", *(f"{mean(column):.3f}" for column in zip(*results, strict=True))]
 
@@ -162,7 +173,7 @@ def main(parts: Sequence[str]) -> None:
         header = ["event", "F1", "town mentions located", f"within {CLOSE_KM} km", "listed"]
         print_table(header, _accuracy_rows(set_aside=set_aside))
     if "bert" in parts:
-        header = ["event", "F1", "BERT's F1", "CPU s", "BERT's CPU s"]
+        header = ["event", "F1", "BERT's F1", "CPU ms a post", "BERT's"]
         print_table(header, _bert_rows(set_aside=set_aside))
     if "speed" in parts:
         header = ["posts", "HTML report, no map (CPU s)", "with the map", "summarize", "places"]

@@ -4,11 +4,14 @@ import csv
 import io
 import json
 from collections import Counter
+from importlib.resources import files
 
 import polars as pl
 import pytest
 
 import microsumm
+from microsumm.findings import Findings
+from microsumm.types import Reading
 
 
 def sizes(result):
@@ -35,6 +38,26 @@ def test_kinds_are_the_sections_of_the_digest(prepared, result):
     places = {place.name: place for place in result.places}
     assert places["Magalia"].kinds == {sections[3]: 1}
     assert places["Paradise"].kinds == Counter([sections[0], sections[0], sections[4]])
+
+
+def test_the_figures_of_an_event_in_one_town_are_that_towns():
+    found = microsumm.places(str(files("microsumm") / "data" / "invented-flood.csv"))
+    town, *streets = found.places
+    assert town.name == "Harbury"
+    assert {figure.label: figure.current.value for figure in town.figures}["dead"] == 5
+    assert not any(figure.label == "dead" for street in streets for figure in street.figures)
+
+
+def test_a_figure_for_a_place_goes_to_that_place_alone(reports, result, monkeypatch):
+    reading = Reading(23, None, 1, "current", result.places[0].posts)
+    figures = tuple(
+        microsumm.Figure(label, reading, (reading,)) for label in ("dead", "dead in Malibu")
+    )
+    monkeypatch.setattr(Findings, "figures", figures)
+    found = microsumm.places(reports)
+    assert {place.name: place.figures for place in found.places if place.figures} == {
+        "Malibu": figures[1:]
+    }
 
 
 def test_geojson_has_longitude_first_and_no_geometry_for_the_unlocated(result):
