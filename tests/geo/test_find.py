@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from microsumm.geo import find_places
 from microsumm.geo.gazetteer import DATA, DISTRICT, NONE, REGION, TOWN, distance_km, gazetteer
 from microsumm.geo.keys import name_keys
-from microsumm.geo.locate import _settle
+from microsumm.geo.locate import _settle, locate
 from microsumm.geo.mentions import find_mentions
 from microsumm.geo.tagger import bundled_tagger
 from microsumm.geo.words import split
@@ -88,11 +88,20 @@ def test_spellings_and_hashtags_are_one_place():
             "Roads are blocked in PUERTO RICO tonight",
             "Aid has landed in puerto rico",
             "Hospitals in Puerto Rico's north are closed",
-            "Floods in Puerto Rcio",
         ]
     )
     assert list(places) == ["Puerto Rico"]
-    assert geography.mentions["row"].to_list() == list(range(6))
+    assert geography.mentions["row"].to_list() == list(range(5))
+
+
+def test_a_slip_of_one_letter_is_the_same_place():
+    written = pl.Series("written", ["Connecticut"] * 3 + ["Conneticut", "Cannetibut"])
+    mentions = written.to_frame().with_row_index("row")
+    mentions = mentions.with_columns(
+        start=0, end=10, key=name_keys(written), listed=pl.col("row") < 3
+    )
+    state, *_, slip, other = locate(mentions)["entry"]
+    assert slip == state != other == NONE
 
 
 def test_storms_and_people_named_like_towns_are_no_places():
