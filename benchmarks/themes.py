@@ -1,6 +1,6 @@
 """How well and how fast themes are found: python -m benchmarks.themes [PART...]
 
-The parts are `known`, `encoder`, `scale` and `bertopic`; add `set-aside` for the final scores.
+The parts are `known`, `encoder`, `bertopic`, `stands-for` and `scale`; `set-aside` gives final scores.
 BERTopic needs torch, so it runs in an environment of its own, whose Python is BERTOPIC_PYTHON.
 """
 
@@ -21,6 +21,8 @@ from benchmarks.harness import command, print_table
 from benchmarks.known_topics import NO_TOPIC, KnownTopics, known_topics
 from benchmarks.synthetic import synthetic_files
 from microsumm.embed.hub import SENTENCE_MODEL
+from microsumm.pipeline.request import Request
+from microsumm.pipeline.stands_for import NO_LINE, nearest_lines
 
 SCORES = ["NMI", "ARI", "left out", "CPU s"]
 
@@ -60,6 +62,20 @@ def show(title: str, sets: Sequence[KnownTopics], results: Sequence[list[float]]
     print_table([title, "posts", "topics", *SCORES], rows)
 
 
+def stands_for(known: KnownTopics) -> list[str]:
+    """The share of posts that 20 lines stand for, and of those that are in their line's topic."""
+    prepared = microsumm.prepare(known.texts)
+    view = prepared.view(Request())
+    lines = np.array(view.rows_of([post.index for post in prepared.summarize(20).posts]))
+    # A sentence of Opinosis can be in several topics.
+    in_topic = np.zeros((len(view.corpus), known.count), dtype=bool)
+    in_topic[view.rows, np.unique(known.topics, return_inverse=True)[1]] = True
+    owners, _ = nearest_lines(view.findings, lines.tolist())
+    counted = owners != NO_LINE
+    right = (in_topic[counted] & in_topic[lines[owners[counted]]]).any(axis=1)
+    return [known.name, f"{counted.mean():.0%}", f"{right.mean():.0%}"]
+
+
 def scale() -> None:
     rows = []
     for size in (2_000, 100_000, 1_000_000):
@@ -84,6 +100,9 @@ def main(parts: Sequence[str]) -> None:
         show("-n and --encoder", sets, results)
     if "bertopic" in parts:
         show("BERTopic", sets, list(bertopic_scores(sets)))
+    if "stands-for" in parts:
+        rows = (stands_for(known) for known in sets if known.name.startswith("reviews"))
+        print_table(["stands_for", "counted", "in the line's topic"], rows)
     if "scale" in parts:
         scale()
 
