@@ -5,6 +5,7 @@ import sys
 
 NAMES = (
     "digest",
+    "themes",
     "places",
     "base_methods",
     "ensembles",
