@@ -1,6 +1,6 @@
 """How well and how fast themes are found: python -m benchmarks.themes [PART...]
 
-The parts are `known`, `encoder`, `bertopic`, `stands-for` and `scale`; `set-aside` gives final scores.
+The parts are `known`, `encoder`, `bertopic`, `stands-for` and `scale`. Add `set-aside` to score.
 BERTopic needs torch, so it runs in an environment of its own, whose Python is BERTOPIC_PYTHON.
 """
 
