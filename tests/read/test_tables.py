@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import random
+import shutil
 from datetime import UTC, datetime, timedelta
 
 import pandas as pd
@@ -351,3 +352,31 @@ def test_joined_files_each_have_their_own_columns(read):
     parts = [[HEADER, ROWS[0]], [HEADER[::-1], ROWS[1][::-1]]]
     parts.append([["Likes", "Post ID", "Date", "User", "Message"], [9, *ROWS[2]]])
     assert fields(read("".join(map(written, parts)))) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "marks", ["1. 2. 3.", "1) 2) 3)", "(9) (10) (11)", "1 2 3", "a. b. c.", "i. ii. iii.", "• • •"]
+)
+@pytest.mark.parametrize("gap", ["\t", " "])
+def test_a_list_keeps_a_short_first_post(texts, marks, gap):
+    posts = ["Road closed", "Shelter open at the school tonight", "Water is not safe to drink"]
+    listed = "\n".join(gap.join(item) for item in zip(marks.split(), posts, strict=True))
+    found = texts(listed, "Pasted posts")
+    assert len(found) == 3 and all(map(str.endswith, found, posts))
+
+
+def test_a_named_column_is_for_the_files_that_have_it(tmp_path):
+    files = {
+        "a.csv": "text,id\nBridge closed,1\n",
+        "b.csv": "said,heard\nShelter open at the school,Water is not safe\n",
+        "c.jsonl": '{"message": "Ferry stopped"}\n',
+    }
+    (folder := tmp_path / "tables").mkdir()
+    for name, content in files.items():
+        (folder / name).write_text(content)
+    for source in (folder, shutil.make_archive(tmp_path / "zipped", "zip", folder)):
+        table = read_posts(source, ReadOptions(text_column="heard"))
+        assert list(table.frame["text"]) == ["Bridge closed", "Water is not safe", "Ferry stopped"]
+        assert "a.csv: has no column 'heard'" in table.notices[0]
+        with pytest.raises(InputError, match="has no column 'herd'"):
+            read_posts(source, ReadOptions(text_column="herd"))

@@ -44,7 +44,7 @@ def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Pa
             "A worker hashes text differently, so its counts would not add up with the others'. "
             "Install the same version of polars on every machine."
         )
-    return without_earlier_output(read_parts(files, options), always=True)
+    return without_earlier_output(read_parts(files, options, among_others=True), always=True)
 
 
 def receipt(parts: list[Part]) -> tuple[list[Part], pl.DataFrame]:

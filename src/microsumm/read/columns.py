@@ -6,8 +6,7 @@ from functools import lru_cache
 
 import polars as pl
 
-from microsumm.errors import InputError
-from microsumm.read import limits, zones
+from microsumm.read import zones
 from microsumm.read.collectors import COLLECTORS, Collector
 from microsumm.read.options import ReadOptions
 
@@ -90,17 +89,6 @@ def _without_zone(name: str) -> str:
     """A time's column may be named with its zone, as in time_est."""
     bare = plain(name).removesuffix(plain(zones.in_header(name) or ""))
     return bare if bare in ROLES["time"] else plain(name)
-
-
-def check(source: str, names: Iterable[str], options: ReadOptions) -> None:
-    names = list(names)
-    if len(names) > limits.COLUMNS:
-        raise InputError(f"{source} has more than the limit of {limits.COLUMNS:,} columns.")
-    for role, name in options.columns.items():
-        if find(names, name) is None:
-            raise InputError(
-                f"{source} has no column {name!r} for --{role}-column. It has: {listed(names)}."
-            )
 
 
 def listed(names: Iterable[str]) -> str:

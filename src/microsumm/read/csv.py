@@ -141,7 +141,7 @@ class CsvReader:
         self.start_table(dialect.names)
 
     def start_table(self, names: list[str]) -> None:
-        columns.check(self._records.name, names, self._records.options)
+        self._records.check_columns(names)
         named = columns.by_name(names, self._records.options).get("text")
         self._table = self._table if names == self._names else None
         self._names, self._text_at = names, names.index(named[0]) if named else len(names) - 1

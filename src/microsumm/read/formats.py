@@ -72,7 +72,8 @@ def _read_members(archive: Archive, records: Records) -> Iterator[Part]:
     wanted = files.holding_posts(names)
     for name in wanted:
         member = archive.open(name)
-        yield from read_stream(member, records.for_file(member.name), partial(beside, name))
+        own = records.for_file(member.name, among_others=len(wanted) > 1)
+        yield from read_stream(member, own, partial(beside, name))
     if others := sorted(set(names).difference(wanted)):
         yield Part(records.name, refusal=files.left_out([records.name / name for name in others]))
 

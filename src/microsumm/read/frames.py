@@ -54,7 +54,7 @@ def read_rows(frame: pl.LazyFrame, records: Records, *, strip: bool = True) -> N
         return
     names = dict(zip(schema, columns.distinct(schema), strict=True))
     frame = frame.rename(names).drop(names[name] for name in nested)
-    columns.check(records.name, frame.collect_schema(), records.options)
+    records.check_columns(frame.collect_schema())
     frame = frame.with_columns(pl.selectors.float().fill_nan(None))
     first = frame.head(_CELLS_AT_ONCE // max(len(schema), 1)).collect()
     if first.is_empty():

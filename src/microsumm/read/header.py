@@ -12,6 +12,8 @@ _ID_OR_TIME = re.compile(
     r"['\"]?(?:\d{6,}|\d[.,]\d+[eE]\+\d+|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}(?:[ T][\d:.+Z -]+)?)['\"]?"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+# What a word processor puts before a tab, for each item of a list.
+_LIST_MARK = re.compile(r"[(\[#]?\d+(?:\.\d+)*[.):\]-]?|\(?(?:[a-zA-Z]|[ivxIVX]+)[.)]|[^\w\s]|o")
 _SENTENCE = re.compile(r"(?:[^\W\d]+\W+){2}\w|[^\0-\u0dff]{6}")
 _LATEST_ROW = 30
 
@@ -87,7 +89,14 @@ def unnamed_header(rows: Sequence[Row]) -> tuple[int, bool]:
     if not usual or max(usual) == 1:
         return at, False
     labels = is_labels(rows[at]) and not any(map(is_data, rows[at]))
-    return (at, True) if labels else (0, False)
+    return (at, True) if labels and not _is_list(rows[at:]) else (0, False)
+
+
+def _is_list(rows: Sequence[Row]) -> bool:
+    """Whether the first row is an item like the others. A "#" above numbers is a column's name."""
+    marks = [row[0].strip() for row in rows if any(row)]
+    shapes = {re.sub(r"\w+", "0", mark) for mark in marks[:2]}
+    return len(shapes) == 1 and bool(_LIST_MARK.fullmatch(marks[0]))
 
 
 def guessed_names(rows: Sequence[Row], width: int) -> list[str]:

@@ -127,16 +127,16 @@ class Values:
 
     def _table_rows(self, items: list[Item], keys: list[Any], telling: list[str]) -> pl.DataFrame:
         """Planned from the first items, so that a row reads the same whatever its batch."""
-        records, options = self._records, self._records.options
+        records = self._records
         if not (self._sample or any(items)):
             return pl.select(text=pl.repeat(None, len(items), dtype=pl.String))
         if not self._sample:
             self._sample = list(islice(filter(None, items), SAMPLE_ROWS))
             paths = _sampled_paths(self._sample, keys)
-            paths += [name for name in options.columns.values() if any(_column(items, name))]
+            paths += [n for n in records.options.columns.values() if any(_column(items, n))]
             if not self._of_platform:
-                columns.check(records.name, paths, options)
-            named = chain.from_iterable(columns.by_name(paths, options).values())
+                records.check_columns(paths)
+            named = chain.from_iterable(columns.by_name(paths, records.options).values())
             tool = columns.collector_of(paths)
             absent = (name for name in tool.columns if not columns.find(paths, name))
             signs = (columns.find(paths, name) or name for name in tool.has)

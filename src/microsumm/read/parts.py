@@ -54,6 +54,9 @@ def numbered(parts: list[Part], without: Collection[str], start: int = 0) -> pl.
 
 def account(parts: list[Part], dropped: Counter[str], kept: int) -> tuple[int, tuple[str, ...]]:
     """How many records were skipped, and the notices. Refuses an input that leaves no post."""
+    for role in dict.fromkeys(role for part in parts for role in part.named):
+        if all(refusals := [part.named[role] for part in parts if role in part.named]):
+            raise InputError(refusals[0])
     if all(part.refusal for part in parts):
         fullest = max(parts, key=lambda part: part.read)
         more = " No other file holds posts either." if len(parts) > 1 else ""

@@ -1,7 +1,8 @@
 """What is found in one input, before repeats, edits and deletions are settled."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PureWindowsPath
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from microsumm.errors import InputError
-from microsumm.read import limits, privacy
+from microsumm.read import columns, limits, privacy
 from microsumm.read.ids import IdChecker
 from microsumm.read.options import ReadOptions
 from microsumm.read.other_columns import OtherColumns
@@ -63,6 +64,8 @@ class Part:
     left_out: list[str] = field(default_factory=list)
     lacks: tuple[str, ...] = ()
     """Fields that no post has, though there are columns that might hold them."""
+    named: dict[str, str] = field(default_factory=dict)
+    """For each role whose column the user named: why the table cannot fill it, or nothing."""
     private: bool = False
     """It has private posts that were asked for."""
     is_earlier_output: bool = False
@@ -74,6 +77,8 @@ class Records:
     def __init__(self, name: str, options: ReadOptions, other: OtherColumns | None = None) -> None:
         self.name, self.options = name, options
         self.other = other or OtherColumns(options)
+        self.among_others = False
+        """A column that the user named may be meant for another file."""
         self.formats: dict[str, None] = {}
         self.columns: dict[str, str] = {}
         """The column that was read for each role."""
@@ -90,9 +95,27 @@ class Records:
         self._frames: list[pl.DataFrame] = []
         self._broken_lines: dict[str, list[int]] = {}
 
-    def for_file(self, name: str) -> "Records":
+    def for_file(self, name: str, *, among_others: bool = False) -> "Records":
         """For another file of the same input."""
-        return Records(name, self.options, self.other)
+        records = Records(name, self.options, self.other)
+        records.among_others = among_others or self.among_others
+        return records
+
+    def check_columns(self, names: Collection[str]) -> None:
+        if len(names) > limits.COLUMNS:
+            raise InputError(f"{self.name} has more than the limit of {limits.COLUMNS:,} columns.")
+        for role, name in self.options.columns.items():
+            if columns.find(names, name) is not None:
+                self._part.named[role] = ""
+                continue
+            lack = f"has no column {name!r} for --{role}-column"
+            refusal = f"{self.name} {lack}. It has: {columns.listed(names)}."
+            if not self.among_others:
+                raise InputError(refusal)
+            self._part.named.setdefault(role, refusal)
+            unnamed: dict[str, Any] = {f"{role}_column": None}
+            self.options = replace(self.options, **unnamed)
+            self.say(f"{lack}, and was read as if none were named.")
 
     def say(self, notice: str) -> None:
         """Notices go into reports, so they name the file but not its folder."""

@@ -39,7 +39,7 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def read_parts(source: Any, options: ReadOptions) -> list[Part]:
+def read_parts(source: Any, options: ReadOptions, *, among_others: bool = False) -> list[Part]:
     """The records of each file, or of the one object."""
     records = Records("The input", options)
     if frames.is_frame(source):
@@ -59,9 +59,10 @@ def read_parts(source: Any, options: ReadOptions) -> list[Part]:
         nested.read_objects(items, records)
         return [records.take()]
     wanted, parts = input_files(items), []
+    among_others |= len(wanted) > 1
     for path in track(wanted, "Reading files") if len(wanted) > 1 else wanted:
         name = "standard input" if path == files.STANDARD_INPUT else str(path)
-        parts += _read_file(path, records.for_file(name))
+        parts += _read_file(path, records.for_file(name, among_others=among_others))
     others = sorted(set(files.expand(items)).difference(wanted))
     return [*parts, Part("", refusal=files.left_out(others))] if others else parts
 
