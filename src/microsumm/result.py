@@ -28,6 +28,7 @@ class Scope:
     until: datetime | None = None
     language: str | None = None
     place: str | None = None
+    theme: str | None = None
     query: str | None = None
     matched: int | None = None
     """How many posts match the query, copies included."""
@@ -35,6 +36,11 @@ class Scope:
     """Whether some of its words were let go, since no post has them all."""
     private: bool = False
     """Private posts were read, as asked."""
+
+    @property
+    def is_narrowed(self) -> bool:
+        """To one side of the event. The key figures are then still the whole event's."""
+        return bool(self.query or self.place or self.theme)
 
 
 @dataclass(frozen=True, kw_only=True)

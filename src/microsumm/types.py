@@ -31,7 +31,7 @@ OWN_COLUMNS = frozenset(
         *POST_SCHEMA,
         *"version original private deleted written zone skip line replaces fingerprint".split(),
         *"key repost cut_off support first_time first_index row rows group stands".split(),
-        *"section period reason stands_for similar".split(),
+        *"section period reason stands_for similar superseded_by".split(),
     )
 )
 """Columns that reading, the pipeline or `Post` may add. A file's own get `file_` before them."""

@@ -11,6 +11,12 @@ from microsumm.text.language import language_code, post_languages
 
 
 @dataclass(frozen=True)
+class ThemePosts:
+    label: str
+    members: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Filters:
     since: datetime | None = None
     until: datetime | None = None
@@ -18,6 +24,7 @@ class Filters:
     language: str | None = None
     drop: tuple[int, ...] = ()
     place: str | None = None
+    theme: ThemePosts | None = None
 
     def apply(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Those that judge each post on its own, before copies are merged."""

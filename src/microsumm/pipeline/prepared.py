@@ -144,7 +144,9 @@ class Prepared:
 
     def _filtered(self, filters: Filters) -> View:
         if (view := self._views.get(filters)) is None:
-            if filters.place:
+            if filters.theme:
+                view = self._filtered(replace(filters, theme=None)).within(filters.theme)
+            elif filters.place:
                 view = self._filtered(replace(filters, place=None)).at(filters.place)
             else:
                 view = self._dropping(filters) if filters.drop else self._merged(filters)

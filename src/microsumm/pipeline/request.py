@@ -14,7 +14,7 @@ from propcache import cached_property
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import InputError, OptionError, unknown_name
 from microsumm.methods import Budget, Method
-from microsumm.pipeline.filters import Filters
+from microsumm.pipeline.filters import Filters, ThemePosts
 from microsumm.read.times import TimeReader
 from microsumm.registry import DEFAULT_METHOD, name_of, user_method_class
 
@@ -35,6 +35,7 @@ class Request:
     until: str | date | None = None
     language: str | None = None
     place: str | None = None
+    theme: ThemePosts | None = None
     every: str | timedelta | None = None
     explain: bool = False
     pin: Sequence[int] = ()
@@ -101,7 +102,8 @@ class Request:
         """A bare date includes its whole day."""
         since, until = _moment("since", self.since), _moment("until", self.until, end=True)
         place = (self.place or "").strip() or None
-        return Filters(since, until, self.language, tuple(sorted(set(self.drop))), place)
+        drop = tuple(sorted(set(self.drop)))
+        return Filters(since, until, self.language, drop, place, self.theme)
 
     @cached_property
     def period(self) -> timedelta | None:

@@ -16,6 +16,7 @@ from microsumm.embed.meaning import MOST_ENCODED, about
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError
 from microsumm.findings import Findings
+from microsumm.pipeline.filters import ThemePosts
 from microsumm.pipeline.present import volume
 from microsumm.render.outline import count_of
 from microsumm.result import InputCounts, Scope
@@ -110,6 +111,17 @@ class View:
         counted = " at hand" if self.findings.survey else ""
         notice = f"About {place}: {matched:,} of {count_of(total)}{counted}."
         asked = replace(self.asked, place=place)
+        return replace(self.side(rows), asked=asked, notices=(*self.notices, notice))
+
+    def within(self, theme: ThemePosts) -> "View":
+        """With just the posts of a theme, and word of how many those are."""
+        rows = np.zeros(len(self.corpus), dtype=bool)
+        rows[self.rows_of(theme.members)] = True
+        if not rows.any():
+            raise OptionError(f"No post of the theme “{theme.label}” is left by the other filters.")
+        matched, total = (int(self.corpus.support[kept].sum()) for kept in (rows, slice(None)))
+        notice = f"In this theme: {matched:,} of {count_of(total)}."
+        asked = replace(self.asked, theme=theme.label)
         return replace(self.side(rows), asked=asked, notices=(*self.notices, notice))
 
     def only(self, kept: Mask) -> "View":

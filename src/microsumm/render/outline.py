@@ -34,6 +34,7 @@ def coverage(result: Result) -> list[str]:
         scope.first and f"{when(scope.first)} to {when(scope.last)}",
         scope.query and f"query “{scope.query}”",
         scope.place and f"only about {scope.place}",
+        scope.theme and f"only the theme “{scope.theme}”",
         scope.since and f"only from {when(scope.since)}",
         scope.until and f"only before {when(scope.until)}",
         scope.language and f"only in {scope.language}",
