@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from microsumm.bench.comparison import compare as compare
     from microsumm.bench.evaluate import evaluate as evaluate
     from microsumm.bench.train import train as train
+    from microsumm.brief_report import Brief as Brief
     from microsumm.embed.post_distance import word_movers_distance as word_movers_distance
     from microsumm.live.watcher import watch as watch
     from microsumm.methods import Method as Method
+    from microsumm.pipeline.api import brief as brief
     from microsumm.pipeline.api import places as places
     from microsumm.pipeline.api import prepare as prepare
     from microsumm.pipeline.api import summarize as summarize
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `microsumm --help` does not wait for the numeric libraries.
 _MODULES = {
+    "brief": "pipeline.api",
+    "Brief": "brief_report",
     "summarize": "pipeline.api",
     "themes": "pipeline.api",
     "places": "pipeline.api",

@@ -12,6 +12,7 @@ from microsumm.cli.console import notify
 from microsumm.errors import MicrosummError
 
 COMMANDS = (
+    "brief",
     "summarize",
     "themes",
     "places",

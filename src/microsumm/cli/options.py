@@ -46,6 +46,7 @@ Encoder = Annotated[
     str | None,
     typer.Option(metavar="NAME_OR_FOLDER", help="Compare meanings, with this ONNX sentence model."),
 ]
+Title = Annotated[str | None, typer.Option(help="Instead of the title that the posts suggest.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write the result here.")]
 SummaryFormat = Annotated[
     Literal["text", "json", "csv", "markdown", "html"] | None,

@@ -17,8 +17,9 @@ from microsumm.types import Ints, Mask
 class Lexicon:
     """The classes of each token of `corpus.words`. Get one by `corpus.derived(Lexicon, file)`."""
 
-    def __init__(self, corpus: Corpus, file: str) -> None:
-        self.names, entries = _read(file)
+    def __init__(self, corpus: Corpus, file: str, language: str | None = None) -> None:
+        """With a `language`, only its lines count."""
+        self.names, entries = _read(file, language)
         words, is_phrase = corpus.words, pl.col("entry").str.contains("_")
         self.of_word = np.zeros(len(words.vocabulary), np.min_scalar_type(self.bits(*self.names)))
         """A bit for each class, for each word of the vocabulary on its own."""
@@ -35,6 +36,10 @@ class Lexicon:
             found = starts[bits > 0]
             self._of_token[found + 1], self._of_token[found] = 0, bits[bits > 0]
 
+    @staticmethod
+    def languages(file: str) -> set[str]:
+        return {language for lines in _tables(file).values() for language in lines}
+
     def bits(self, *names: str) -> int:
         return sum(1 << self.names.index(name) for name in names)
 
@@ -44,13 +49,18 @@ class Lexicon:
 
 
 @cache
-def _read(file: str) -> tuple[list[str], pl.DataFrame]:
+def _tables(file: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads(files("microsumm").joinpath("data", file).read_text("utf-8"))
+
+
+@cache
+def _read(file: str, language: str | None) -> tuple[list[str], pl.DataFrame]:
     """The classes, and each entry with a space where a word has to end."""
-    tables = tomllib.loads(files("microsumm").joinpath("data", file).read_text("utf-8"))
+    tables = _tables(file)
     entries = [
         (f" {word} ".replace(" *", "").replace("* ", ""), 1 << bit)
         for bit, lines in enumerate(tables.values())
-        for word in " ".join(lines.values()).split()
+        for word in (lines.get(language, "") if language else " ".join(lines.values())).split()
     ]
     frame = pl.DataFrame(entries, {"entry": pl.String, "bit": pl.UInt64}, orient="row")
     return list(tables), frame.group_by("entry").agg(pl.col("bit").bitwise_or())

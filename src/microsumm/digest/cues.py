@@ -17,7 +17,7 @@ _RELATIVE = (
     "hazard words density repost cut_off link reply colon hashtags mentions capitals".split()
 )
 # Seven or more digits in groups, as no date, count or coordinate is written.
-_PHONE = (
+PHONE = (
     r"(?:^|[^0-9A-Za-z.,/$€£#])"
     r"(?:\+?[0-9]{7,13}|\(?[0-9]{2,5}\)?[ -]{1,2}[0-9]{3,4}[ .-]?[0-9]{3,4}"
     r"|[0-9]{3}-[0-9]{4}|[0-9]{3}\.[0-9]{3}\.[0-9]{4}"
@@ -61,7 +61,7 @@ def form_cues(corpus: Corpus) -> pl.DataFrame:
             "cut_off",
             link=text.str.contains(LINK),
             reply=text.str.starts_with("@"),
-            phone=body.str.contains(_PHONE),
+            phone=body.str.contains(PHONE),
             question=body.str.contains("[?¿？]"),
             exclamation=body.str.contains("[!¡！]"),
             colon=body.str.contains(": "),

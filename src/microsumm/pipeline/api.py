@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from os import PathLike
 from typing import Any
 
+from microsumm.brief_report import Brief
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords, require
 from microsumm.methods import Method
+from microsumm.pipeline.brief_request import DEFAULT_WORDS, BriefRequest
 from microsumm.pipeline.places import places_of
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
@@ -72,6 +75,53 @@ def prepared_for(request: Request, arguments: Mapping[str, Any]) -> Prepared:
 
         return Prepared(read_documents(posts, reading), keep_copies=keep_copies)
     return Prepared(read_posts(posts, reading), keep_copies=keep_copies)
+
+
+@checks_keywords
+def brief(
+    posts: Any,
+    words: int = DEFAULT_WORDS,
+    *,
+    title: str | None = None,
+    timezone: str | None = None,
+    since_brief: Brief | str | PathLike[str] | None = None,
+    writer: str | None = None,
+    writer_model: str | None = None,
+    seed: int = 0,
+    query: str | None = None,
+    since: str | date | None = None,
+    until: str | date | None = None,
+    language: str | None = None,
+    place: str | None = None,
+    pin: Sequence[int] = (),
+    drop: Sequence[int] = (),
+    encoder: EncoderLike | None = None,
+    scheduler: Any = None,
+    keep_copies: bool = False,
+    documents: bool = False,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    time_column: str | None = None,
+    author_column: str | None = None,
+    date_order: str | None = None,
+    input_timezone: str | None = None,
+    encoding: str | None = None,
+    keep_columns: str | None = None,
+    include_private: bool = False,
+) -> Brief:
+    """Write a one-page situation report, with a source for every line.
+
+    `posts`, `title` and the keywords from `seed` on are those of `summarize`.
+
+    Args:
+        words: the most words that the lines may have.
+        timezone: in which times are shown, as in "Asia/Manila" or "+08:00".
+        since_brief: an earlier brief or its JSON file, to mark what is new or has changed.
+        writer: the address of an OpenAI-compatible API, which is sent the lines to make prose of.
+        writer_model: the model that it is to use.
+    """
+    request, asked = Request.of(locals()), BriefRequest.of(locals())
+    return prepared_for(request, locals()).briefed(request, asked)
 
 
 def summarize(

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import polars as pl
 from propcache import cached_property
 
+from microsumm.brief_report import Brief
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import copy_groups, merge_copies, with_copy_keys
 from microsumm.corpus.returns import split_returns
@@ -16,6 +18,7 @@ from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords
 from microsumm.findings import Findings, Survey
 from microsumm.methods import Method
+from microsumm.pipeline.brief_request import DEFAULT_WORDS, BriefRequest
 from microsumm.pipeline.filters import Filters, left_out
 from microsumm.pipeline.places import places_of
 from microsumm.pipeline.request import Request
@@ -41,6 +44,29 @@ class Prepared:
         """With a `survey`, the table is the shortlist of a larger input."""
         self.table, self.keep_copies, self._survey = table, keep_copies, survey
         self._views: dict[Filters, View] = {}
+
+    @checks_keywords
+    def brief(
+        self,
+        words: int = DEFAULT_WORDS,
+        *,
+        title: str | None = None,
+        timezone: str | None = None,
+        since_brief: Brief | str | PathLike[str] | None = None,
+        writer: str | None = None,
+        writer_model: str | None = None,
+        seed: int = 0,
+        query: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        language: str | None = None,
+        place: str | None = None,
+        pin: Sequence[int] = (),
+        drop: Sequence[int] = (),
+        encoder: EncoderLike | None = None,
+    ) -> Brief:
+        """As `microsumm.brief`, without the arguments that `prepare` has taken."""
+        return self.briefed(Request.of(locals()), BriefRequest.of(locals()))
 
     def summarize(
         self,
@@ -104,6 +130,12 @@ class Prepared:
         view = self.view(request)
         return summary_of(view, request, self.pinned(view, request))
 
+    def briefed(self, request: Request, asked: BriefRequest) -> Brief:
+        from microsumm.pipeline.brief import brief_of
+
+        view = self.view(request)
+        return brief_of(view, request, asked, self.pinned(view, request))
+
     def pinned(self, view: View, request: Request) -> list[int]:
         """A row for each pin: the post's own, or that of a copy if it was filtered out."""
         found = (view.rows_of([i]) or view.rows_of(self.copies_of([i])) for i in request.pin)
@@ -115,6 +147,8 @@ class Prepared:
         known = self.table.frame["index"]
         unknown = sorted(set(named).difference(known.filter(known.is_in(named))))
         notices = [f"No post in use has the index {i}, to pin or drop." for i in unknown]
+        if title := (request.title or "").strip():
+            view = replace(view, title=title)
         return replace(view, notices=(*view.notices, *notices)) if notices else view
 
     def has_posts_for(self, request: Request) -> bool:

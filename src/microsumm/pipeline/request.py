@@ -41,6 +41,7 @@ class Request:
     pin: Sequence[int] = ()
     drop: Sequence[int] = ()
     encoder: EncoderLike | None = None
+    title: str | None = None
 
     def __post_init__(self) -> None:
         if self.k is not None and self.words is not None:
@@ -49,7 +50,7 @@ class Request:
             value = getattr(self, name)
             if value is not None and not (isinstance(value, Integral) and int(value) >= least):
                 raise OptionError(f"{name} must be a whole number from {least} up, not {value!r}.")
-        for name in ("query", "language", "place"):
+        for name in ("query", "language", "place", "title"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise OptionError(f"{name} must be one string, not {value!r}.")
         for name in ("pin", "drop"):

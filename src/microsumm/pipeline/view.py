@@ -33,6 +33,8 @@ class View:
     input: InputCounts
     asked: Scope
     notices: tuple[str, ...]
+    title: str | None = None
+    """The user's own."""
 
     @property
     def posts(self) -> pl.DataFrame:
@@ -46,7 +48,7 @@ class View:
     @cached_property
     def scope(self) -> Scope:
         span = self.posts.select(first=pl.min("first_time"), last=pl.max("time"))
-        return replace(self.asked, **span.row(0, named=True))
+        return replace(self.asked, title=self.title or self.asked.title, **span.row(0, named=True))
 
     @cached_property
     def volume(self) -> tuple[tuple[datetime, int], ...]:

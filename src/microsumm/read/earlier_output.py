@@ -8,6 +8,8 @@ _SIGNS = (
     r"index[,;]id[,;]text[,;]time[,;]author[,;]url[,;]support\b|.*[,;]report[,;]notices\r?\n",
     r'\{\s*"method": ".+",\s*"figures":|\{(?s:.*?)\n  "input": \{\s*"read": \d+,\s*"used":',
     r'\{"time": "[^"]+", "stored": \d+, "posts":',
+    r'\{\s*"title": ".*",\s*"as_of":',
+    r"PK\x03\x04(?s:.{0,2000}?)<dc:creator>microsumm<",
     r'<!doctype html>(?s:.*?)<body class="microsumm',
     r"# Themes\s+\d+ themes? in |index,id,text,.*,theme,theme_number\r?\n",
     # Release 0.1 could begin text with a post, and Markdown with the count.

@@ -17,6 +17,7 @@ _LINK_OR_MENTION = re.compile(f"{LINK}|{MENTION}")
 # Among Arabic letters, a browser would show 0800-123-456 as 456-123-0800.
 _PHONE_NUMBER = r"(?<![\w.,:/])\+?[0-9]{1,4}(?:-[0-9]+|(?: [0-9]{2,}){2})(?:[- ][0-9]{2,})*"
 _LEFT_TO_RIGHT = re.compile(f"({LINK}|{MENTION}|{_PHONE_NUMBER})")
+left_to_right_pieces = _LEFT_TO_RIGHT.split
 _BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
 
 
@@ -25,9 +26,14 @@ def render(summary: Summary) -> str:
 
 
 def fragment(summary: Summary) -> str:
-    """Its styles reach only its own elements, and its ids differ from another summary's."""
-    scope = f"s{zlib.crc32(repr(summary.posts).encode()):x}-"
+    """Its styles reach only its own elements."""
+    scope = scope_of(summary.posts)
     return templates.get_template("fragment.html").render(summary=summary, scope=scope)
+
+
+def scope_of(content: object) -> str:
+    """The start of a fragment's ids, so that they differ from those of another."""
+    return f"s{zlib.crc32(repr(content).encode()):x}-"
 
 
 def _readable(text: str) -> str:
@@ -35,7 +41,7 @@ def _readable(text: str) -> str:
     return _BETWEEN_EMBEDDINGS.sub(lambda found: visible(found[0]), text)
 
 
-def _direction(text: str) -> str:
+def direction(text: str) -> str:
     """That of most letters. Browsers go by the first, which is wrong after "RT @name:"."""
     kinds = Counter(map(unicodedata.bidirectional, _LINK_OR_MENTION.sub("", text)))
     return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
@@ -53,9 +59,9 @@ templates = jinja2.Environment(
 templates.globals.update(charts=charts, maps=maps, outline=outline)
 templates.filters.update(
     compact=lambda text: "\n".join(filter(str.strip, text.strip().split("\n"))),
-    direction=_direction,
+    direction=direction,
     number="{:,}".format,
-    pieces=_LEFT_TO_RIGHT.split,
+    pieces=left_to_right_pieces,
     readable=_readable,
     tone=lambda section: f"tone-{SECTIONS.index(section)}" if section in SECTIONS else "tone",
     web_link=web_link,

@@ -41,16 +41,16 @@ def render(summary: Summary) -> str:
 
 
 def _quote(reading: Reading) -> str:
-    return f"“{escape(reading.posts[0].text)}” {_link(reading.posts[0])}".rstrip()
+    return f"“{escape(reading.posts[0].text)}” {link(reading.posts[0])}".rstrip()
 
 
-def _link(post: Post) -> str:
+def link(post: Post) -> str:
     url = web_link(post.url)
     return f"[link]({quote(url, safe=':/?&=#%@+,;')})" if url else ""
 
 
 def post_lines(post: Post) -> Iterator[str]:
-    details = " · ".join(filter(None, [*map(escape, outline.byline(post)), _link(post)]))
+    details = " · ".join(filter(None, [*map(escape, outline.byline(post)), link(post)]))
     yield f"- {escape(post.text)}" + (f"  \n  {details}" if details else "")
     if explanation := outline.explanation(post):
         yield f"  - {escape(explanation)}"

@@ -1,6 +1,6 @@
 """The wording and grouping that the formats for people share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from itertools import groupby
 
@@ -26,12 +26,14 @@ def headline(summary: Summary) -> str:
     return f"{len(summary.posts):,} of {count_of(summary.input.used)}, by {summary.method}"
 
 
-def coverage(result: Result) -> list[str]:
+def coverage(
+    result: Result, when: Callable[[datetime | None], str] = when, *, span: bool = True
+) -> list[str]:
     """What a result covers, in short phrases. Whoever is sent it has to see these."""
     scope = result.scope
     phrases = [
         "includes private posts" * scope.private,
-        scope.first and f"{when(scope.first)} to {when(scope.last)}",
+        span and scope.first and f"{when(scope.first)} to {when(scope.last)}",
         scope.query and f"query “{scope.query}”",
         scope.place and f"only about {scope.place}",
         scope.theme and f"only the theme “{scope.theme}”",
@@ -80,6 +82,10 @@ def conflicts(figure: Figure) -> list[tuple[str, list[str]]]:
         for status in ("disputed", "unconfirmed")
         if (values := [f"{other.value:,}" for other in figure.history if other.status == status])
     ]
+
+
+def amount(figure: Figure) -> str:
+    return f"{figure.current.value:,}"
 
 
 def figure_line(figure: Figure) -> str:

@@ -1,0 +1,141 @@
+"""The statements that a brief can choose from, and all that is known of each."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+from propcache import cached_property
+from scipy.sparse import csr_array
+
+from microsumm.briefing.marks import Marks
+from microsumm.briefing.subjects import NAMES, subjects_of
+from microsumm.briefing.support import Support
+from microsumm.corpus import Corpus
+from microsumm.corpus.bag import unit_rows
+from microsumm.digest.cues import cues_of
+from microsumm.digest.evidence import Evidence
+from microsumm.digest.facts import Facts, term_weights
+from microsumm.digest.kinds import informative, kind_probabilities
+from microsumm.digest.sections import section_shares
+from microsumm.types import Floats, Ints, Mask
+
+# A post is old if it is this far behind the latest, and three posts in ten have come since.
+_OLD, _OLD_SHARE = timedelta(hours=36), 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Each array has a row for each statement."""
+
+    statements: Corpus
+    evidence: Evidence
+    """Of the posts that they were cut from."""
+    quoted: pl.DataFrame
+    """Those posts, as they may be shown."""
+    pinned: Mask
+
+    @cached_property
+    def posts(self) -> Ints:
+        return self.statements.posts["post"].to_numpy()
+
+    @property
+    def marks(self) -> Marks:
+        return self.statements.derived(Marks)
+
+    @property
+    def support(self) -> Support:
+        return self.statements.derived(Support)
+
+    @cached_property
+    def voices(self) -> Floats:
+        return self.support.voices()
+
+    @property
+    def echoes(self) -> Floats:
+        return self.support.echoes
+
+    @cached_property
+    def recurring(self) -> Floats:
+        return self.support.recurring()
+
+    @cached_property
+    def cues(self) -> pl.DataFrame:
+        return cues_of(self.statements)
+
+    @cached_property
+    def kinds(self) -> Floats:
+        return kind_probabilities(self.statements, self.cues, self.evidence.model.classifier)
+
+    @cached_property
+    def sections(self) -> Floats:
+        return section_shares(self.cues, self.kinds)
+
+    @cached_property
+    def subjects(self) -> Mask:
+        return subjects_of(self.statements)
+
+    def on(self, *subjects: str) -> Mask:
+        return self.subjects @ np.isin(NAMES, subjects)
+
+    @cached_property
+    def informative(self) -> Floats:
+        """By the statement and by its post, which shows what event it is of."""
+        if not self.evidence.disaster:
+            return np.ones(len(self.statements))
+        return np.sqrt(informative(self.kinds) * self.evidence.informative[self.posts])
+
+    @cached_property
+    def votes(self) -> Floats:
+        """Each statement's say in what matters. They add up to 1."""
+        return self.informative**2 / (self.informative**2).sum()
+
+    @cached_property
+    def facts(self) -> Facts:
+        centrality, weights = self.evidence.centrality[self.posts], term_weights(self.statements)
+        return Facts(self.statements, self.informative, centrality, weights)
+
+    @cached_property
+    def typicality(self) -> Floats:
+        """For each subject, how close to what is mostly said on it; 1 for the closest."""
+        terms: csr_array = unit_rows(self.facts.presence)
+        members = self.subjects * self.votes[:, None]
+        centres = terms.T @ members / members.sum(axis=0).clip(min=1e-12)
+        distinctive = (centres - (terms.T @ self.votes)[:, None]).clip(min=1e-6)
+        closeness = (terms @ np.sqrt(distinctive)) * self.subjects
+        return closeness / closeness.max(axis=0).clip(min=1e-9)
+
+    @cached_property
+    def placed(self) -> Mask:
+        """It names a place."""
+        places = self.evidence.findings.geography.places
+        names = [name for place in places for name in (place.name, *place.spellings) if name[2:]]
+        return self.statements.texts.str.contains_any([*names, "\0"]).to_numpy()
+
+    @cached_property
+    def stale(self) -> Mask:
+        """Its post gives a count that a key figure has left behind."""
+        tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
+        return np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
+
+    @cached_property
+    def current(self) -> Mask:
+        """A column for each key figure: whether it gives its value."""
+        tolls = [toll.current[self.posts] for toll in self.evidence.tolls]
+        given = np.array(tolls, dtype=bool).reshape(-1, len(self.posts)).T
+        return given & self.cues["number"].to_numpy()[:, None]
+
+    @cached_property
+    def old(self) -> Mask:
+        """Never so without times."""
+        times = self.evidence.findings.posts["time"].drop_nulls().sort()
+        if times.is_empty():
+            return np.zeros(len(self.posts), dtype=bool)
+        limit = min(times[-1] - _OLD, times[int(_OLD_SHARE * len(times))])
+        return (self.statements.posts["first_time"] < limit).fill_null(False).to_numpy()
+
+    @cached_property
+    def language_share(self) -> Floats:
+        """How common its language is; 1 for the commonest."""
+        speakers = self.statements.languages.to_frame("language").select(pl.len().over("language"))
+        return speakers.to_series().to_numpy() / speakers.max().item()

@@ -1,0 +1,79 @@
+"""Write the brief of a view."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from microsumm.brief_report import Brief
+from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.changes import with_changes
+from microsumm.briefing.gather import candidates_of
+from microsumm.briefing.key_figures import checkable
+from microsumm.briefing.lines import lines_of
+from microsumm.briefing.model import bundled_model
+from microsumm.briefing.private import private_posts
+from microsumm.digest.method import Digest
+from microsumm.pipeline.brief_request import BriefRequest
+from microsumm.pipeline.places import counted_places
+from microsumm.pipeline.request import Request
+from microsumm.pipeline.view import View
+from microsumm.progress import report
+from microsumm.render.maps import tells_where
+from microsumm.render.outline import count_of
+from microsumm.types import Mask
+
+_PLEAS_NAMED = 10
+
+
+def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence[int]) -> Brief:
+    report("Writing the brief")
+    view, matching = view.searched(request.query, request.encoder)
+    located = {name for p in view.findings.geography.places if p.kind for name in p.spellings}
+    private, pleas = private_posts(view.corpus, located)
+    is_pinned = np.isin(np.arange(len(private)), pinned)
+    withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
+    figures = checkable(view.findings, view.posts["index"].filter(private[view.rows]))
+    lines, places = [], []
+    if (quotable := matching & ~private).any():
+        places = list(counted_places(view.side(quotable)).values())
+    if (usable := quotable | is_pinned).any():
+        candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
+        lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
+    notices = [*view.notices, *_withheld_notice(withheld)]
+    if figures and (request.query or request.filters.place):
+        notices.append("The key figures are the whole event's, not those of the matching posts.")
+    if not lines:
+        notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
+    brief = Brief(
+        lines,
+        figures,
+        tuple(places) if tells_where(places, int(view.corpus.support[quotable].sum())) else (),
+        tuple(withheld),
+        asked.timezone,
+        input=view.input,
+        scope=view.scope,
+        notices=tuple(notices),
+    )
+    report("Writing the brief", 1, 1)
+    if asked.earlier:
+        brief = with_changes(brief, asked.earlier)
+    if asked.writer:
+        from microsumm.briefing.writer import with_prose
+
+        brief = with_prose(brief, asked.writer)
+    return brief
+
+
+def _candidates(view: View, request: Request, pinned: Mask, private: Mask) -> Candidates:
+    digest = request.summarizer
+    assert isinstance(digest, Digest)
+    return candidates_of(view.findings, digest, pinned, private)
+
+
+def _withheld_notice(indexes: list[int]) -> list[str]:
+    named = ", ".join(map(str, indexes[:_PLEAS_NAMED])) + ", …" * (len(indexes) > _PLEAS_NAMED)
+    notice = (
+        f"Left out for their private details: {count_of(len(indexes))} that may ask for help "
+        f"(index {named})."
+    )
+    return [notice] if indexes else []

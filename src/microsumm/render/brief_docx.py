@@ -1,0 +1,140 @@
+"""A brief as a Word file, in Word's own styles, so that it can be edited like any other."""
+
+import io
+import re
+import zipfile
+from datetime import UTC, datetime
+
+import docx
+from docx.document import Document
+from docx.enum.section import WD_SECTION
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+from docx.text.paragraph import Paragraph
+
+from microsumm.brief_report import Brief
+from microsumm.render import maps
+from microsumm.render.brief import PLACES_HEADING
+from microsumm.render.brief_sheet import Entry, Sheet
+from microsumm.render.html import direction, left_to_right_pieces
+from microsumm.render.inert import one_line
+from microsumm.render.map_picture import map_png
+
+_QUIET, _WARN = RGBColor(0x5A, 0x64, 0x70), RGBColor(0x8F, 0x4A, 0x00)
+_PROPERTIES = "docProps/core.xml"
+_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_LONGEST_PROPERTY = 255
+
+
+def as_docx(brief: Brief) -> bytes:
+    sheet = Sheet(brief)
+    document = _blank(brief, sheet.print_size)
+    _write(document.add_paragraph(style="Title"), brief.title)
+    _write(document.add_paragraph(), " · ".join(sheet.headline), quiet=True)
+    _columns(document, WD_SECTION.CONTINUOUS, 2)
+    _part(document, "Key figures", sheet.figures, bold=True)
+    for part in sheet.parts:
+        _part(document, part.heading, part.entries, prose=part.prose)
+    if sheet.places:
+        document.add_heading(PLACES_HEADING, 2)
+        if laid_out := maps.lay_out(brief.places):
+            document.add_picture(io.BytesIO(map_png(laid_out)), width=Mm(8 * sheet.print_size))
+        _write(document.add_paragraph(), sheet.place_names)
+    _part(document, sheet.dispute.heading, sheet.dispute.entries)
+    # Columns end level only before a section that goes on on the same page.
+    _columns(document, WD_SECTION.CONTINUOUS, 1)
+    _foot(document, sheet)
+    return _saved(document)
+
+
+def _blank(brief: Brief, size: float) -> Document:
+    document = docx.Document()
+    page, properties = document.sections[0], document.core_properties
+    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(15)
+    properties.author, properties.comments, properties.last_modified_by = "microsumm", "", ""
+    properties.title = _safe(brief.title)[:_LONGEST_PROPERTY]
+    properties.created = properties.modified = brief.as_of or datetime.now(UTC)
+    # Each style's size against the text's, and the points before and after it.
+    shapes = {"Normal": (1, 0, 2), "Title": (2, 0, 4), "Heading 2": (1.1, 7, 2)}
+    for name, (scale, before, after) in shapes.items():
+        style = document.styles[name]
+        style.font.name, style.font.size = "Calibri", Pt(round(size * scale * 2) / 2)
+        spacing = style.paragraph_format
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    return document
+
+
+def _columns(document: Document, start: WD_SECTION, count: int) -> None:
+    columns = document.add_section(start)._sectPr.find(qn("w:cols"))
+    columns.set(qn("w:num"), str(count))
+    columns.set(qn("w:space"), str(Mm(7).twips))
+
+
+def _part(
+    document: Document,
+    heading: str,
+    entries: list[Entry],
+    *,
+    prose: bool = False,
+    bold: bool = False,
+) -> None:
+    if not entries:
+        return
+    _write(document.add_heading("", 2), heading)
+    running = document.add_paragraph() if prose else None
+    for entry in entries:
+        paragraph = running or document.add_paragraph(style="List Bullet")
+        if entry.change:
+            mark = paragraph.add_run(f"{entry.mark}: ")
+            mark.bold, mark.font.color.rgb = True, _WARN
+        _write(paragraph, entry.text, bold=bold)
+        _write(paragraph, f" ({entry.details})\u00a0{entry.cited} ", quiet=True)
+
+
+def _foot(document: Document, sheet: Sheet) -> None:
+    start = len(document.paragraphs)
+    if sheet.notes:
+        document.add_heading("Notes", 2)
+    for note in sheet.notes:
+        _write(document.add_paragraph(), note)
+    if sheet.sources:
+        document.add_heading("Sources", 2)
+    for source in sheet.sources:
+        label = f"[{source.number}] {source.backing}: {source.remark}"
+        _write(document.add_paragraph(), label, bold=True)
+        for post in source.posts:
+            paragraph = document.add_paragraph(style="List Continue")
+            _write(paragraph, post.text)
+            _write(paragraph, f" {sheet.byline(post)} {post.url or ''}", quiet=True)
+    for first in document.paragraphs[start : start + 1]:
+        first.paragraph_format.page_break_before = True
+
+
+def _safe(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", one_line(text))
+
+
+def _write(paragraph: Paragraph, text: str, *, bold: bool = False, quiet: bool = False) -> None:
+    right_to_left = direction(text) == "rtl"
+    if right_to_left and not paragraph.runs:
+        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    # Every second piece is a link or a phone number, which keeps its direction.
+    for place, piece in enumerate(left_to_right_pieces(_safe(text))):
+        guarded = right_to_left and place % 2 == 1
+        run = paragraph.add_run(f"\u200e{piece}\u200e" if guarded else piece)
+        run.bold, run.font.rtl = bold or None, (right_to_left and not guarded) or None
+        if quiet:
+            run.font.color.rgb, run.font.size = _QUIET, Pt(8)
+
+
+def _saved(document: Document) -> bytes:
+    """With its properties first and not compressed, where a reader of posts can see the author."""
+    saved, ordered = io.BytesIO(), io.BytesIO()
+    document.save(saved)
+    with zipfile.ZipFile(saved) as parts, zipfile.ZipFile(ordered, "w") as package:
+        for name in sorted(parts.namelist(), key=_PROPERTIES.__ne__):
+            method = zipfile.ZIP_STORED if name == _PROPERTIES else zipfile.ZIP_DEFLATED
+            package.writestr(zipfile.ZipInfo(name), parts.read(name), method)
+    return ordered.getvalue()

@@ -1,0 +1,204 @@
+"""What a brief's page says, in the order in which every format for people shows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from math import ceil
+from unicodedata import east_asian_width
+
+from microsumm.brief_report import DISPUTED, Brief, Change, Line, Prose
+from microsumm.render import outline
+from microsumm.types import Figure, Place, Post, Reading
+
+CAVEAT = "As reported in posts, and not verified."
+CREDIT = "Places from GeoNames (CC BY 4.0)."
+WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
+_PLACES_NAMED = 10
+# The page has two columns, as narrow as on A4 and as short as on US Letter, and a wide font.
+_COLUMN_POINTS, _PAGE_POINTS, _MAP_POINTS = 250, 700, 215
+_CHARACTER_EMS, _ROW_EMS = 0.52, 1.3
+_HEAD_ROWS, _HEADING_ROWS, _FIGURE_ROWS, _GAP_ROWS = 12, 2, 2.2, 0.5
+_PRINT_SIZES = (11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5)
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    facts: str
+    """When it was posted, and how many say it."""
+    sources: tuple[int, ...]
+    change: Change | None = None
+    lone: bool = False
+    line: Line | None = None
+
+    @property
+    def mark(self) -> str:
+        return self.change.kind.upper() if self.change else ""
+
+    @property
+    def was(self) -> str:
+        return f"was: {self.change.was}" if self.change and self.change.was else ""
+
+    @property
+    def cited(self) -> str:
+        return "".join(f"[{number}]" for number in self.sources)
+
+    @property
+    def details(self) -> str:
+        return "; ".join(filter(None, [self.facts, self.was]))
+
+
+@dataclass(frozen=True)
+class Part:
+    heading: str
+    entries: list[Entry]
+    prose: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    number: int
+    support: int
+    posts: Sequence[Post]
+
+    @property
+    def backing(self) -> str:
+        if self.support == 1:
+            return "One source"
+        shown = f", of which {len(self.posts)}" * (0 < len(self.posts) < self.support)
+        return outline.count_of(self.support, "independent post") + shown
+
+    @property
+    def remark(self) -> str:
+        return "" if self.posts else "not quoted, for private details"
+
+
+@dataclass
+class Sheet:
+    brief: Brief
+    figures: list[Entry] = field(init=False)
+    parts: list[Part] = field(init=False)
+    dispute: Part = field(init=False)
+    sources: list[Source] = field(init=False, default_factory=list)
+
+    def __post_init__(self) -> None:
+        brief = self.brief
+        self.figures = [self._figure(figure) for figure in brief.figures]
+        lines = [self._line(line) for line in brief.lines]
+        self.parts = []
+        for section, own in groupby(zip(brief.lines, lines, strict=True), lambda x: x[0].section):
+            prose = [self._prose(said, lines) for said in brief.prose if said.section == section]
+            entries = prose or [entry for _, entry in own]
+            self.parts.append(Part(_capitalized(section), entries, prose=bool(prose)))
+        has_disputed = bool(brief.lines) and brief.lines[-1].section == DISPUTED
+        disputed = self.parts.pop().entries if has_disputed else []
+        disputed += [
+            self._rival(figure, reading)
+            for figure in brief.figures
+            for reading in figure.history
+            if reading.status in ("disputed", "unconfirmed")
+        ]
+        self.dispute = Part("Disputed", disputed)
+
+    @property
+    def print_size(self) -> float:
+        """The largest type, in points, in which all before the notes fits one page."""
+        entries = [entry for part in (*self.parts, self.dispute) for entry in part.entries]
+        texts = [f"{entry.mark} {entry.text} {entry.details}" for entry in entries]
+        widths = [sum(1 + (east_asian_width(c) == "W") for c in text) for text in texts]
+        for size in _PRINT_SIZES:
+            per_row = _COLUMN_POINTS / (_CHARACTER_EMS * size)
+            rows = sum(ceil(width / per_row) + _GAP_ROWS for width in widths)
+            rows += _HEADING_ROWS * (len(self.parts) + 2) + _FIGURE_ROWS * len(self.figures)
+            rows += _HEAD_ROWS + bool(self.places) * _MAP_POINTS / (_ROW_EMS * size)
+            if rows * _ROW_EMS * size <= 2 * _PAGE_POINTS:
+                break
+        return size
+
+    @property
+    def headline(self) -> list[str]:
+        brief = self.brief
+        changes = "marked against the brief before"
+        if brief.previous_as_of:
+            changes = f"marked against the brief of {self.when(brief.previous_as_of)}"
+        phrases = [
+            brief.as_of and f"As of {self.when(brief.as_of)}",
+            outline.count_of(brief.scope.matched or brief.input.used)
+            + (f" since {self.when(brief.scope.first)}" if brief.scope.first else ""),
+            *outline.coverage(brief, self.when, span=False),
+            changes * brief.compared,
+            CAVEAT,
+        ]
+        return [phrase for phrase in phrases if phrase]
+
+    @property
+    def places(self) -> list[Place]:
+        return [place for place in self.brief.places if not place.far][:_PLACES_NAMED]
+
+    @property
+    def place_names(self) -> str:
+        return ", ".join(f"{place.name} ({place.size:,})" for place in self.places)
+
+    @property
+    def notes(self) -> list[str]:
+        written = any(said.written for said in self.brief.prose)
+        located = any(place.kind for place in self.places)
+        return [*self.brief.notices, *[WRITTEN] * written, *[CREDIT] * located]
+
+    def when(self, time: datetime | None) -> str:
+        if time is None:
+            return ""
+        local = time.astimezone(self.brief.timezone)
+        zone = local.tzname() or ""
+        return f"{local.day} {local:%b %Y %H:%M} {'UTC' * (zone[:1] in '+-')}{zone}"
+
+    def byline(self, post: Post) -> str:
+        copies = f"{post.support:,} copies" * (post.support > 1)
+        parts = self.when(post.time), post.author, post.source, copies, f"post {post.index}"
+        return " · ".join(filter(None, parts))
+
+    def _facts(self, time: datetime | None, support: int) -> str:
+        count = "one source" if support == 1 else outline.count_of(support)
+        if time is None or self.brief.as_of is None:
+            return count
+        local, now = (moment.astimezone(self.brief.timezone) for moment in (time, self.brief.as_of))
+        year = f" {local.year}" * (local.year != now.year)
+        return f"{local.day} {local:%b}{year} {local:%H:%M}, {count}"
+
+    def _cite(self, support: int, posts: Sequence[Post]) -> tuple[int]:
+        self.sources.append(Source(len(self.sources) + 1, support, posts))
+        return (len(self.sources),)
+
+    def _line(self, line: Line) -> Entry:
+        facts, cited = self._facts(line.time, line.support), self._cite(line.support, line.sources)
+        return Entry(line.text, facts, cited, line.change, line.support == 1, line)
+
+    def _prose(self, said: Prose, lines: list[Entry]) -> Entry:
+        own = [lines[place] for place in said.lines]
+        return Entry(
+            said.text if said.text[-1] in ".!。" or "://" in said.text else f"{said.text}.",
+            "; ".join(dict.fromkeys(entry.facts for entry in own)),
+            tuple(number for entry in own for number in entry.sources),
+            next((entry.change for entry in own if entry.change), None),
+            lone=any(entry.lone for entry in own),
+        )
+
+    def _reading(self, text: str, reading: Reading, change: Change | None = None) -> Entry:
+        facts = self._facts(
+            getattr(reading, "last_confirmed", None) or reading.time, reading.support
+        )
+        cited = self._cite(reading.support, reading.posts)
+        return Entry(text, facts, cited, change, lone=reading.support == 1)
+
+    def _figure(self, figure: Figure) -> Entry:
+        change = self.brief.figure_changes.get(figure.label)
+        return self._reading(outline.figure_line(figure), figure.current, change)
+
+    def _rival(self, figure: Figure, reading: Reading) -> Entry:
+        rival = f"{_capitalized(figure.label)}: {reading.value:,} is {reading.status}"
+        return self._reading(f"{rival}, against {figure.current.value:,}", reading)
+
+
+def _capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
