@@ -9,8 +9,9 @@ from microsumm.corpus.repeats import compare
 from microsumm.text.clean import LINK
 from microsumm.types import Ints
 
-# The latest notices are compared with the latest posts, since the current state is what matters.
-_MAX_NOTICES, _MAX_POSTS = 200, 20_000
+# The current state is what matters, so the latest notices are looked at, and in a large input they
+# are compared with the latest posts only.
+_MAX_NOTICES, _MAX_POSTS, _LATEST_POSTS = 200, 20_000, 2_000
 
 
 def split_returns(corpus: Corpus, posts: pl.DataFrame, rows: Ints) -> tuple[Corpus, Ints]:
@@ -50,8 +51,10 @@ def split_returns(corpus: Corpus, posts: pl.DataFrame, rows: Ints) -> tuple[Corp
 
 def _reversals(corpus: Corpus, again: pl.DataFrame) -> list[tuple[int, int]]:
     """Each row that was reversed before it was last posted, and when; the latest first."""
-    kept = np.union1d(corpus.stream_order[-_MAX_POSTS:], again["row"])
-    part = corpus if len(kept) == len(corpus) else corpus.take(kept, whole=corpus)
+    kept, part = np.arange(len(corpus)), corpus
+    if len(corpus) > _MAX_POSTS:  # They stand alone, to save splitting a million posts into words.
+        kept = np.union1d(corpus.stream_order[-_LATEST_POSTS:], again["row"])
+        part = Corpus(corpus.posts[kept])
     post, last = part.derived(profiles), again["time"].to_physical()
     found = []
     for notice, until in zip(np.searchsorted(kept, again["row"]), last, strict=True):

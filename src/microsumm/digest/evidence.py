@@ -107,6 +107,9 @@ class Evidence:
         if self._whole is not self:
             whole = self._whole.relevance
             return Relevance(whole.detached[self._rows], whole.foreign[self._rows])
+        if len(self.corpus) < FEW_POSTS and len(self.findings.corpus) > MAX_POSTS:
+            # A few lines of a large input cannot tell what its event is called.
+            return Relevance(*np.zeros((2, len(self.corpus)), dtype=bool))
         needs = actions(self.cues, self.kinds)
         urgent = [int(n.scores.argmax()) for n in needs if n.directs is not None and n.scores.any()]
         return relevance(self.corpus, informative(self.kinds), self.model.classifier, urgent)
