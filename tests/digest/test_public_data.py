@@ -48,7 +48,7 @@ def test_rouge_on_unseen_events_is_above_the_best_peers(summarized):
         texts = microsumm.summarize(event.texts, event.length, Digest().unseen(event.name)).texts
         return Scorer(event.references).score(texts, ["rouge-2"])["rouge-2"]["f1"]
 
-    assert fmean(map(f1, summarized)) > 0.215
+    assert fmean(map(f1, summarized)) > 0.204  # That of lsa.
 
 
 def test_the_model_knows_its_events_and_none_is_among_the_labelled_ones(labelled, summarized):

@@ -61,10 +61,11 @@ class Draft:
         self._cover(known)
         for row in known:
             self._update(row)
-        if self._open and not known:
+        if self._open and self._for_reader and not known:
             reports = evidence.kinds[:, REPORTS].sum(axis=1) if evidence.disaster else 1
             self._add(self._scores() * evidence.centrality * reports, "The main story.")
-        self._meet_needs()
+        if self._for_reader:
+            self._meet_needs()
         while self._open:
             report("Choosing posts", min(len(self._lines), self._size - 1), self._size)
             self._add(self._scores())
