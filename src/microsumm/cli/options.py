@@ -16,7 +16,7 @@ Files = Annotated[
     list[Path],
     typer.Argument(metavar="FILE...", help="Files or folders of posts; - is standard input."),
 ]
-Posts = Annotated[int | None, typer.Option("-k", help="How many posts.  [default: 20]")]
+Posts = Annotated[int | None, typer.Option("-k", help="How many posts.  [default: up to 20]")]
 Words = Annotated[int | None, typer.Option(help="The most words, instead of -k.")]
 MethodName = Annotated[
     str, typer.Option("--method", help="See `microsumm methods`; or package.module:Class.")

@@ -160,7 +160,7 @@ def summarize(
     `posts` and the keywords from `keep_copies` on are those of `prepare`.
 
     Args:
-        k: how many posts; 20 unless `words` is given.
+        k: how many posts; up to 20 unless `words` is given.
         method: a name from `microsumm methods`, "package.module:Class", or a `Method` object.
         words: the most words that the summary may have, instead of `k`.
         seed: the same input and seed give the same summary.
