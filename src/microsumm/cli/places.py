@@ -19,6 +19,7 @@ def command(
     k: Annotated[
         int | None, typer.Option("-k", help="How many posts for each place.  [default: 3]")
     ] = None,
+    title: options.Title = None,
     format: Format = None,
     output: options.Output = None,
     query: options.Query = None,
@@ -42,6 +43,7 @@ def command(
         places = microsumm.places(
             files,
             k,
+            title=title,
             seed=seed,
             query=query,
             since=since,

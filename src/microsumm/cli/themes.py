@@ -24,6 +24,7 @@ def command(
         Path | None, typer.Option(help="Write each post with its theme, as .csv or .parquet.")
     ] = None,
     encoder: options.Encoder = None,
+    title: options.Title = None,
     format: options.SummaryFormat = None,
     output: options.Output = None,
     query: options.Query = None,
@@ -57,6 +58,7 @@ def command(
             n,
             by=by,
             encoder=encoder,
+            title=title,
             seed=seed,
             query=query,
             since=since,

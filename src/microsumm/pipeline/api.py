@@ -130,6 +130,7 @@ def summarize(
     method: str | Method = DEFAULT_METHOD,
     *,
     words: int | None = None,
+    title: str | None = None,
     seed: int = 0,
     query: str | None = None,
     since: str | date | None = None,
@@ -163,6 +164,7 @@ def summarize(
         k: how many posts; up to 20 unless `words` is given.
         method: a name from `microsumm methods`, "package.module:Class", or a `Method` object.
         words: the most words that the summary may have, instead of `k`.
+        title: instead of the one that the posts suggest.
         seed: the same input and seed give the same summary.
         query: words to focus on.
         since: keep posts from this date or time on; UTC unless it says otherwise.
@@ -188,6 +190,7 @@ def themes(
     *,
     by: str | None = None,
     encoder: EncoderLike | None = None,
+    title: str | None = None,
     seed: int = 0,
     query: str | None = None,
     since: str | date | None = None,
@@ -210,7 +213,7 @@ def themes(
 ) -> Themes:
     """Tell what the posts are about, how many say it, and whether it is growing.
 
-    `posts` and the keywords from `seed` on are those of `summarize`.
+    `posts` and the keywords from `title` on are those of `summarize`.
 
     Args:
         n: how many themes; unless given, as many as are distinct and a person can read.
@@ -229,6 +232,7 @@ def places(
     posts: Any,
     k: int | None = None,
     *,
+    title: str | None = None,
     seed: int = 0,
     query: str | None = None,
     since: str | date | None = None,

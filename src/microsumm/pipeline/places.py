@@ -87,7 +87,7 @@ def places_of(view: View, request: Request) -> Places:
         placed=round(weights[geography.mentions["row"].unique()].sum()),
         searched=round(weights.sum()),
         input=view.input,
-        scope=replace(view.scope, title="Places in the posts"),
+        scope=replace(view.scope, title=view.title or "Places in the posts"),
         notices=tuple(notices),
     )
 

@@ -77,7 +77,7 @@ def themes_of(view: View, request: Request, asked: ThemeRequest) -> Themes:
         by=asked.by,
         groups=groups,
         input=view.input,
-        scope=replace(view.scope, title="Themes"),
+        scope=replace(view.scope, title=view.title or "Themes"),
         notices=(*view.notices, *notices, *_shortfall(len(themes), asked.n)),
     )
 
