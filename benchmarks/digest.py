@@ -37,7 +37,7 @@ def against_sumy() -> None:
 
 def beyond_the_corpus(size: int) -> Iterator[str]:
     """The words and the key figures are the corpus's, and every method or format shares them."""
-    prepared = Prepared(read_posts(synthetic_files(size, rivals=False)[0], ReadOptions()))
+    prepared = Prepared(read_posts(synthetic_files(size)[0], ReadOptions()))
     view, sizes = prepared.view(Request()), count(LINES)
     yield f"{size:,}"
     yield f"{seconds(lambda: (view.corpus.terms, view.findings.figures), repeats=1):.2f}"

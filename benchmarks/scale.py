@@ -32,7 +32,7 @@ def _survivors(output: str) -> list[str]:
 
 
 def _default(size: int, parts: int, *options: str) -> list[str]:
-    files = synthetic_files(size, parts, rivals=False)
+    files = synthetic_files(size, parts)
     took, peak, output = command("summarize", *files, "--format", "json", *options)
     vectorize = 0.0
     if size <= MILLION:
@@ -61,7 +61,7 @@ def _worker_use(dask_worker: Any) -> tuple[float, float, float]:
 
 
 def _partition_costs() -> list[str]:
-    files = synthetic_files(MILLION, _PARTS, rivals=False)
+    files = synthetic_files(MILLION, _PARTS)
     with local_cluster() as cluster, Client(cluster) as client:
         took = seconds(lambda: microsumm.summarize(files, scheduler=client), 1)
         workers = client.run(_worker_use).values()
@@ -75,7 +75,7 @@ def _partition_costs() -> list[str]:
 def _growth() -> Iterator[list[str]]:
     for method in BUILT_IN:
         small, large = (
-            command("summarize", *synthetic_files(size, rivals=False), "--method", method)
+            command("summarize", *synthetic_files(size), "--method", method)
             for size in (MILLION // 10, MILLION)
         )
         times = [f"{small[0]:.1f}", f"{large[0]:.1f}", f"{large[0] / small[0]:.1f}x"]
