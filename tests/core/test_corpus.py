@@ -1,4 +1,5 @@
 import random
+import unicodedata
 
 import numpy as np
 import polars as pl
@@ -8,6 +9,7 @@ from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.copies import merge_copies
 from microsumm.corpus.tally import Tally
 from microsumm.text import chunks, language
+from microsumm.text.clean import ALREADY_NORMAL, fold
 from microsumm.text.tagger import tag_words
 
 LONG = "Engineers say the north embankment will hold through the night if the rain"
@@ -134,3 +136,15 @@ def test_tags_agree_with_textblob():
     sample = [*LONG.lower().split(), "14", "zorbing", "quibly", "flooded", "kedarnath"]
     expected = [tag[:2] for _, tag in parser.find_tags(sample)]
     assert [tag[:2] for tag in tag_words(pl.Series(sample))] == expected
+
+
+def test_folding_agrees_with_unicodedata():
+    every = pl.Series([chr(code) for code in range(0x20000) if not 0xD800 <= code < 0xE000])
+    skipped = "".join(every.filter(every.str.contains(f"[{ALREADY_NORMAL}]")))
+    parts = (unicodedata.decomposition(character).split() for character in every)
+    joining = {chr(int(p[1], 16)) for p in parts if len(p) == 2 and not p[0].startswith("<")}
+    assert unicodedata.normalize("NFKC", skipped) == skipped
+    assert joining.isdisjoint(skipped)
+    assert not any(map(unicodedata.combining, skipped))
+    texts = ["Ｆﬁ…", "e\u0301\xa0It’s 🙏", "plain", "&lt;ｶﾞ&gt;"]
+    assert fold(pl.Series(texts)).to_list() == ["ffi...", "é it's 🙏", "plain", "<ガ>"]

@@ -7,7 +7,8 @@ other's. A key keeps every word and number, so a changed figure or a negation is
 import numpy as np
 import polars as pl
 
-from microsumm.text.clean import LINK, REPOST_PREFIX, fold
+from microsumm.text.chunks import in_chunks
+from microsumm.text.clean import LINK, REPOST_PREFIX, fold, where_found
 from microsumm.types import Ints
 
 _LINK_STUB = r"\s(?:h|ht|htt|https?|https?:/?)"
@@ -17,7 +18,9 @@ _CUT = rf"(?:{_LINK_STUB})?{_ELLIPSIS}(?:\s*{LINK})*[\s.\x22”]*$"
 _CREDIT = r"\bvia @[a-z0-9_]+[\s.]*$"
 _NEGATIVE_BLOOD = r"((?-u:\b)(?:a|b|ab|o) ?)-([^a-z]|ve|$)"
 # Signs that change a statement stay: ? < > % +, currencies, emoji, and those that are marked below.
-_IGNORED = r"[^\p{L}\p{N}\p{M}\p{So}\p{Sc}?<>%+≠·−⁄]+"
+_IGNORED = r"[^\p{L}\p{N}\p{M}\p{So}\p{Sc}?<>%+≠·−⁄]"
+# A run of those, other than one space: to replace each space by itself would double the time.
+_GAPS = rf"{_IGNORED}{{2,}}|[{_IGNORED}--[ ]]"
 # A trailing "..." after fewer characters than this is a manner of speaking, not a cut.
 _SHORTEST_CUT = 50
 _SHORTEST_CUT_REPOST = 20
@@ -27,36 +30,41 @@ _SHORTEST_SQUEEZED = 135
 
 def copy_keys(texts: pl.Series) -> pl.DataFrame:
     """Each post's copy `key`, and whether it is a `repost` and `cut_off`."""
-    text = pl.col("text")
-    key = (
-        text.str.replace(REPOST_PREFIX, "")
+    return pl.concat(in_chunks(_keys, texts, "Merging copies"))
+
+
+def _keys(texts: pl.Series) -> pl.DataFrame:
+    texts = fold(texts)
+    repost = texts.str.contains(REPOST_PREFIX)
+    squeezed = repost & texts.str.ends_with(" .") & (texts.str.len_chars() >= _SHORTEST_SQUEEZED)
+    if squeezed.any():
+        texts = (texts + "..").zip_with(squeezed, texts)
+    body = (
+        texts.str.replace(REPOST_PREFIX, "")
         .str.replace(_CUT, "")
         .str.replace_all(LINK, " ")
         .str.replace(_CREDIT, "")
-        .str.replace_all(r"([0-9])[.,:]([0-9])", "$1·$2")
+    )
+    body = where_found(body, "[0-9][.,:/][0-9]|-[0-9]", _with_number_signs)
+    body = where_found(body, "[abo] ?-", lambda t: t.str.replace_all(_NEGATIVE_BLOOD, "$1−$2"))
+    key = body.str.replace_all(_GAPS, " ").str.strip_chars(" ")
+    length = key.str.len_chars()
+    long_enough = (length >= _SHORTEST_CUT) | (repost & (length >= _SHORTEST_CUT_REPOST))
+    return pl.DataFrame(
+        {
+            # Bare links say nothing that could show them to be the same.
+            "key": key.zip_with(length > 0, texts),
+            "repost": repost,
+            "cut_off": texts.str.contains(_CUT) & long_enough,
+        }
+    )
+
+
+def _with_number_signs(texts: pl.Series) -> pl.Series:
+    return (
+        texts.str.replace_all(r"([0-9])[.,:]([0-9])", "$1·$2")
         .str.replace_all(r"([0-9])/([0-9])", "$1⁄$2")
         .str.replace_all(r"(^|[ 0-9])-([0-9])", "$1−$2")
-        .str.replace_all(_NEGATIVE_BLOOD, "$1−$2")
-        .str.replace_all(_IGNORED, " ")
-        .str.strip_chars()
-    )
-    repost, length = pl.col("repost"), pl.col("key").str.len_chars()
-    shortest = pl.when(repost).then(_SHORTEST_CUT_REPOST).otherwise(_SHORTEST_CUT)
-    squeezed = repost & text.str.ends_with(" .") & (text.str.len_chars() >= _SHORTEST_SQUEEZED)
-    return (
-        fold(texts)
-        .to_frame("text")
-        .lazy()
-        .with_columns(repost=text.str.contains(REPOST_PREFIX))
-        .with_columns(text=pl.when(squeezed).then(text + "..").otherwise(text))
-        .with_columns(key=key)
-        .select(
-            # Bare links say nothing that could show them to be the same.
-            key=pl.when(length > 0).then("key").otherwise(text),
-            repost=repost,
-            cut_off=text.str.contains(_CUT) & (length >= shortest),
-        )
-        .collect()
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,6 +17,13 @@ REPOST_PREFIX = r"^(?:[\s\x22“”]*(?i:rt|mt)\s*:?\s*@[A-Za-z0-9_.@-]+\s*:?\s*
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 """Scripts that put no spaces between words, as the inside of a character class."""
 
+ALREADY_NORMAL = (
+    r"\x00-\x7f¡-§«°·»¿-ıĴ-ľŁ-ňŊ-žΑ-ΡΣ-ώЀ-џא-ת،؟ء-ي٠-٩–—‘“”•←-⇿☀-➿、-』ぁ-ゖァ-ー一-鿿가-힣"
+    r"\u200b-\u200f\ufe0f\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff"
+)
+"""Common characters that NFKC, which is slow, leaves as they are, whatever stands beside them."""
+
+_COMMON_FORMS = {"…": "...", "’": "'", "\xa0": " "}
 _ENTITY = r"&#?[A-Za-z0-9]{2,8};"
 
 
@@ -29,11 +37,21 @@ def unescape(texts: pl.Series) -> pl.Series:
 
 def fold(texts: pl.Series) -> pl.Series:
     """One spelling for text that reads the same: entities, width, ligatures, case, apostrophes."""
-    texts = unescape(texts).clone()
-    # Normalizing is slow, and leaves ASCII as it is.
-    beyond_ascii = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()
-    normal = texts.gather(beyond_ascii).str.normalize("NFKC").str.replace_all("’", "'")
-    return texts.scatter(beyond_ascii, normal).str.to_lowercase()
+    texts = where_found(texts, "&", unescape)
+    texts = where_found(texts, "[…’\xa0]", lambda found: found.str.replace_many(_COMMON_FORMS))
+    return where_found(texts, f"[^{ALREADY_NORMAL}]", _normalized).str.to_lowercase()
+
+
+def _normalized(texts: pl.Series) -> pl.Series:
+    return texts.str.normalize("NFKC").str.replace_all("’", "'")
+
+
+def where_found(
+    texts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]
+) -> pl.Series:
+    """Change only the texts with the pattern, since looking is much quicker than replacing."""
+    rows = texts.str.contains(pattern).arg_true()
+    return texts.clone().scatter(rows, change(texts.gather(rows))) if len(rows) else texts
 
 
 def word_counts(texts: pl.Series) -> pl.Series:
