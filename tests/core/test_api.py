@@ -169,7 +169,8 @@ def parameters(function):
 def test_every_option_is_a_named_parameter_and_prepared_posts_take_the_same():
     whole, reading = parameters(microsumm.summarize), parameters(microsumm.prepare)
     assert set(ReadOptions.__dataclass_fields__) <= reading.keys()
-    assert set(Request.__dataclass_fields__) <= whole.keys()
+    set_by_the_page = {"theme", "mapped"}
+    assert set(Request.__dataclass_fields__) - set_by_the_page <= whole.keys()
     asking = parameters(microsumm.prepare(POSTS).summarize)
     del whole["scheduler"]
     assert whole == reading | asking

@@ -88,7 +88,7 @@ def test_sbest_is_the_closest_to_the_reference_and_says_that_it_saw_it(tmp_path)
     assert Scorer([reference], "saini").score(summary.texts)["rouge-1"]["recall"] == 1
     assert SBEST_NOTICE in summary.notices
     (tmp_path / "reference.txt").write_text("\n")
-    with pytest.raises(microsumm.InputError, match="empty"):
+    with pytest.raises(microsumm.InputError, match="holds no posts"):
         summarize(choose="sbest", reference=tmp_path / "reference.txt")
 
 

@@ -10,7 +10,7 @@ from microsumm.bench.dataset import read_dataset
 from microsumm.errors import InputError, OptionError
 from microsumm.metrics.porter import stem
 from microsumm.metrics.rouge import MEASURES, MOST_WORDS, Scorer
-from microsumm.text.tagger import _lexicon
+from microsumm.text.tagger import lexicon
 
 needs_perl = pytest.mark.skipif(not shutil.which("perl"), reason="needs Perl")
 
@@ -56,7 +56,7 @@ def test_equals_the_perl_script_on_real_posts(dutta):
 @needs_perl
 def test_stems_a_dictionary_as_the_perl_script_does():
     words = sorted(
-        {w for w in _lexicon()["word"].str.to_lowercase() if re.fullmatch("[a-z]{4,}", w)}
+        {w for w in lexicon()["word"].str.to_lowercase() if re.fullmatch("[a-z]{4,}", w)}
     )
     words += ["yyyy", "sayyyed", "heyyyying", "ayyee", "yaying", "byyte", "1990s", "2ment", "eeds"]
     assert [stem(word) for word in words] == perl_stems(words)
