@@ -4,9 +4,11 @@ A sentence that fails is replaced by its lines, so nothing is lost by being stri
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from microsumm.briefing.marks import Marks
 from microsumm.corpus import Corpus
@@ -18,101 +20,86 @@ from microsumm.text.clean import LINK, MENTION
 _MIN_KEPT = 0.7
 # The words that a writer may add. Other grammar words, such as "over" or "may", change a statement.
 _JOINING = frozenset(
-    "a an the is are was were has have been being and also while that of in at with there".split()
-) | frozenset("el la los las un una y es son está están ha han de en que".split())
-# These bound a count or a time, and are stop words, which no other test would miss.
-_BOUNDS = frozenset(
-    "over under about around up least most only more than nearly almost some without".split()
+    "a an the is are was were has have been being and also while that of in at with there "
+    "el la los las un una y es son está están ha han de en que".split()
 )
-_VERBATIM = re.compile(rf"{LINK}|{MENTION}|[^\w\s.,;:'’\"“”()–—،-]")
+# Like a number or a negation, each of these has to stay with the term that follows it.
+_BINDING = (
+    r"\d|^(?:over|under|about|around|least|most|only|more|nearly|almost|some|without|except|or"
+    r"|from|to|by)$"
+)
+_VERBATIM = re.compile(rf"{LINK}|{MENTION}|[^\w\s.,;:!&'’\"“”()–—،-]")
 
 
 @dataclass(frozen=True)
 class _Said:
-    words: list[str]
+    words: dict[str, int]
+    """Each with its term, which synonyms share."""
     terms: list[int]
-    """Of its content words, in order."""
-    new_words: dict[str, int]
-    qualifiers: frozenset[str]
-    bound: frozenset[tuple[str, int]]
-    """Each number and negation, with the term that it is said of."""
+    """In order, other than those below."""
+    hedges: set[str | int]
+    """With the words for who said it."""
+    bound: set[tuple[str, int]]
+    """Each number, negation and limit, with the term that it is said of."""
+    names: set[str]
 
 
 def is_faithful(sentence: str, lines: list[str]) -> bool:
-    """It has their numbers, links, negations, hedges and speakers, each of the same thing, and no
-    name or other word of its own."""
+    """It has the lines' numbers, names, links, negations, hedges and speakers, each of the same
+    thing, and no word of its own but those that join."""
     if _verbatim([sentence]) != _verbatim(lines):
         return False
     written, *cited = _read([sentence, *lines])
-    words, terms = {w for line in cited for w in line.words}, {t for c in cited for t in c.terms}
-    if any(w not in words | _JOINING and t not in terms for w, t in written.new_words.items()):
-        return False
-    if written.qualifiers != frozenset().union(*(line.qualifiers for line in cited)):
-        return False
-    if written.bound != frozenset().union(*(line.bound for line in cited)):
-        return False
-    own = [set(line.terms) for line in cited]
-    kept = all(len(line.intersection(written.terms)) >= _MIN_KEPT * len(line) for line in own)
+    words = _JOINING.union(*(line.words for line in cited))
+    terms = {term for line in cited for term in line.words.values()} - {STOP}
     return (
-        kept
-        and _stretches(written.terms, own) <= len(lines)
-        and all(_in_order(written.terms, line.terms) for line in cited)
+        all(word in words or term in terms for word, term in written.words.items())
+        and written.hedges == set().union(*(line.hedges for line in cited))
+        and written.bound == set().union(*(line.bound for line in cited))
+        and all(line.names.issubset(written.words) for line in cited)
+        and all(_keeps(written.terms, line.terms) for line in cited)
+        and _stretches(written.terms, [line.terms for line in cited]) <= len(lines)
     )
 
 
 def _verbatim(texts: list[str]) -> set[str]:
-    return {found.rstrip(".,;") for text in texts for found in _VERBATIM.findall(text)} - {"&", "!"}
+    return {found.rstrip(".,;") for text in texts for found in _VERBATIM.findall(text)}
 
 
-def _read(texts: list[str]) -> list[_Said]:
-    corpus = Corpus.from_texts(texts, keep_copies=True)
-    corpus = Corpus(
-        corpus.posts.with_columns(
-            language=corpus.languages.tail(1)[0]
-            and corpus.languages.gather([len(texts) - 1] * len(texts))
-        )
-    )
+def _read(texts: list[str]) -> Iterator[_Said]:
+    """All in the language of the last, so that a word has one term."""
+    detected = Corpus.from_texts(texts, keep_copies=True)
+    corpus = Corpus(detected.posts.with_columns(language=pl.lit(detected.languages[-1])))
     wording, marks, words = corpus.derived(Wording), corpus.derived(Marks), corpus.words
-    binding = words.matching(r"\d") | wording.lexicon.tokens("negation", "negation_after", "denial")
-    speaking = marks.tokens("saying")
-    hedging = marks.tokens("doubt") | wording.lexicon.tokens("hedge") | speaking
-    found = []
+    listed = wording.lexicon.tokens
+    binding = words.matching(_BINDING) | listed("negation", "negation_after", "denial")
+    hedging = marks.tokens("doubt", "hearsay", "saying") | listed("hedge")
     for row in range(len(corpus)):
         own = slice(*words.offsets[row : row + 2])
-        spelled, terms = words.vocabulary.gather(words.ids[own]).to_list(), wording.terms[own]
-        content = np.flatnonzero((terms != STOP) & ~binding[own] & ~speaking[own])
-        after = np.searchsorted(content, np.flatnonzero(binding[own]))
-        heads = np.r_[terms[content], STOP][after].tolist()
-        hedges = zip(spelled, terms.tolist(), hedging[own], strict=True)
-        found.append(
-            _Said(
-                spelled,
-                terms[content].tolist(),
-                dict(zip(spelled, terms.tolist(), strict=True)),
-                frozenset(
-                    w if t == STOP else str(t)
-                    for w, t, is_hedge in hedges
-                    if is_hedge or w in _BOUNDS
-                ),
-                frozenset(
-                    zip(np.array(spelled, dtype=str)[binding[own]].tolist(), heads, strict=True)
-                ),
-            )
+        spelled, terms = words.vocabulary.gather(words.ids[own]).to_numpy(), wording.terms[own]
+        content = np.flatnonzero((terms != STOP) & ~binding[own] & ~hedging[own])
+        heads = np.r_[terms[content], STOP][np.searchsorted(content, np.flatnonzero(binding[own]))]
+        hedges = zip(spelled[hedging[own]], terms[hedging[own]].tolist(), strict=True)
+        yield _Said(
+            words=dict(zip(spelled, terms.tolist(), strict=True)),
+            terms=terms[content].tolist(),
+            hedges={word if term == STOP else term for word, term in hedges},
+            bound=set(zip(spelled[binding[own]], heads.tolist(), strict=True)),
+            names=set(spelled[wording.names[own]]),
         )
-    return found
 
 
-def _stretches(terms: list[int], lines: list[set[int]]) -> int:
+def _keeps(terms: list[int], line: list[int]) -> bool:
+    """Most of the line's terms, in its own order, or who did what to whom could be turned round."""
+    kept, remaining = [term for term in line if term in terms], iter(terms)
+    return len(kept) >= _MIN_KEPT * len(line) and all(term in remaining for term in kept)
+
+
+def _stretches(terms: list[int], lines: list[list[int]]) -> int:
     """How often the sentence starts on a line. If more often than it has lines, it mixes them."""
     count = 0
-    possible: list[set[int]] = []
+    possible: list[list[int]] = []
     for term in terms:
         if not (possible := [line for line in possible if term in line]):
             count, possible = count + 1, [line for line in lines if term in line]
     return count
-
-
-def _in_order(terms: list[int], line: list[int]) -> bool:
-    """The line's terms come in its own order, or "from Alby to Brill" could be turned round."""
-    remaining = iter(terms)
-    return all(term in remaining for term in line if term in terms)

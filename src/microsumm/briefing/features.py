@@ -62,7 +62,7 @@ def _measures(candidates: Candidates) -> pl.DataFrame:
                 for k, odds in zip(KINDS, candidates.kinds.T, strict=True)
             },
             **{name: marks.has(name) for name in ("we", "you", "saying", "passing", "he", "it")},
-            **{f"starts {name}": marks.starts_with(name) for name in ("command", "sequel", "act")},
+            **{f"starts {name}": marks.starts_with(name) for name in ("commands", "sequel", "act")},
             **{name: english & marks.having(found) for name, found in verbs.items()},
             **{f"under {most} words": length < most for most in (5, 7, 10, 16, 25)},
             **statements.posts.select(

@@ -1,5 +1,7 @@
 """What the words of each sentence mark it as: hedged, chatty, or in need of another sentence."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -49,44 +51,72 @@ class Marks:
         return before[:-1] > before[words.offsets[words.rows]]
 
 
-def sentence_marks(sentences: Corpus) -> pl.DataFrame:
+class Marked(NamedTuple):
+    """What one sentence has. Most are named after their list of words."""
+
+    words: int
+    doubt: bool
+    unreal: bool
+    saying: bool
+    negation: bool
+    contrast: bool
+    sequel: bool
+    commands: bool
+    pronoun: bool
+    dangles: bool
+    """A pronoun in it has nothing before it to stand for."""
+    points: bool
+    """To a picture, a story or "this"."""
+    we: bool
+    asks: bool
+    joke: bool
+    sympathy: bool
+    remark: bool
+    """An opinion, or the writer's own affair."""
+    acting: bool
+    """It tells the reader to do something, or of something to look up."""
+    phone: bool
+    broken: bool
+    hazard: bool
+    named: bool
+    local: bool
+    """It has a name other than the event's own."""
+
+
+def sentence_marks(sentences: Corpus) -> list[Marked]:
     marks, wording = sentences.derived(Marks), sentences.derived(Wording)
-    cues, listed = sentences.derived(Lexicon, CUE_FILE), wording.lexicon.tokens
+    cues, listed, words = (
+        sentences.derived(Lexicon, CUE_FILE),
+        wording.lexicon.tokens,
+        sentences.words,
+    )
     # The "I" of "I-95" is nobody.
     myself = cues.tokens("personal") & ~np.roll(wording.numbers, -1)
-    opening = marks.places < _OPENING_WORDS
-    he = marks.tokens("he") & (opening | ~marks.follows(marks.tokens("person")))
-    bidding = (marks.places == 0) | marks.follows(marks.tokens("please", "this"))
-    bidding |= marks.has("this")[sentences.words.rows] | (
-        (marks.places == 1) & np.roll(sentences.words.matching("^to$"), 1)
-    )
-    told = marks.tokens("act") & bidding
-    return pl.DataFrame(
-        {
-            "words": sentences.words.lengths,
-            "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
-            "unreal": marks.has("unreal"),
-            "saying": marks.has("saying"),
-            "negation": marks.having(listed("negation", "negation_after")),
-            "contrast": marks.starts_with("contrast"),
-            "sequel": marks.starts_with("sequel"),
-            "pronoun": marks.having(he | (marks.tokens("it") & opening)),
-            "points": marks.has("this"),
-            "we": marks.has("we"),
-            "asks": sentences.texts.str.contains("[?¿؟？]"),
-            "personal": marks.having(myself),
-            "unserious": marks.having(cues.tokens("sympathy") | marks.tokens("joke")),
-            "opinion": marks.has("opinion"),
-            "teases": marks.has("teaser"),
-            "acting": marks.having(marks.tokens("resource") | told),
-            "phone": sentences.texts.str.contains(PHONE),
-            "broken": _ends_in_no_word(sentences),
-            "commands": marks.starts_with("command"),
-            "hazard": marks.having(cues.tokens("hazard")),
-            "named": marks.having(wording.names),
-            "local": marks.having(wording.names & wording.rare),
-        }
-    )
+    dangling = marks.tokens("he") & ~marks.follows(marks.tokens("person"))
+    dangling |= marks.tokens("it") & (marks.places < _OPENING_WORDS)
+    dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
+    # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
+    bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
+    bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)
+    columns = {
+        "words": words.lengths,
+        "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
+        **{name: marks.has(name) for name in ("unreal", "saying", "we", "joke")},
+        "negation": marks.having(listed("negation", "negation_after")),
+        **{name: marks.starts_with(name) for name in ("contrast", "sequel", "commands")},
+        "pronoun": marks.has("he", "it", "its", "there"),
+        "dangles": marks.having(dangling),
+        "points": marks.has("this", "teaser"),
+        "asks": sentences.texts.str.contains("[?¿؟？]"),
+        **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard")},
+        "remark": marks.having(myself | marks.tokens("opinion")),
+        "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
+        "phone": sentences.texts.str.contains(PHONE),
+        "broken": _ends_in_no_word(sentences),
+        "named": marks.having(wording.names),
+        "local": marks.having(wording.names & wording.rare),
+    }
+    return list(map(Marked._make, pl.DataFrame(columns).select(Marked._fields).iter_rows()))
 
 
 def _ends_in_no_word(sentences: Corpus) -> pl.Series:

@@ -23,8 +23,6 @@ WITHHELD = "[withheld]"
 _PUBLIC_POSTS = 5
 # A word in over a fiftieth of the posts, and in over ten, is the event's own and no person's name.
 _EVENT_SHARE, _EVENT_POSTS = 0.02, 10
-# A plea in another language has no cue, so there a number needs a sign of being public.
-_LISTED_LANGUAGES = ["en", "es", "pt", "fr", "it", "de", "ru", "ar"]
 
 _DIGITS = r"\+?\d(?:[ ().-]{0,2}\d){6,14}"
 # Dates, years, round counts, fractions and codes.
@@ -36,7 +34,7 @@ _EMAIL = r"[A-Za-z0-9._-]*[A-Za-z0-9]@[A-Za-z0-9-]+\.[A-Za-z.]{2,}"
 _POINT = r"[0-9]{1,2}\.[0-9]{4,}, ?-?[0-9]{1,3}\.[0-9]{4,}"
 _STREETS = (
     "st|street|rd|road|ave|avenue|ln|lane|dr|drive|blvd|boulevard|ct|court|cres|crescent|terrace"
-    "|close|way|place|pl|circle|cir|trail|row|gardens|grove|ext|subd|pkwy|parkway|hill|square"
+    "|close|way|place|pl|circle|cir|trail|row|gardens|grove|ext|subd|pkwy|parkway|hill|square|mews"
 )
 _STREETS_FIRST = (
     "calle|avenida|av|carrera|pasaje|rua|travessa|rue|viale|piazza|jalan|jl|ул|улица|شارع"
@@ -61,6 +59,7 @@ _WHEREABOUTS = (
     r"(?i: (?:st|street|rd|road|ave|lane|ext|subd|apt|brgy)(?-u:\b))"
     r"|(?: at | sa |#)[0-9]{1,4} \p{Lu}"
 )
+_OFFER = r"(?i)(?:call|ring|dial|text|phone) [0-9 ()+-]+ (?:for|to) |(?:^|[.:] )(?:for|to) .* call "
 _DISTRESS_TAG = r"(?i)#[a-z]*(?:rescue|missing|sos(?-u:\b))"
 _WORD = r"\p{Lu}\p{Ll}[\p{L}-]*(?:['’]\p{Lu}\p{L}+)?"
 _FULL = rf"(?<![#@\w]){_WORD} (?:(?:de la|del?|dela|da|van|von|al|bin|\p{{Lu}}\.) )?{_WORD}"
@@ -105,11 +104,12 @@ def private_posts(corpus: Corpus, places: Collection[str] = ()) -> tuple[Mask, M
     appeals = (distress & (asking | kin | has("appeal"))) | (contact & ~service)
     names = _names(corpus, texts, plea, appeals, places)
 
-    unlisted = ~corpus.languages.is_in(_LISTED_LANGUAGES).to_numpy()
+    # A plea can be in any words, so it is the public number that needs a sign.
+    offer = _matches(texts, _OFFER, contact) & ~(plea | ours | kin | household)
     reports = words.count(corpus.derived(Lexicon, CUE_FILE).tokens("hazard", "closure")) > 0
     public_site = ~distress & ~kin & (has("venue") | (reports & ~asking & ~ours))
     private = has("identifies") | (names.list.len() > 0).to_numpy() | (kin & ours & plea)
-    private |= contact & ~service & (plea | ours | kin | household | unlisted)
+    private |= contact & ~service & ~offer
     private |= _has_address(texts) & ~public_site
     located = _matches(texts, _WHEREABOUTS, appeals | (distress & household))
     private |= located & ~service & texts.str.contains(r"\d").to_numpy()
@@ -160,12 +160,12 @@ def _names(
         counts > max(_EVENT_SHARE * len(corpus), _EVENT_POSTS)
     )
     ordinary = _ordinary(parts) | set(everywhere.str.to_titlecase())
+
+    def could_be_name(words: str) -> bool:
+        return not ordinary.issuperset(words.split()) and not _SITE.fullmatch(words)
+
     kept = [
-        [
-            name
-            for name in (*sought, *(n for n in mentioned if not ordinary.issuperset(n.split())))
-            if name not in public and not _SITE.fullmatch(name)
-        ]
+        [name for name in (*sought, *filter(could_be_name, mentioned)) if name not in public]
         for sought, mentioned in found
     ]
     return pl.Series([[], *kept], dtype=pl.List(pl.String)).gather(searched.cumsum() * searched)

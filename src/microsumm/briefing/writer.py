@@ -7,6 +7,7 @@ import http.client
 import json
 import os
 import re
+import urllib.error
 import urllib.request
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -26,6 +27,8 @@ KEY_VARIABLE = "MICROSUMM_WRITER_KEY"
 # A large model on a laptop takes a minute or two for a paragraph.
 _TIMEOUT_SECONDS = 300
 _MAX_REPLY_BYTES = 2**20
+# A sentence that cites nothing is checked against the lines of which it has this share of the words.
+_MIN_USED = 0.7
 _INSTRUCTION = (
     "Turn the numbered lines into one short paragraph of a situation report, in their language. "
     "End each sentence with the numbers of the lines that it uses, as in [1]. Use the lines' own "
@@ -40,6 +43,9 @@ _EXAMPLE = (
     "40 homes are without power [3].",
 )
 _CITATIONS = r"(?:\s*\[\d{1,3}(?:, ?\d{1,3})*\])+"
+_ADDRESS = re.compile(
+    r"https?://(?:[A-Za-z0-9_-][A-Za-z0-9._-]*|\[[0-9a-fA-F:]+\])(?::\d{1,5})?(?:/[!-~]*)?"
+)
 _THINKING = re.compile(r"(?s)^.*</think>")
 
 
@@ -68,12 +74,7 @@ class Writer:
     model: str
 
     def __post_init__(self) -> None:
-        if (
-            not re.fullmatch(
-                r"https?://[^\s/@\[\]]*(?:\[[0-9a-fA-F:]+\][:\d]*)?(?:/[!-~]*)?", str(self.url)
-            )
-            or not urlsplit(self.url).hostname
-        ):
+        if not _ADDRESS.fullmatch(str(self.url)):
             raise OptionError(
                 "The writer's address is that of an API, as in http://localhost:8080/v1. "
                 f"A key goes in {KEY_VARIABLE}."
@@ -119,8 +120,8 @@ def with_prose(brief: Brief, writer: Writer) -> Brief:
         lines = [brief.lines[place].text for place in places]
         try:
             paragraph = writer.paragraph(lines)
-        except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
-            cause = "its reply is no chat completion" if isinstance(error, ValueError) else error
+        except (OSError, ValueError, OverflowError, http.client.HTTPException) as error:
+            cause = _cause(error)
             notice = f"The writer failed, so the lines are as they were cut: {cause}."
             return replace(brief, notices=(*brief.notices, notice))
         prose += [
@@ -132,15 +133,31 @@ def with_prose(brief: Brief, writer: Writer) -> Brief:
     return replace(brief, prose=tuple(prose), notices=(*brief.notices, notice))
 
 
+def _cause(error: Exception) -> str:
+    """In words that quote neither the key nor the server, since a brief is forwarded."""
+    if isinstance(error, urllib.error.HTTPError):
+        return f"its server answered with status {error.code}"
+    if isinstance(error, msgspec.DecodeError):
+        return "its reply is no chat completion"
+    return (
+        "it did not answer in time" if isinstance(error, TimeoutError) else "it cannot be reached"
+    )
+
+
 def checked(paragraph: str, lines: list[str]) -> list[tuple[str, list[int], bool]]:
     """Each sentence that passes, with the lines that it cites; and every other line as it is."""
     kept: list[tuple[str, list[int], bool]] = []
     left = set(range(len(lines)))
-    for sentence, cited in _sentences(paragraph):
-        cited = cited or [0] * (len(lines) == 1)
-        if cited and left.issuperset(cited) and is_faithful(sentence, [lines[i] for i in cited]):
-            kept.append((sentence, cited, True))
-            left.difference_update(cited)
+    failed = ""
+    for sentence, numbers in _sentences(paragraph):
+        # A line can have two sentences.
+        for text in dict.fromkeys([sentence, f"{failed} {sentence}".strip()]):
+            cited = numbers or _likely_lines(text, lines)
+            if cited and left.issuperset(cited) and is_faithful(text, [lines[i] for i in cited]):
+                kept.append((text, cited, True))
+                left.difference_update(cited)
+                break
+        failed = "" if kept and kept[-1][0].endswith(sentence) else sentence
     return sorted([*kept, *((lines[i], [i], False) for i in left)], key=lambda said: said[1])
 
 
@@ -152,3 +169,9 @@ def _sentences(paragraph: str) -> Iterator[tuple[str, list[int]]]:
             numbers = re.findall(r"\d+", " ".join(re.findall(_CITATIONS, sentence)))
             if bare := " ".join(re.sub(_CITATIONS, "", sentence).split()):
                 yield bare, sorted({int(number) - 1 for number in numbers})
+
+
+def _likely_lines(sentence: str, lines: list[str]) -> list[int]:
+    """Small models forget to cite."""
+    used, *worded = (set(re.findall(r"\w+", text.lower())) for text in (sentence, *lines))
+    return [i for i, own in enumerate(worded) if len(own & used) >= _MIN_USED * len(own)]

@@ -1,0 +1,95 @@
+import json
+import zipfile
+from io import BytesIO
+
+import pytest
+
+import microsumm
+from microsumm.briefing.private import private_posts
+from microsumm.corpus import Corpus
+
+PLEAS = [
+    "Please help, Marta Okonkwo is trapped on the roof",
+    "Family of 5 stuck at 14 Tanner Street, water rising",
+    "family of five at 14 tanner street, water rising",
+    "Need a boat now, call 07700 900123",
+    "EMERGENCY elderly couple trapped, ring +44 7700 900123, the police are not answering",
+    "Missing: Tom Brown, 34, from Harbury. Call police on 101",
+    "Has anyone seen Rose Hall since the flood",
+    "Tom Brown is still missing after the Harbury flood",
+    "My grandmother is stranded in Eastfield without insulin",
+    "10 persons including 2 kids, last working number 0917 812 4218",
+    "#RescueHarbury Blk 5 Lot 3 Wend Village",
+    "PLEASE HELP JOHN SMITH TRAPPED 22 QUAY ROAD",
+    "SOS stuck in attic 52.23412, -1.45678",
+    "Please help us, write to marta.o@example.org",
+    "Need insulin urgently at 9 Orchard Mews, contact Priya Raman",
+    "Ayuda, mi abuela está atrapada en calle Olmos 45",
+    "Se busca a Lucía Fernández, desaparecida desde ayer",
+    "استغاثة عائلة محاصرة في المنزل الرجاء الاتصال ٠٥٥١٢٣٤٥٦٧",
+    "Enkaz altında 3 kişi var, Lale Sokak No:5, 0532 123 45 67",
+    "Tunahitaji boti haraka sana, piga simu 0712 345 678",
+]
+NOTICES = [
+    "Worried about a relative? Call the flood helpline on 555-0142",
+    "If you are trapped, call the Coast Guard on 281-555-0199",
+    "To report a missing person call 0800 555 0111",
+    "For info on family members call (718) 555-0144",
+    "Call 555-0100 for sandbags",
+    "Need help? A shelter is open at 12 Station Road, Northgate School",
+    "Our hotline is 1-800-555-0123. We answer all night",
+    "Fire crews have rescued 46 people from rooftops on Mill Lane",
+    "3 people still missing in Harbury, says Chief Alan Reed",
+    "Residents of Mill Lane, Quay Road and Tanner Street must evacuate now",
+    "1,200,000 people stranded as of 2026-03-10 18:00",
+    "Línea de emergencias para personas atrapadas: 800 555 0101",
+    "الخط الساخن للإبلاغ عن المحتجزين 23912136",
+]
+
+
+@pytest.mark.parametrize("text", [*PLEAS, *NOTICES])
+def test_a_plea_is_private_and_a_notice_is_not(text):
+    private, _ = private_posts(Corpus.from_texts([text]))
+    assert private[0] == (text in PLEAS)
+
+
+def test_a_name_or_number_from_a_plea_is_private_wherever_it_is_repeated():
+    texts = [
+        "Please help, Marta Okonkwo is trapped, call 07700 900123 or the hotline",
+        "Good news, Marta Okonkwo has been found safe",
+        "No answer on 07700 900123",
+        "We are stuck upstairs and 555-0142 is busy",
+        "The flood helpline is 555-0142",
+    ]
+    assert private_posts(Corpus.from_texts(texts))[0].tolist() == [True] * 4 + [False]
+
+
+def every_format(brief):
+    with zipfile.ZipFile(BytesIO(brief.docx())) as package:
+        word = "".join(package.read(n).decode() for n in package.namelist() if n.endswith(".xml"))
+    return [word, *map(brief.render, brief.renderers)]
+
+
+PLEA = (
+    "5 dead in the Harbury flood and Marta Okonkwo is trapped at 14 Zinnia Close, call 07700 900123"
+)
+SECRETS = ("Marta", "Okonkwo", "Zinnia", "900123", "worried_son")
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_no_format_has_a_pleas_details_not_even_as_a_figures_source(sample_rows, pinned):
+    rows = [{"text": PLEA, "author": "worried_son", "time": "2026-03-11T00:59:00Z"}] * 6
+    rows += [row for row in sample_rows if "toll rises" not in row["text"]]
+    assert "Okonkwo" in microsumm.summarize(rows).render("json")
+    brief = microsumm.brief(rows, pin=[0] * pinned)
+    for page in every_format(brief):
+        assert not [secret for secret in SECRETS if secret in page]
+        assert "555-0142" in page
+    assert json.loads(brief.render("json"))["withheld"] == ([] if pinned else [0])
+    assert any("is trapped at [withheld]" in text for text in brief.texts) == pinned
+
+
+def test_nothing_but_pleas():
+    brief = microsumm.brief(PLEAS[:4])
+    assert not brief.lines
+    assert "Okonkwo" not in brief.render("json") and "private details" in str(brief)
