@@ -43,9 +43,9 @@ class Candidates:
     def marks(self) -> Marks:
         return self.statements.derived(Marks)
 
-    @property
+    @cached_property
     def support(self) -> Support:
-        return self.statements.derived(Support)
+        return Support(self.statements, one_event=self.evidence.disaster)
 
     @cached_property
     def voices(self) -> Floats:
@@ -98,12 +98,14 @@ class Candidates:
     @cached_property
     def typicality(self) -> Floats:
         """For each subject, how close to what is mostly said on it; 1 for the closest."""
-        terms: csr_array = unit_rows(self.facts.presence)
-        members = self.subjects * self.votes[:, None]
-        centres = terms.T @ members / members.sum(axis=0).clip(min=1e-12)
-        distinctive = (centres - (terms.T @ self.votes)[:, None]).clip(min=1e-6)
-        closeness = (terms @ np.sqrt(distinctive)) * self.subjects
-        return closeness / closeness.max(axis=0).clip(min=1e-9)
+        return closeness(unit_rows(self.facts.presence), self.subjects * self.votes[:, None])
+
+    @cached_property
+    def has_verb(self) -> Mask:
+        """Taken to be so in other languages than English."""
+        statements = self.statements
+        verbs = statements.tags.str.contains("^(?:VB[DZPNG]|MD)$").to_numpy()[statements.words.ids]
+        return self.marks.having(verbs) | (statements.languages != "en").to_numpy()
 
     @cached_property
     def placed(self) -> Mask:
@@ -139,3 +141,14 @@ class Candidates:
         """How common its language is; 1 for the commonest."""
         speakers = self.statements.languages.to_frame("language").select(pl.len().over("language"))
         return speakers.to_series().to_numpy() / speakers.max().item()
+
+
+def closeness(terms: csr_array, members: Floats) -> Floats:
+    """For each group, how close its members are to what sets it apart; 1 for the closest.
+
+    `members` has a column of weights for each group.
+    """
+    centres = terms.T @ members / members.sum(axis=0).clip(min=1e-12)
+    distinctive = (centres - terms.mean(axis=0)[:, None]).clip(min=1e-6)
+    close = (terms @ np.sqrt(distinctive)) * (members > 0)
+    return close / close.max(axis=0).clip(min=1e-9)

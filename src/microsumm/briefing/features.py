@@ -68,7 +68,7 @@ def _measures(candidates: Candidates) -> pl.DataFrame:
             **statements.posts.select(
                 pl.col("start").eq(0).alias("opens"), "closes", "stopped", "maybe_cut", "sentences"
             ).to_dict(),
-            "no verb": english & ~marks.having(np.any(list(verbs.values()), axis=0)),
+            "no verb": ~candidates.has_verb,
             "english": english,
             "link": statements.texts.str.contains(LINK),
             "no subject": ~candidates.subjects.any(axis=1),

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.candidates import Candidates, closeness
 from microsumm.briefing.features import features_of
 from microsumm.briefing.model import Model
 from microsumm.briefing.subjects import SUBJECTS
 from microsumm.corpus.profiles import profiles
+from microsumm.corpus.tokens import STOP
+from microsumm.corpus.wording import Wording
 from microsumm.digest.facts import Untold
 from microsumm.types import Floats
 
@@ -35,6 +37,16 @@ P = dict(  # noqa: C408
     rec=0.5,
 )
 
+_FEW_STATEMENTS = 40
+# On other topics there is no model. What is left of a score for each flaw, such as needing its post
+# to be understood, and for each line that its theme already has.
+_FLAW, _SAME_THEME = 0.35, 0.35
+_SHOUTING = 0.5
+# Fewer terms than this, names aside, say little.
+_LEAST_TERMS = 4
+_WORDS_A_THEME, _LINES_A_THEME, _SIZE_POWER = 35, 3, 0.3
+_ECHO_POWER, _NO_RECURRENCE = 0.35, 0.2
+
 
 class _Facts:
     """The digest's count of untold names, numbers and actions; at first 1 for the best."""
@@ -59,6 +71,9 @@ class Situation:
         self.worth = worth
         acts = np.array([subject.to_act_on for subject in SUBJECTS])
         least = np.where(candidates.subjects @ acts, P["actfloor"], P["floor"])
+        # The model knows what many posts make of a fact. Among a few, a subject is sign enough.
+        if len(worth) <= _FEW_STATEMENTS:
+            least *= ~(candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy())
         voices = candidates.voices
         self.quality = (
             (worth >= least)
@@ -112,28 +127,38 @@ class Topics:
     """For each of the largest themes, what its posts most often say."""
 
     def __init__(self, candidates: Candidates, words: int) -> None:
-        self._facts, statements = _Facts(candidates), candidates.statements
+        self._facts, statements, marks = _Facts(candidates), candidates.statements, candidates.marks
         self._themes = np.zeros(len(statements), dtype=int)
-        flaws = statements.posts["odd_tags"].to_numpy() + statements.posts["maybe_cut"].to_numpy()
-        flaws += (
-            (candidates.cues["capitals"].to_numpy() > 0.5)
-            + candidates.marks.has("this", "teaser").astype(int)
-            + candidates.marks.starts_with("sequel", "contrast")
-        )
+        cut, cues, wording = statements.posts, candidates.cues, statements.derived(Wording)
+        flaws = [
+            cut["odd_tags"],
+            cut["maybe_cut"],
+            cut["start"] > 0,
+            cut["sentences"] > 1,
+            cues["capitals"] > _SHOUTING,
+            cues["personal"],
+            statements.texts.str.contains(r"^[\x22“'‘]"),
+            marks.has("this", "teaser"),
+            marks.has("we", "you"),
+            marks.starts_with("sequel", "contrast", "commands"),
+            ~candidates.has_verb,
+        ]
+        said = statements.words.count((statements.stems.ids != STOP) & ~wording.names)
         self.quality = (
-            candidates.voices**0.3
+            _FLAW ** np.sum(flaws, axis=0)
+            * (said / _LEAST_TERMS).clip(max=1) ** 3
+            * (1 + candidates.echoes) ** _ECHO_POWER
+            * (_NO_RECURRENCE + candidates.recurring)
             * candidates.language_share
-            * 0.3**flaws
-            * (statements.words.lengths / 8).clip(max=1) ** 2
         )
+        self._most = _LINES_A_THEME if candidates.evidence.themes else len(statements)
         if themes := candidates.evidence.themes:
             self._themes = themes.themes[candidates.posts]
-            largest = themes.ranked[: max(words // 40, 2)]
-            sizes = np.bincount(themes.themes + 1)[themes.themes[candidates.posts] + 1]
-            self.quality *= (
-                np.isin(self._themes, largest) * themes.typicality[candidates.posts] * sizes**0.3
-            )
+            largest = themes.ranked[: max(words // _WORDS_A_THEME, 2)]
+            members = self._themes[:, None] == largest
+            typicality = closeness(statements.tfidf, members * 1.0)
+            self.quality *= typicality.max(axis=1) * (members @ members.sum(axis=0) ** _SIZE_POWER)
 
     def gains(self, chosen: list[int]) -> Floats:
         lines = (self._themes[:, None] == self._themes[chosen]).sum(axis=1)
-        return np.sqrt(self._facts.gains(chosen)) * 0.4**lines
+        return np.sqrt(self._facts.gains(chosen)) * _SAME_THEME**lines * (lines < self._most)

@@ -38,7 +38,8 @@ class SplitPost:
         if not cuttable:
             return [range(count)] if count and self._stands_alone(range(count)) else []
         alone = [self._stands_alone(range(place, place + 1)) for place in range(count)]
-        pairs = (range(place - 1, place + 1) for place in range(1, count) if not alone[place])
+        leaning = (i for i in range(1, count) if not alone[i] or self.marks[i].we)
+        pairs = (range(place - 1, place + 1) for place in leaning)
         singles = (range(place, place + 1) for place in range(count) if alone[place])
         return [*singles, *filter(self._stands_alone, pairs)]
 

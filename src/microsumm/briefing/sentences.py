@@ -40,7 +40,7 @@ _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
 _SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?|\d/\d)[)\]]")
 _LABEL = regex.compile(r"[\[(【]?([^:|\])】!.–—-]{2,30}?)\s*(?:[:|\])】!]+|\.{2,}|\s[-–—]+\s)\s*")
 _SHOUTED = re.compile(
-    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE|URGENTE?|JUST IN|عاجل)\b\W*"
+    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE|URGENTE?|JUST IN|عاجل)\b\W*+(?![a-z])"
 )
 _ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
@@ -175,7 +175,7 @@ def _lines(text: str, open_words: frozenset[str]) -> list[str]:
     lines: list[str] = []
     listing = False
     for line in filter(str.strip, _BREAK.split(_PICTURES.sub(gap, text))):
-        line = " ".join(line.split()).removeprefix("- ").replace(" : ", ": ")
+        line = " ".join(line.split()).removeprefix("- ").replace(" : ", ": ").replace(" , ", ", ")
         last = lines[-1].rsplit(None, 1)[-1] if lines else "."
         if last[-1] in ":,،" or last.lower() in open_words:
             listing, lines[-1] = last[-1] == ":", f"{lines[-1]} {line}"

@@ -13,6 +13,7 @@ from microsumm.types import Floats, Ints
 
 # The share of a statement's terms, by idf, that another has to hold.
 _MIN_HELD, _MIN_HELD_WITH_NUMBER = 0.6, 0.4
+_FEW_TERMS = 3
 # Between these shares, another goes from telling a different story to telling the same.
 _ECHOES = (0.25, 0.6)
 # A term in more statements than this is the event's name, which all can be taken to imply.
@@ -20,9 +21,8 @@ _EVERYWHERE_SHARE, _EVERYWHERE_COUNT = 0.15, 50
 
 
 class Support:
-    """Get it by `statements.derived(Support)`."""
-
-    def __init__(self, statements: Corpus) -> None:
+    def __init__(self, statements: Corpus, *, one_event: bool) -> None:
+        """Reports of one event imply its common names, which elsewhere are rivals."""
         wording, said = statements.derived(Wording), statements.derived(profiles)
         words, self._statements = statements.words, statements
         terms = said.tfidf.sign()
@@ -40,10 +40,13 @@ class Support:
 
         counts = words.count(wording.numbers & wording.rare) > 0
         close = held >= np.where(counts, _MIN_HELD_WITH_NUMBER, _MIN_HELD)[shared.row]
+        # A longer statement can have two or three words by chance.
+        sizes = np.diff(weighted.indptr)
+        close &= (sizes[shared.row] > _FEW_TERMS) | (sizes[shared.col] <= 2 * sizes[shared.row] + 1)
         own, other, held = (part[close] for part in (shared.row, shared.col, held))
 
         # It has to give every number and uncommon name, and be as sure and as positive.
-        exact = wording.numbers | (wording.names & wording.rare)
+        exact = wording.numbers | (wording.names & (wording.rare | (not one_event)))
         exact &= statements.stems.ids >= 0
         details = words.presence(exact, statements.stems.ids, len(statements.stems.vocabulary))
         agrees = details[own].multiply(details[other]).sum(axis=1) == details.sum(axis=1)[own]

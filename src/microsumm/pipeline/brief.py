@@ -12,6 +12,7 @@ from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
+from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
 from microsumm.pipeline.brief_request import BriefRequest
 from microsumm.pipeline.places import counted_places
@@ -34,7 +35,8 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
     withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
     figures = checkable(view.findings, view.posts["index"].filter(private[view.rows]))
     lines, places = [], []
-    if (quotable := matching & ~private).any():
+    quotable, disaster = matching & ~private, view.corpus.derived(is_disaster)
+    if disaster and quotable.any():
         places = list(counted_places(view.side(quotable)).values())
     if (usable := quotable | is_pinned).any():
         candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
