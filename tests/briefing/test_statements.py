@@ -24,30 +24,60 @@ def cut(text, language="en", places=None):
 @pytest.mark.parametrize(
     ("post", "line"),
     [
-        ("RT @news: BREAKING: Dam fails near Alby http://t.co/x1 #flood #alby", "Dam fails near Alby"),
+        (
+            "RT @news: BREAKING: Dam fails near Alby http://t.co/x1 #flood #alby",
+            "Dam fails near Alby",
+        ),
         ("UPDATE - Ferry to Alby suspended 🚨🚨 via @news", "Ferry to Alby suspended"),
         ("[VIDEO] River bursts its banks at Alby", "River bursts its banks at Alby"),
         ("#flood #wx Power is out across Alby #pray", "Power is out across Alby"),
-        ("Two dead after landslide in #PortAlby #landslide #news", "Two dead after landslide in Port Alby"),
+        (
+            "Two dead after landslide in #PortAlby #landslide #news",
+            "Two dead after landslide in Port Alby",
+        ),
         ("#Alby is cut off by the flood", "Alby is cut off by the flood"),
         ("Flash flood hits #Alby #weather", "Flash flood hits Alby"),
         (".@AlbyPolice says the bridge is not safe", "AlbyPolice says the bridge is not safe"),
-        ("The bridge is not safe, according to @AlbyPolice", "The bridge is not safe, according to AlbyPolice"),
+        (
+            "The bridge is not safe, according to @AlbyPolice",
+            "The bridge is not safe, according to AlbyPolice",
+        ),
         ("@AlbyPolice: Quay bridge is closed", "AlbyPolice: Quay bridge is closed"),
         ("Police: no one is missing in Alby", "Police: no one is missing in Alby"),
-        ("Dozens feared dead in the Alby flood - mayor", "Dozens feared dead in the Alby flood - mayor"),
+        (
+            "Dozens feared dead in the Alby flood - mayor",
+            "Dozens feared dead in the Alby flood - mayor",
+        ),
         ("Unconfirmed: 20 dead in the Alby flood", "Unconfirmed: 20 dead in the Alby flood"),
         ("Gov. Reed closes Hwy. 9 at Sta. Ana", "Gov. Reed closes Hwy. 9 at Sta. Ana"),
         ("Roads &amp; bridges shut in Alby", "Roads & bridges shut in Alby"),
-        ("Flood closes all schools in Alby: The council said on Mon... http://t.co/x", "Flood closes all schools in Alby"),
-        ("Roads closed in Alby:\nQuay Road\nMill Lane", "Roads closed in Alby: Quay Road, Mill Lane"),
-        ("Register for flood aid at https://example.org/aid.", "Register for flood aid at https://example.org/aid"),
-        ("Firm will donate $1m to flood victims https://example.org/a", "Firm will donate $1m to flood victims"),
-        ("Worried about a relative? Call the helpline on 555-0142", "Call the helpline on 555-0142"),
-        ("RT @AlbyAid: We need blankets at the Corn Hall", "AlbyAid: We need blankets at the Corn Hall"),
+        (
+            "Flood closes all schools in Alby: The council said on Mon... http://t.co/x",
+            "Flood closes all schools in Alby",
+        ),
+        (
+            "Roads closed in Alby:\nQuay Road\nMill Lane",
+            "Roads closed in Alby: Quay Road, Mill Lane",
+        ),
+        (
+            "Register for flood aid at https://example.org/aid.",
+            "Register for flood aid at https://example.org/aid",
+        ),
+        (
+            "Firm will donate $1m to flood victims https://example.org/a",
+            "Firm will donate $1m to flood victims",
+        ),
+        (
+            "Worried about a relative? Call the helpline on 555-0142",
+            "Call the helpline on 555-0142",
+        ),
+        (
+            "RT @AlbyAid: We need blankets at the Corn Hall",
+            "AlbyAid: We need blankets at the Corn Hall",
+        ),
         ("So sad RT @news: Dam fails near Alby", "Dam fails near Alby"),
     ],
-)  # fmt: skip
+)
 def test_a_line_is_clean_and_keeps_its_hedge_speaker_and_link(post, line):
     assert cut(post) == [line]
 
@@ -88,7 +118,10 @@ def test_these_get_no_line(post):
     ("post", "needed"),
     [
         ("Dam has failed near Alby. Not true.", "Not true"),
-        ("Dam has failed near Alby. The council calls that report false and asks people to stay calm", "false"),
+        (
+            "Dam has failed near Alby. The council calls that report false and asks for calm",
+            "false",
+        ),
         ("20 people are dead in Alby. Unconfirmed so far", "Unconfirmed"),
         ("20 people are dead in Alby. Police say", "Police say"),
         ("Tap water is safe in Alby. But not north of the river", "not north"),
@@ -99,10 +132,16 @@ def test_these_get_no_line(post):
         ("Castle Bridge is closed. Use the ring road at Alby", "Castle Bridge"),
         ("Explosion at a plant in Lagos. Three people are dead", "Lagos"),
         ("If the levee at Alby fails tonight: all of Quay Road is under water by dawn", "by dawn"),
-        ("Things that did not happen today: the dam at Alby failed and flooded the town", "did not"),
-        ("The claim that the Alby dam has failed - a post that is going round - has no basis", "no basis"),
+        (
+            "Things that did not happen today: the dam at Alby failed and flooded the town",
+            "did not",
+        ),
+        (
+            "The claim that the Alby dam has failed - a post that is going round - has no basis",
+            "no basis",
+        ),
     ],
-)  # fmt: skip
+)
 def test_no_part_is_cut_from_what_it_depends_on(post, needed):
     assert all(needed in line for line in cut(post))
 
@@ -116,26 +155,47 @@ def test_a_place_that_is_only_in_a_tag_stays():
 @pytest.mark.parametrize(
     ("language", "post", "lines"),
     [
-        ("es", "RT @diario: ÚLTIMA HORA: No hay heridos en #Nicoya #sismo", ["No hay heridos en Nicoya"]),
-        ("es", "Hay 20 muertos en Nicoya. Es un rumor sin confirmar", ["Hay 20 muertos en Nicoya. Es un rumor sin confirmar"]),
+        (
+            "es",
+            "RT @diario: ÚLTIMA HORA: No hay heridos en #Nicoya #sismo",
+            ["No hay heridos en Nicoya"],
+        ),
+        (
+            "es",
+            "Hay 20 muertos en Nicoya. Es un rumor sin confirmar",
+            ["Hay 20 muertos en Nicoya. Es un rumor sin confirmar"],
+        ),
         ("es", "¿Se cayó el puente de Nicoya?", []),
         ("es", "Ella fue rescatada en Nicoya", []),
-        ("ar", "عاجل | إغلاق الطريق السريع في #حفر_الباطن #أمطار", ["إغلاق الطريق السريع في حفر الباطن"]),
-        ("ar", "#الدفاع_المدني : لا توجد إصابات حتى الآن", ["الدفاع المدني: لا توجد إصابات حتى الآن"]),
+        (
+            "ar",
+            "عاجل | إغلاق الطريق السريع في #حفر_الباطن #أمطار",
+            ["إغلاق الطريق السريع في حفر الباطن"],
+        ),
+        (
+            "ar",
+            "#الدفاع_المدني : لا توجد إصابات حتى الآن",
+            ["الدفاع المدني: لا توجد إصابات حتى الآن"],
+        ),
         ("ar", "اللهم احفظ أهل المدينة من السيول", []),
         # Without word lists, a post is whole or absent.
         ("tr", "Köprü çöktü. Bu haber doğru değil", ["Köprü çöktü. Bu haber doğru değil"]),
         ("tr", "Köprü trafiğe kapatıldı. Valilik açıklamasına göre bu…", []),
-        ("ja", "橋は通行止めです。避難所は開いていません。", ["橋は通行止めです。避難所は開いていません"]),
+        (
+            "ja",
+            "橋は通行止めです。避難所は開いていません。",
+            ["橋は通行止めです。避難所は開いていません"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_other_languages(language, post, lines):
     assert cut(post, language) == lines
 
 
 PIECES = [
     *"the dam has failed in Alby not 20 dead police say unconfirmed RT BREAKING: via".split(),
-    *'@a @b: #Alby #_ # @ http://t.co/x . ... … ? ! : - ; " “ ” ( ) | 🚨 \u202e \x00 في 橋。'.split(),
+    *'@a @b: #Alby #_ # @ http://t.co/x . ... … ? ! : - ; " “ ”'.split(),
+    *"( ) | 🚨 \u202e \x00 في 橋。".split(),
     "\n",
 ]
 

@@ -1,4 +1,4 @@
-"""Against a stand-in on loopback, and against the server in MICROSUMM_TEST_WRITER if one is named."""
+"""Against a stand-in on loopback, and against the server that MICROSUMM_TEST_WRITER names."""
 
 import json
 import os

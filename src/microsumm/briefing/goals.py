@@ -145,7 +145,7 @@ class Topics:
         ]
         said = statements.words.count((statements.stems.ids != STOP) & ~wording.names)
         self.quality = (
-            _FLAW ** np.sum(flaws, axis=0)
+            _FLAW ** sum(np.asarray(flaw, dtype=bool) for flaw in flaws)
             * (said / _LEAST_TERMS).clip(max=1) ** 3
             * (1 + candidates.echoes) ** _ECHO_POWER
             * (_NO_RECURRENCE + candidates.recurring)

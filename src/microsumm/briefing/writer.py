@@ -27,7 +27,7 @@ KEY_VARIABLE = "MICROSUMM_WRITER_KEY"
 # A large model on a laptop takes a minute or two for a paragraph.
 _TIMEOUT_SECONDS = 300
 _MAX_REPLY_BYTES = 2**20
-# A sentence that cites nothing is checked against the lines of which it has this share of the words.
+# A sentence that cites nothing is checked against the lines whose words it has, by this share.
 _MIN_USED = 0.7
 _INSTRUCTION = (
     "Turn the numbered lines into one short paragraph of a situation report, in their language. "
