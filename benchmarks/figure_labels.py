@@ -40,6 +40,9 @@ class Case:
     name: str
     posts: pl.DataFrame
     truths: list[Truth]
+    absent_costs: float = 1
+    """What leaving out a well-supported figure costs in fitting."""
+    weight: float = 1
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,9 @@ class Shown:
     place: str
     unit: str
     value: float
+
+
+Verdict = tuple[str, Shown | Truth]
 
 
 def event_cases(event: Event, posts: pl.DataFrame) -> Iterator[Case]:
@@ -64,11 +70,11 @@ def event_cases(event: Event, posts: pl.DataFrame) -> Iterator[Case]:
 
 
 def truth_for(case: Case, kind: str, place: str, unit: str) -> Truth | None:
-    same = (t for t in case.truths if (t.kind, t.unit) == (kind, unit))
+    same = (t for t in case.truths if t.kind == kind and t.unit in ("", unit))
     return next((truth for truth in same if truth.place.lower() == place.lower()), None)
 
 
-def verdicts(case: Case, figures: Iterable[Shown]) -> Iterator[tuple[str, Shown | Truth]]:
+def verdicts(case: Case, figures: Iterable[Shown]) -> Iterator[Verdict]:
     """Each shown figure is `right` or `wrong`; each well-supported one is `found` or `absent`."""
     found = set()
     for shown in figures:
@@ -93,7 +99,7 @@ SCORE_HEADER = (
 )
 
 
-def score_row(judged: Iterable[tuple[str, Shown | Truth]]) -> list[str]:
+def score_row(judged: Iterable[Verdict]) -> list[str]:
     judged = list(judged)
     every = Counter(verdict for verdict, _ in judged)
     tolls = Counter(verdict for verdict, figure in judged if figure.kind == "dead")

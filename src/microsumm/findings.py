@@ -66,6 +66,13 @@ class Findings:
         return key_figures(self.survey.claims, self.survey.sample)
 
     @cached_property
+    def unread_notice(self) -> str | None:
+        """That much of the input is in a language whose figures are not read, if it is."""
+        from microsumm.figures import unread_notice
+
+        return unread_notice(self.corpus.languages)
+
+    @cached_property
     def themes(self) -> Grouping:
         """Those that `microsumm themes` gives with no options."""
         return find_themes(self.corpus)

@@ -87,7 +87,8 @@ def posts_from(frame: pl.DataFrame) -> list[Post]:
 class Reading:
     """One value that posts gave for a key figure."""
 
-    value: int
+    value: int | float
+    """A magnitude is a float, and all else an int."""
     time: datetime | None
     """When it was first reported."""
     support: int
@@ -96,16 +97,27 @@ class Reading:
     """Unconfirmed is a newer report that would change the figure, but stands alone."""
     posts: tuple[Post, ...]
     """A few of those posts, to quote."""
+    last_confirmed: datetime | None = None
+    """When it was last reported in new words, which a repost is not."""
 
 
 @dataclass(frozen=True)
 class Figure:
-    """A count that posts report, such as the dead or the evacuated."""
+    """A count or a measure that posts report, such as the dead or a quake's magnitude."""
 
     label: str
+    """As "dead" for the whole event, or "dead in Malawi". No two figures share one."""
     current: Reading
     history: tuple[Reading, ...]
     """Every supported value, the current one included, oldest first."""
+    place: str | None = None
+    """The part of the event that it is for, if not the whole."""
+    unit: str | None = None
+
+    @property
+    def kind(self) -> str:
+        """The label without the place."""
+        return self.label.removesuffix(f" in {self.place}")
 
 
 @dataclass(frozen=True)

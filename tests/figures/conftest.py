@@ -1,11 +1,7 @@
-from datetime import UTC, datetime, timedelta
-
 import polars as pl
 import pytest
 
-from microsumm.types import POST_SCHEMA
-
-START = datetime(2026, 3, 10, tzinfo=UTC)
+from benchmarks.figure_stories import posts_of
 
 
 @pytest.fixture(scope="session")
@@ -13,15 +9,7 @@ def table():
     """Posts an hour apart, or without times."""
 
     def make(texts, *, timed=True, authors=None):
-        rows = [
-            {
-                "index": index,
-                "text": text,
-                "time": START + timedelta(hours=index) if timed else None,
-                "author": authors[index] if authors else None,
-            }
-            for index, text in enumerate(texts)
-        ]
-        return pl.DataFrame(rows, schema=POST_SCHEMA)
+        posts = posts_of(list(texts), timed=timed)
+        return posts.with_columns(author=pl.Series(authors)) if authors else posts
 
     return make

@@ -6,9 +6,10 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from microsumm.figures import find_claims
+from microsumm.figures import condense, find_claims, key_figures
 
-# A count is "label value", with "?" if it is a guess and "!" if it is denied.
+# A count is "label value", with "?" if it is a guess and "!" if it is denied. Parts of a
+# count, and counts of other occasions, are left out.
 CASES = {
     # Ways to report a count
     "At least 14 dead after the blast": "dead 14",
@@ -68,6 +69,34 @@ CASES = {
     "Le bilan s'alourdit à 47 morts": "dead 47",
     "Zahl der Toten steigt auf 21": "dead 21",
     "Hochwasser: mindestens zwölf Menschen gestorben": "dead 12",
+    "340 personnes évacuées": "evacuated 340",
+    "2 millones de afectados": "affected 2000000",
+    "مصرع شخصين وإصابة ١٥ آخرين": "dead 2, injured 15",
+    "٧وفيات و ١١إصابة وإخلاء ١٦شخصاً": "dead 7, injured 11, evacuated 16",
+    "Yaralı sayısı 41 oldu": "injured 41",
+    "Selde 41 kişi öldü": "dead 41",
+    "Banjir tewaskan dua belas orang": "dead 12",
+    "Число погибших выросло до 1 127": "dead 1127",
+    "हादसे में १२ लोगों की मौत, 30 घायल": "dead 12, injured 30",
+    "事故造成3死5伤": "dead 3, injured 5",
+    "死者12人負傷者30人": "dead 12, injured 30",
+    # Compound numbers
+    "one and a half million people evacuated": "evacuated 1500000",
+    "a quarter of a million people evacuated": "evacuated 250000",
+    "2 lakh 30 thousand evacuated": "evacuated 230000",
+    "2 mil 500 evacuados": "evacuated 2500",
+    "un millón y medio de afectados": "affected 1500000",
+    "साढ़े तीन लाख लोग प्रभावित": "affected 350000",
+    "several thousand evacuated": "",
+    "two three dead": "",
+    # Measures
+    "Magnitude 7.6 quake kills dozens": "magnitude 7.6",
+    "M6.1 near the coast": "magnitude 6.1",
+    "Magnitude 5.4 aftershock": "",
+    "Cat 4 storm with winds of 140 mph, gusts of 170 mph, moving at 12 mph": "category 4, wind 140",
+    "The 52,000-acre fire is 15% contained": "burned 52000, contained 15",
+    "The fire is fully contained": "contained 100",
+    "2,300 people are in shelters": "sheltered 2300",
     # Guesses and denials
     "Up to 70 feared dead": "dead 70?",
     "Death toll may cross 1,000": "dead 1000?",
@@ -87,8 +116,9 @@ CASES = {
     "3 missing hikers found dead": "",
     "26 dead, including 20 children": "dead 26",
     "26 people, including 20 children, were killed": "dead 26",
-    "20 children killed in the shooting": "",
-    "5 firefighters dead": "",
+    "14 seriously injured in the crash": "",
+    "I have 4 dead in my house": "",
+    "22 deaths in the last 24 hours": "",
     "3 of the 14 dead were firefighters": "dead 14",
     "14 dead, 5 of them firefighters": "dead 14",
     "5 more dead in the flood": "",
@@ -107,7 +137,9 @@ CASES = {
     "A 14 year old died in the flood": "",
     "Flood kills 300 cattle": "",
     "Flight 370 missing": "",
-    "Magnitude 7.6 kills dozens": "",
+    "Terminal 3 evacuated": "",
+    "Pavilion 4 evacuated after threat": "",
+    "Floods kill 10-12 thousand": "",
     "COVID-19 deaths are rising": "",
     "Call 555-0142 missing persons line": "",
     "At 10:30 dead silence": "",
@@ -137,8 +169,9 @@ def claims(table):
 @pytest.mark.parametrize("text", CASES)
 def test_counts_in_a_post(claims, text):
     marks = {"stated": "", "guessed": "?", "denied": "!"}
-    rows = claims.filter(text=text).select("label", "value", "stance").iter_rows()
-    found = [f"{label} {value}{marks[stance]}" for label, value, stance in rows]
+    whole = claims.filter(pl.col("stance").is_in(list(marks)), text=text)
+    rows = whole.select("label", "value", "stance").iter_rows()
+    found = [f"{label} {value:.10g}{marks[stance]}" for label, value, stance in rows]
     assert ", ".join(found) == CASES[text]
 
 
@@ -163,3 +196,14 @@ def test_no_claims_have_the_same_columns(table, claims, texts):
 def test_long_posts_and_long_numbers(table):
     texts = ["word " * 20_000 + "14 dead in fire", "9" * 5000 + " dead", "one " * 5000 + "dead"]
     assert find_claims(table(texts))["value"].to_list() == [14]
+
+
+def test_any_mixture_of_words_settles_alike_in_parts(table):
+    """Scraps of posts in every language, as small inputs."""
+    rng = random.Random(0)
+    words = [word for text in CASES for word in text.split()] + ["in Harbury", "in Nepal", "\n"]
+    for _ in range(25):
+        texts = [" ".join(rng.choices(words, k=rng.randint(0, 9))) for _ in range(12)]
+        posts = table([*texts, *rng.choices(list(CASES), k=3) * 3], timed=rng.random() < 0.5)
+        parts = pl.concat(condense(find_claims(part)) for part in posts.iter_slices(8))
+        assert key_figures(parts, posts["text"]) == key_figures(find_claims(posts), posts["text"])

@@ -5,7 +5,7 @@ import random
 import polars as pl
 import pytest
 
-from microsumm.figures import condense, find_claims, key_figures
+from microsumm.figures import condense, find_claims, key_figures, standings
 
 CHATTER = [
     "Praying for everyone in Harbury tonight",
@@ -79,7 +79,6 @@ TOLLS = {
     "revised down": (plain(14, 6) + risen(14) + REVISED + reposts(plain(14)[0], 20), 9),
     "rumour, then officials": (plain(60, 5) + confirmed(12) + risen(14), 14),
     "corrected": ([*plain(60), "Police say 12 died, not 60", "The death toll is 12, not 60"], 12),
-    "an incident within the event": (plain(900, 2) + confirmed(8), 900),
     "slips among many reports": (
         [f"Day {n}: 14 dead in Harbury flood" for n in range(1, 90)] + plain(41, 2),
         14,
@@ -90,7 +89,7 @@ TOLLS = {
     "one viral hoax": (plain(5) + reposts("500 dead in Harbury flood!!", 300), 5),
     "one late post": (plain(5) + risen(500)[:1], 5),
     "fears": (confirmed(3) + FEARS * 3 + plain(200, 1), 3),
-    "fears come true": (FEARS + risen(200), 200),
+    "fears come true": (FEARS + risen(200) + confirmed(200), 200),
     "another hazard": (confirmed(5) + NEPAL * 2, 5),
     "the same hazard elsewhere": (confirmed(5) + LAGOS, 5),
     "an older disaster": (
@@ -198,9 +197,38 @@ def test_the_missing_are_found(figures):
     assert statuses(figures(texts + found)["missing"])[0] == "current"
 
 
-def test_support_counts_as_copies(table):
-    posts = table(plain(5, 1)).with_columns(support=pl.lit(6))
-    assert key_figures(find_claims(posts), posts["text"])[0].current.support == 6
+def test_reposts_are_one_voice_and_echoes_two(figures):
+    text = plain(5)[0]
+    assert figures([text, *reposts(text, 50)]) == {}
+    assert figures([text] * 3)["dead"].current.support == 3
+
+
+def test_last_confirmation_is_not_a_repost(figures, table):
+    texts = plain(5) + reposts(plain(5)[0], 4)
+    current, times = figures(texts, chatter=[])["dead"].current, table(texts)["time"]
+    assert (current.time, current.last_confirmed) == (times[0], times[2])
+
+
+@pytest.mark.parametrize("rival", [2, 20, 41, 3000])
+def test_two_posts_do_not_outweigh_fifteen(figures, rival):
+    many = [f"Day {n}: 14 dead in Harbury flood" for n in range(1, 16)]
+    assert figures(many + plain(rival, 2))["dead"].current.value == 14
+
+
+def test_standings(table):
+    stale, current = plain(5), [*risen(232), "Over 230 dead in Harbury flood"]
+    others = ["20 children killed in the flood", "Police deny that 900 died in Harbury"]
+    posts = table([*stale, *current, *LAGOS, *others, *CHATTER])
+    claims, texts = find_claims(posts), posts["text"]
+    found = standings(claims, key_figures(claims, texts), texts)["standing"].to_list()
+    assert found == ["stale"] * 3 + ["current"] * 3 + ["foreign"] * 3 + [None] * 2
+
+
+def test_work_is_linear_in_a_posts_counts(table):
+    text = ", ".join(f"{n} dead in Harbury" for n in range(2, 3000))
+    claims = find_claims(table([text]))
+    assert 0 < len(claims) < 10
+    assert claims.drop("text").estimated_size() < len(text)
 
 
 def test_rows_may_come_in_any_order(table):

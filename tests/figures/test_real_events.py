@@ -38,11 +38,10 @@ def test_west_texas_as_bare_lines(figures, step):
     ("pattern", "toll"),
     [
         ("crisislex/T26/*Brazil*.csv", 238),  # 245 was wrong, and is the most repeated.
-        ("crisislex/T26/*Guatemala*.csv", 44),  # Lowered from 52.
-        ("crisislex/T26/*Yolanda*.csv", 4460),  # 10,000 was feared.
-        ("crisislex/T26/*Italy*.csv", 17),
-        ("crisislex/T6/*Oklahoma*", 24),  # Lowered from 51 and 91.
-        ("ensemble*/input_datasets/hblast*", 16),
+        ("crisislex/T26-more/*Savar*.csv", 1127),  # 1,034 is reposted after it.
+        ("idrisi/ecuador*", 413),
+        ("idrisi/puebla*", 361),
+        ("idrisi/hafr*", 7),
         ("ensemble*/input_datasets/sandyhook*", 27),
     ],
 )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser as Html
 
 import microsumm
-from microsumm.render import charts
+from microsumm.render import charts, outline
 from microsumm.render.html import fragment
 from microsumm.result import InputCounts
 from microsumm.summary import Summary
@@ -52,7 +52,7 @@ def test_every_line_has_its_time_support_and_the_posts_it_stands_for(sample):
         assert f"{post.stands_for} post" in line.css_first("summary").text()
         assert page.css_first(f'.volume a[href="#post-{post.index}"]')
     shown = [node.text() for node in page.css(".figure strong")]
-    assert shown and shown == [f"{figure.current.value:,}" for figure in summary.figures]
+    assert shown and shown == [outline.amount(figure) for figure in summary.figures]
 
 
 def test_a_figure_shows_its_history_and_its_conflicts():

@@ -14,7 +14,7 @@ from microsumm.types import Figure, Mask
 @dataclass(frozen=True)
 class Toll:
     label: str
-    value: int
+    value: float
     current: Mask
     """The posts that give this value and no other."""
     superseded: Mask
@@ -27,7 +27,7 @@ def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
         figures = key_figures(claims, corpus.texts)
     indexes, tolls = corpus.posts["index"].to_numpy(), []
     for figure in figures:
-        own = claims.filter(label=figure.label)
+        own = claims.filter(~pl.col("stance").is_in(["part", "foreign"]), label=figure.label)
         claimants, values = own["index"].to_numpy(), own["value"].to_numpy()
         value = figure.current.value
         same, other = (np.isin(indexes, claimants[(values == value) == x]) for x in (True, False))

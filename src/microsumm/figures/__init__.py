@@ -1,6 +1,13 @@
-"""Key figures: the counts of dead, injured and the like that posts report."""
+"""Key figures: the counts of dead, injured and the like, and the event's own measures.
+
+Each post is read on its own into `claims` (`screen`, `tokens`, `grammar`, `manner`, `mentions`).
+To `settle` them, they are sorted by what they count (`subject`, `scope`, `questions`), weighed
+(`order`, `evidence`) and given their sources (`history`).
+"""
 
 from microsumm.figures.claims import condense, find_claims
-from microsumm.figures.settle import key_figures
+from microsumm.figures.settle import key_figures, standings
+from microsumm.figures.subject import hazard_of
+from microsumm.figures.vocabulary import unread_notice
 
-__all__ = ["condense", "find_claims", "key_figures"]
+__all__ = ["condense", "find_claims", "hazard_of", "key_figures", "standings", "unread_notice"]

@@ -1,42 +1,51 @@
-"""Find the counts that posts claim. Each post is read on its own."""
+"""Find the figures that posts claim. Each post is read on its own."""
 
 from datetime import timedelta
-from functools import cache
 
 import polars as pl
 
-from microsumm.figures.grammar import read_counts
-from microsumm.figures.tokens import contexts, plain, tokenize, wordings
-from microsumm.figures.vocabulary import ENTRIES, LABELS, meanings
+from microsumm.figures.grammar import read_figures
+from microsumm.figures.manner import is_asserted, manners
+from microsumm.figures.mentions import with_context
+from microsumm.figures.screen import may_have_figures
+from microsumm.figures.tokens import normalized, tokenize
 from microsumm.types import POST_SCHEMA
 
 # Tokens take far more memory than their texts, so only so many posts are tokens at a time.
 _BATCH = 25_000
-_HAZARDS = sorted(set(meanings("hazard").values()))
 # An event of late December is still news in January.
 _RECENT = timedelta(days=14)
+# A post may list a few places. More values of one figure are a table, or noise.
+_MOST_VALUES = 8
+# A repost may be cut off, but not before this many letters.
+_WORDING_LENGTH = 40
+_REPOST = r"(?-u:\b)[RM]T ?@"
 
 
 def find_claims(frame: pl.DataFrame) -> pl.DataFrame:
-    """A row for each count in each post: the post's columns, a `label`, a `value` and its manner.
+    """A row for each figure in each post: the post's columns, a `label`, a `value` and its manner.
 
     The claims of the parts of a table, concatenated, are the claims of the whole. A post counts
     `support` times if the table has that column.
     """
-    mentions = pl.col("text").str.contains_any(_keywords(), ascii_case_insensitive=True)
     support = pl.col("support") if "support" in frame.columns else pl.lit(1)
-    posts = frame.filter(mentions).select(*POST_SCHEMA, support=support.cast(pl.Int64))
+    posts = frame.filter(may_have_figures(frame["text"]))
+    posts = posts.select(*POST_SCHEMA, support=support.cast(pl.Int64))
     texts = posts["text"].unique(maintain_order=True)
     starts = range(0, max(len(texts), 1), _BATCH)
-    counts = pl.concat(_counts(texts.slice(start, _BATCH)) for start in starts)
-    claims = posts.join(counts, on="text", maintain_order="left_right")
-    # A post that names an earlier year is about another event.
+    read = pl.concat(_read(texts.slice(start, _BATCH)) for start in starts)
+    # A count that is dated to an earlier year is another event's.
     year = pl.col("year")
     recent = year.is_null() | (year >= (pl.col("time") - _RECENT).dt.year())
     return (
-        claims.filter(recent)
+        posts.join(read, on="text", maintain_order="left_right")
+        .with_columns(
+            stance=pl.when(recent).then("stance").otherwise(pl.lit("foreign")),
+            originals=pl.col("support") * ~pl.col("text").str.contains(_REPOST),
+            last_index="index",
+            many_authors=pl.col("author").is_null(),
+        )
         .drop("year")
-        .with_columns(last_index="index", many_authors=pl.col("author").is_null())
     )
 
 
@@ -47,6 +56,7 @@ def condense(claims: pl.DataFrame) -> pl.DataFrame:
     """
     merged = {
         "support": pl.sum("support"),
+        "originals": pl.sum("originals"),
         "last_index": pl.max("last_index"),
         "many_authors": pl.col("many_authors").any() | (pl.n_unique("author") > 1),
     }
@@ -59,32 +69,24 @@ def condense(claims: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@cache
-def _keywords() -> list[str]:
-    labelling = ENTRIES.filter(pl.col("meaning").is_in(LABELS))
-    accented = [word for word in labelling["spelling"] if not word.isascii()]
-    all_found = ["accounted for", "found safe", "found alive"]
-    return [*labelling["word"], *accented, *map(str.upper, accented), *all_found]
+def wordings(texts: pl.Series) -> pl.Series:
+    """What normalized texts have in common with their reposts, whole or cut off."""
+    quoted = texts.str.replace(r"(?s)^.{0,80}(?-u:\b)[RM]T +\|", "").str.to_lowercase()
+    return quoted.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”]+", "").str.head(_WORDING_LENGTH)
 
 
-def _counts(texts: pl.Series) -> pl.DataFrame:
-    words = plain(texts)
-    tokens = tokenize(words)
-    numbers = contexts(tokens)
-    counts = read_counts(numbers, tokens["meaning"])
-    years = numbers.filter("year").join(counts, on="position", how="anti")
-    hazards = tokens.with_row_index("position").filter(pl.col("meaning").is_in(_HAZARDS))
-    hazards = hazards.select("row", pl.col("position").cast(pl.Int64), hazard="meaning")
-    rows = counts["row"]
-    return (
-        counts.with_columns(text=texts.gather(rows), wording=wordings(words.gather(rows)))
-        .join_asof(hazards, on="position", by="row", strategy="nearest", check_sortedness=False)
-        .join(
-            years.group_by("row").agg(year=pl.col("value").min()),
-            on="row",
-            how="left",
-            maintain_order="left",
-        )
+def _read(texts: pl.Series) -> pl.DataFrame:
+    normal = normalized(texts)
+    tokens = tokenize(normal)
+    figures = (
+        read_figures(tokens)
+        .filter(is_asserted())
         .unique(["row", "label", "value"], keep="first", maintain_order=True)
-        .drop("row", "position")
+        .filter(pl.int_range(pl.len()).over("row", "label") < _MOST_VALUES)
+    )
+    rows, alone = figures["row"], pl.len().over("row", "label") == 1
+    return (
+        with_context(figures.with_columns(**manners(), alone=alone), tokens)
+        .with_columns(text=texts.gather(rows), wording=wordings(normal.gather(rows)))
+        .drop("row", "position", "form", "before", "after", "clause", "phrase")
     )

@@ -1,13 +1,14 @@
-"""How a count is stated: as a fact, a guess or a denial, and how firmly."""
+"""How a figure is stated: as a fact, a guess, a denial or a part, and how firmly."""
 
 import polars as pl
 
+from microsumm.figures.grammar import MEASURES
 from microsumm.figures.patterns import (
     ASIDE,
     COUNTED,
     FINISHED,
-    NOUN,
-    OUTCOME,
+    IN_CLAUSE,
+    IN_PHRASE,
     ROUGHLY,
     UPPER_END,
     after,
@@ -15,61 +16,103 @@ from microsumm.figures.patterns import (
     before,
 )
 
+_IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total"])
+_IS_MEASURE = pl.col("label").is_in(MEASURES)
+
+
+def is_asserted() -> pl.Expr:
+    """Not so a question, a supposition or a game, or "all accounted for" said of one family."""
+    beside_the_point = before(
+        f"<suppose> <^stop , : then>* | <unreal> .* | <from> {ROUGHLY}"
+    ) | after("<^stop , : - then>* <?> | .* <unreal>")
+    return ~beside_the_point & ((pl.col("value") > 0) | _IS_MEASURE | anywhere("<official>"))
+
 
 def manners() -> dict[str, pl.Expr]:
-    """Columns for a table of counts that have a `form`."""
-    is_toll = pl.col("form").is_in(["toll", "inverted", "total"])
-    from_to = f"{ASIDE}* (?:<number> <to>)?"
-    corrects = after(f"{COUNTED} <be official>* {OUTCOME}? <, -> <negation> <number>")
+    """Columns for the table of `read_figures`."""
+    from_to = "<^stop then number outcome verb>* (?:<number> <to>)?"
+    corrects = after(f"{COUNTED} <be official>* <outcome>? <, -> <negation> <number>")
+    falls = before(f"<fall> {from_to}") | after("<to>? <fall revise>")
+    rises = before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}") | after("<to>? <rise>")
     return {
         "stance": _stance(),
+        # Given as a toll, or as confirmed.
+        "official": _IS_TOLL | anywhere("<official>"),
+        "revised": before(f"<revise> {from_to}")
+        | before(f"<revise> <:> {IN_CLAUSE}*")
+        | ((_IS_TOLL | _IS_MEASURE) & falls)
+        | corrects,
+        "rising": (_IS_TOLL | _IS_MEASURE) & rises,
+        # Of a group, such as miners, who may not be all the victims.
+        "partial": after(f"{UPPER_END} <about further of>* (?:<word>? <group> | <name> <people>)"),
+        # Over or about so many, or the lower end of a range.
+        "rough": before("<about exceed between> <to of>?")
+        | after("<people>? <about> | <to or range> <number>"),
+        "at_one_site": before(
+            f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard>) {IN_CLAUSE}*"
+        )
+        | after("<^stop then ,>* <in at> <the word hazard number>{0,3} <site homes>"),
         "clear": _is_clear(),
         "grounded": _is_grounded(),
-        # Given as a toll, or as confirmed.
-        "official": is_toll | anywhere("<official>"),
-        "revised": before(f"<revise> {from_to}")
-        | (is_toll & before(f"<fall> {from_to}"))
-        | corrects,
-        "rising": is_toll & before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}"),
-        # Of a group, such as miners, who may not be all the victims.
-        "partial": after(f"{UPPER_END} <about further of>* <group>"),
-        # Over or about so many, or the lower end of a range.
-        "rough": before("<about exceed between>") | after("<about> | <to or -> <number>"),
+        "opinion": anywhere("<opinion ?>"),
     }
 
 
 def _stance() -> pl.Expr:
+    label = pl.col("label")
     denied = before(
-        "<denial> <:>? (?:<the>? <report guess claim> <^. , : - ? end number and only>*"
+        "<denial> <:>? (?:<the>? <report guess claim which> <^stop , : - number and only>*"
         "| <onward then be the of least about hazard toll rise to verb>*)"
         "| <negation> <be the official least about rise to participle verb>*"
     ) | after(
         # In "3 dead, reports of 200 are false" the denial belongs to the later number.
-        "<^. , : ? end number and>* (?:<be> <word>? | <, : - .> <word onward then be>*)? <denial>"
-        "<report guess>? <. , : - and official onward then end>"
+        "<^stop , : number and>* (?:<be> <word>? | <, : - .> <word onward then be the>*)? <denial>"
+        "<report guess>? <stop , : - and official onward then>"
     )
-    guessed = before("<guess> <:>? <^. , : ? end number and then>*") | after(
-        f"{COUNTED} <be official>* <guess> | <^. , : ? end number>* <guess> <. end>"
+    # Storms blow "up to" some speed.
+    guessed = before("<guess> <:>? <^stop , : number and then>*") | after(
+        f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>"
     )
-    doubted = pl.when(denied).then(pl.lit("denied")).when(guessed).then(pl.lit("guessed"))
-    return doubted.otherwise(pl.lit("stated"))
+    elsewhen = before("<elsewhen> <^stop number>*") | after("<^stop then>* <elsewhen>")
+    # "5 more dead" is a step; in "5 dead and 40 others injured", 40 is the whole count.
+    further = before("<further> <least about>?") | after("<noun>? <further> | <state> <further>")
+    step = further & ((label == "dead") | ~before("<outcome verb toll implied> <^stop>*"))
+    part = (
+        before(f"<part> <the least about be participle>* | <mine> {IN_PHRASE}*")
+        | before(f"<daily> {IN_PHRASE}* | <severe> <participle>")
+        | after(f"{IN_PHRASE}* <daily mine> | <^stop then , number>* <name> <part> <stop>")
+        | after(f"{COUNTED} <be>* (?:<severe> | <outcome> <be>* <severe> <^disaster hazard>)")
+    )
+    lesser = before(f"<lesser> {IN_PHRASE}*") | after("<speed magnitude wind>* <lesser>")
+    stances = {
+        "denied": denied,
+        "foreign": elsewhen,
+        "part": pl.when(_IS_MEASURE).then(lesser).otherwise(step | part),
+        "guessed": guessed,
+    }
+    cases = (pl.when(applies).then(pl.lit(stance)) for stance, applies in stances.items())
+    return pl.coalesce(*cases, pl.lit("stated"))
 
 
 def _is_clear() -> pl.Expr:
     """Not so "2 dead pixels", "the bridge toll rises to 5" or "9 bodies", which may be a part."""
     form = pl.col("form")
     closed = after(
-        f"{UPPER_END} <about>? (?:{NOUN} | <be official> | {OUTCOME} (?:{FINISHED} | <about>))"
+        f"{UPPER_END} <about>? "
+        f"(?:<word>? <noun> | <be official> | <outcome> (?:{FINISHED} | <about>))"
     )
     bodies = after(f"{COUNTED} <bodies>")
     bare_toll = (form == "toll") & before(f"<bare_toll> {ASIDE}*")
-    of_people = anywhere("<hazard official state participle>")
+    of_people = anywhere("<hazard disaster official outcome>")
     return (closed | (form != "state")) & ~bodies & (of_people | ~bare_toll)
 
 
 def _is_grounded() -> pl.Expr:
-    """The post itself shows that harm is meant, as "2 died in a week" does not."""
-    return anywhere(
-        f"<hazard toll official least lives> | {NOUN} | <count> <of>"
-        f"| <state participle verb> .* <number> .* {OUTCOME} | <number> {OUTCOME} .* {OUTCOME}"
+    """The sentence reads as a report of harm, as "2 died in a week" does not."""
+    signs = "<hazard disaster toll official least lives>"
+    return (
+        _IS_TOLL
+        | _IS_MEASURE
+        | before(f"(?:{signs} | <outcome verb> <^stop>* <number> | <number> <outcome>) <^stop>*")
+        | after(f"<^stop>* (?:{signs} | <number> <^stop>* <outcome>)")
     )

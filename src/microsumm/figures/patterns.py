@@ -1,24 +1,79 @@
-"""Tests on the words before and after a number.
+"""Patterns over roles. A post is a string with one letter for each token, whatever its language.
 
-Patterns are written over the roles of vocabulary.toml; see `tokens.letters`.
+`<a b>` is a token of either role and `<^a b>` one of neither. The rest is a regular expression,
+in which white space is ignored.
 """
 
+import re
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
 import polars as pl
 
-from microsumm.figures.tokens import letters
+from microsumm.types import Mask
 
-OUTCOME = "<state participle>"
-NOUN = "<people group homes customers>"
+_ROLES = """
+end word name number year numeral fraction scale multiplier implied hazard storm speed area
+state participle verb force toll bare_toll bodies lives magnitude category wind contained
+people group homes customers be official revise fall only rise exceed claim count least about guess
+suppose negation denial report part severe further daily elsewhen unreal opinion mine site unit
+percent label lesser a to at or and between from of the in there since onward which then after
+common disaster , : - range ? .
+""".split()
+CODES = {role: ord("!") + number for number, role in enumerate(_ROLES)}
+"""The ASCII code of each role's letter."""
+# Roles that stand for several.
+_FAMILIES = {
+    "word": "word name common opinion site a",
+    "hazard": "hazard storm",
+    "number": "number year",
+    "outcome": "state participle",
+    "noun": "people group homes customers",
+    "then": "then after",
+    "stop": ". ? end",
+    "onward": "onward in there since which mine",
+}
+
 ROUGHLY = "<least about guess further official between only>*"
-UPPER_END = "(?:<to or - and> <about guess>? <number>)?"
-COUNTED = f"{UPPER_END} <about further of>* {NOUN}? <further>?"
-ASIDE = "<^. ? end number state participle verb>"
+UPPER_END = "(?:<to or range and> <about guess>? <number>)?"
+COUNTED = (
+    f"{UPPER_END} <about further of>* "
+    "(?:<noun>{1,2} | <word> <group homes customers> | <name> <people>)? <of about further least>*"
+)
+ASIDE = "<^stop number outcome verb>"
+IN_PHRASE = "<^stop then , : - number>"
+IN_CLAUSE = "<^stop then>"
 FINISHED = (
-    "<. , : - ? end and onward then to from part be official least guess hazard number report>"
+    "<stop , : - range and onward then to at from part be official least guess hazard number report"
+    " rise fall exceed revise daily>"
 )
 
 
+@cache
+def letters(pattern: str) -> str:
+    def either(match: re.Match[str]) -> str:
+        roles = " ".join(_FAMILIES.get(role, role) for role in match[2].split()).split()
+        return "[" + match[1] + "".join(rf"\x{CODES[role]:x}" for role in roles) + "]"
+
+    return "".join(re.sub(r"(?<!\(\?)<(\^?)([^>]+)>", either, pattern).split())
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(letters(pattern))
+
+
+def search(pattern: str, tokens: str, near: Mask) -> Iterator[re.Match[str]]:
+    """The matches within each stretch of tokens where `near` holds."""
+    edges = np.flatnonzero(np.diff(near, prepend=False, append=False)).tolist()
+    finditer = compiled(pattern).finditer
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        yield from finditer(tokens, start, end)
+
+
 def before(pattern: str) -> pl.Expr:
+    """Whether the tokens up to a number end in the pattern."""
     return pl.col("before").str.contains(letters(f"(?:{pattern})$"))
 
 
@@ -28,15 +83,3 @@ def after(pattern: str) -> pl.Expr:
 
 def anywhere(pattern: str) -> pl.Expr:
     return (pl.col("before") + pl.col("after")).str.contains(letters(pattern))
-
-
-def offset_after(pattern: str) -> pl.Expr:
-    """How far after the number the pattern's last token is."""
-    found = pl.col("after").str.extract(letters(f"^({pattern})"))
-    return found.str.len_bytes().cast(pl.Int64)
-
-
-def offset_before(lead: str, rest: str) -> pl.Expr:
-    """How far before the number the last token of `lead` is, as a negative offset."""
-    found = pl.col("before").str.extract(letters(f"(?:{lead})({rest})$"))
-    return -1 - found.str.len_bytes().cast(pl.Int64)

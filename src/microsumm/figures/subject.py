@@ -1,88 +1,123 @@
-"""Set aside claims about other events than the one that the posts are about."""
+"""What a set of posts is about: its hazard, its names and its main place, from a sample."""
 
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
 import polars as pl
 
-from microsumm.figures.names import names_in, words_of
-from microsumm.figures.tokens import plain, wordings
+from microsumm.figures.areas import listed_part
+from microsumm.figures.hazards import main_hazard
+from microsumm.figures.mentions import STEM, hazards_in, names_in
+from microsumm.figures.patterns import CODES
+from microsumm.figures.tokens import folded, normalized, tokenize
 
-# How many of the input's posts, and of each value's reports, are read for names.
-_SAMPLE, _REPORTS = 500, 20
-# A kind of hazard or a name is the event's own if it is this common, beside the commonest.
-_OWN_SHARE = 0.2
-# So is one in this many posts of the sample, where a hashtag dwarfs all else.
-_OWN_POSTS = 25
-# A post with a count has less say in what the event is, as it may be the news from elsewhere.
-_CLAIM_VOTE = 0.25
-# Another place is part of the event if this share of its posts name the event too,
-_NAMED_TOGETHER = 0.5
-# or if this share of its counts are also given for the event.
-_COUNTED_TOGETHER = 0.25
-# In so small a share of posts, hazards and counts are passing mentions.
-_PASSING = 0.03
-_VALUE = ["label", "value"]
+# Enough to find any name or hazard that one post in fifty has, in the start of each post.
+_SAMPLE, _CHARACTERS = 400, 600
+# A post with a count has less say in what the event is, as it may be news from elsewhere.
+_COUNTING_VOTE = 0.25
+# In a smaller share of posts, a hazard or a count is a passing mention.
+_HAZARD_SHARE = 0.08
+# A name that follows "hurricane" this often is a storm's, though it also stands as places do.
+_STORM_SHARE = 0.25
+# A name that is used this much, beside the most used storm or place, is the event's own as well.
+_OWN_SHARE = 0.7
+# A storm that is named less than this, beside the main place, is an older one.
+_OWN_STORM_SHARE = 0.3
 
 
+@dataclass(frozen=True)
 class Subject:
-    """What a sample of the posts is about, and which condensed claims are about the same."""
+    hazard: str | None
+    in_passing: bool
+    """Hardly any post names a hazard or counts people, as in those on an election."""
+    own: tuple[str, ...]
+    """The keys of the names that the event itself goes by."""
+    storms: frozenset[str]
+    """The keys of the names of storms."""
+    home: str | None
+    """The key of the most named place."""
+    home_name: str | None
+    ordinary: frozenset[str]
+    """Words that are mostly in lower case, and so no names, whatever a headline makes of them."""
 
-    def __init__(self, claims: pl.DataFrame, texts: pl.Series) -> None:
-        self._claims = claims
-        sample = texts.gather_every(len(texts) // (_SAMPLE + 1) + 1)
-        step = pl.len() // (_REPORTS + 1) + 1
-        reports = claims.filter((pl.int_range(pl.len()) % step == 0).over(_VALUE))
-        self._reports = reports.select(*_VALUE).with_row_index("post", offset=len(sample))
-        counting = wordings(plain(sample)).is_in(claims["wording"].implode())
-        votes = pl.DataFrame({"vote": 1 - counting * (1 - _CLAIM_VOTE)}).with_row_index("post")
-        self._words = words_of(pl.concat([sample, reports["text"]])).join(
-            votes, on="post", how="left", maintain_order="left"
+
+def hazard_of(texts: pl.Series) -> str | None:
+    """The kind of disaster that the posts are about, such as "earthquake", if any."""
+    return subject_of(texts).hazard
+
+
+def subject_of(texts: pl.Series) -> Subject:
+    sample = texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
+    return _subject(tuple(sample))
+
+
+def name_keys(names: pl.Series, ordinary: frozenset[str]) -> pl.DataFrame:
+    """Each distinct name as `written`, the `name` in it, and its `key`: the stems of its words."""
+    written = names.drop_nulls().unique()
+    # Without capitals, only the gazetteer tells a name from a word.
+    caseless = (written == written.str.to_lowercase()).arg_true()
+    name = written.clone()
+    if len(caseless):
+        name.scatter(caseless, listed_part(written.gather(caseless)))
+    word = pl.element()
+    words = pl.lit(name).str.split(" ").list.eval(word.filter(~folded(word).is_in(list(ordinary))))
+    return pl.select(
+        written=written,
+        name=words.list.join(" "),
+        key=words.list.eval(folded(word).str.head(STEM)).list.join(" "),
+    ).filter(pl.col("key") != "")
+
+
+# The digest, the figures and the title all ask about the same posts.
+@lru_cache(maxsize=2)
+def _subject(sample: tuple[str, ...]) -> Subject:
+    tokens = tokenize(normalized(pl.Series(sample, dtype=pl.String)))
+    labelled = tokens.have("state", "participle", "verb", "toll", "bare_toll", "lives")
+    numbers, labels = (
+        np.bincount(tokens.rows, has, len(sample))
+        for has in (tokens.have("number", "year"), labelled)
+    )
+    votes = dict(enumerate(np.where(numbers * labels, _COUNTING_VOTE, 1.0).tolist()))
+
+    hazards: dict[str, float] = defaultdict(float)
+    named = hazards_in(tokens).select("row", "hazard").unique()
+    for row, hazard in named.iter_rows():
+        hazards[hazard] += votes[row]
+    is_disaster = named["row"].n_unique() > _HAZARD_SHARE * len(sample)
+
+    capitals = (pl.col("code") == CODES["name"]).mean()
+    cases = tokens.of("name", "word").group_by("word").agg(capitals=capitals)
+    ordinary = frozenset(cases.filter(pl.col("capitals") < 0.5)["word"])
+    names = names_in(tokens, np.ones(len(tokens.codes), dtype=bool)).rename({"name": "written"})
+    named = (
+        names.join(name_keys(names["written"], ordinary), on="written", maintain_order="left")
+        .unique(["row", "key"], keep="first", maintain_order=True)
+        .group_by("key")
+        .agg(
+            use=pl.col("row").replace_strict(votes, default=0.0).sum(),
+            posts=pl.len(),
+            storm=(pl.col("role") == "storm").mean() > _STORM_SHARE,
+            name=pl.col("name").mode().sort().last(),
         )
-        self._hazards = self._words.drop_nulls(["vote", "hazard"]).unique(["post", "hazard"])
-        passing = _PASSING * len(sample)
-        self._hazardous = self._hazards["post"].n_unique() > max(passing, 2)
-        self.in_passing = not self._hazardous and counting.sum() < passing
-        """The posts are about something other than harm, such as an election or a product."""
-
-    def own_claims(self) -> pl.DataFrame:
-        """Without those that name another kind of hazard, or values foreign to the event.
-
-        Values given for a lesser place that is linked to the event are marked `local`.
-        """
-        kinds = _commonest(self._hazards, "hazard", least=1)
-        hazard, own = pl.col("hazard"), pl.col("own")
-        shared = pl.mean("vouched").over("place") >= _COUNTED_TOGETHER
-        values = (
-            self._reports.join(self._places(), on="post", how="left")
-            .with_columns(vouched=own.any().over(_VALUE))
-            .with_columns(foreign=~(own | shared | pl.col("related")))
-            .group_by(_VALUE)
-            .agg(
-                local=(~own).sum() > pl.len() / 2,
-                foreign=~own.any() & (pl.sum("foreign") >= pl.len() / 2),
-            )
-        )
-        return (
-            self._claims.join(values, on=_VALUE, maintain_order="left")
-            .filter(~pl.col("foreign"), hazard.is_null() | hazard.is_in(kinds) | (not kinds))
-            .with_columns(clear=pl.col("clear") & (pl.col("grounded") | self._hazardous))
-        )
-
-    def _places(self) -> pl.DataFrame:
-        """For each post, the first `place` that it names, and whether that is the event's `own`."""
-        stem, own = pl.col("stem"), pl.col("own")
-        names = names_in(self._words)
-        event = _commonest(names.drop_nulls("vote"), "stem", least=3)
-        return (
-            names.with_columns(own=stem.is_in(event))
-            .with_columns(linked=own.any().over("post"))
-            .with_columns(related=pl.mean("linked").over("stem") >= _NAMED_TOGETHER)
-            .filter(own | (pl.col("place") & bool(event)))
-            .unique("post", keep="first")
-            .select("post", "own", "related", place="stem")
-        )
-
-
-def _commonest(mentions: pl.DataFrame, column: str, least: int) -> list[str]:
-    votes = pl.col("vote")
-    common = (votes >= _OWN_SHARE * votes.max()) | (pl.col("len") >= _OWN_POSTS)
-    counts = mentions.group_by(column).agg(votes.sum(), pl.len())
-    return counts.filter(common, pl.col("len") >= least)[column].to_list()
+        .sort("use", "key", descending=True)
+    )
+    # The most used of the storms and of the places, and any that are used nearly as much.
+    use = pl.col("use")
+    own = named.filter(
+        pl.col("posts") > 1,
+        use >= _OWN_SHARE * use.max().over("storm"),
+        ~pl.col("storm") | (use >= _OWN_STORM_SHARE * use.max()),
+    )
+    home, home_name = next(own.filter(~pl.col("storm"))["key", "name"].iter_rows(), (None, None))
+    return Subject(
+        hazard=main_hazard(hazards) if is_disaster else None,
+        in_passing=not is_disaster
+        and int(np.count_nonzero(numbers * labels)) < _HAZARD_SHARE * len(sample),
+        own=tuple(own["key"]),
+        storms=frozenset(named.filter("storm")["key"]),
+        home=home,
+        home_name=home_name,
+        ordinary=ordinary,
+    )

@@ -1,134 +1,245 @@
-"""Turn posts into a stream of roles, a letter for each word, and cut out each number's context.
+"""Split posts into tokens, and give each its role. Phrases and whole numbers are one token."""
 
-The grammar then needs only small patterns over letters, whatever the language, and they run on
-a fixed number of letters however long a post is.
-"""
-
-import re
-import string
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import polars as pl
+from propcache import cached_property
 
-from microsumm.figures.numbers import NUMBER, NUMERIC, read_number
-from microsumm.figures.vocabulary import ENTRIES, unaccented
-from microsumm.text.clean import LINK, MENTION, fold
-from microsumm.types import Ints
+from microsumm.figures.numbers import compose, read_digits
+from microsumm.figures.patterns import CODES, compiled
+from microsumm.figures.vocabulary import entries, languages_for
+from microsumm.text.clean import LINK, MENTION, unescape
+from microsumm.types import Floats, Ints, Mask
 
-REACH = 24
-"""How many tokens on each side of a number bear on it."""
-
-_WORDING_LENGTH = 40
-_WORDS = ENTRIES.filter(~pl.col("role").is_in(["number", "scale"])).unique("word", keep="first")
-_ROLES = [*sorted(set(_WORDS["role"])), "number", "year", "word", "end"]
-_LETTERS = dict(zip(_ROLES, (string.ascii_letters + string.digits)[: len(_ROLES)], strict=True))
-_CODES = {role: ord(letter) for role, letter in _LETTERS.items()}
 _END = "\x00"
-_LOOKUP = pl.concat(
-    [_WORDS.select("word", "role", "meaning"), pl.DataFrame({"word": [_END], "role": ["end"]})],
-    how="diagonal",
-).select("word", "meaning", code=pl.col("role").replace_strict(_CODES, return_dtype=pl.UInt8))
-_PHRASES = sorted((word for word in _WORDS["word"] if " " in word), key=lambda w: (-len(w), w))
-_ALL_FOUND = (
-    r"(?-u:\b)(?:no[ -]one|none) (?:is |are )?(?:still |now )?(?:missing|unaccounted)"
-    r"|(?-u:\b)(?:all|everyone|everybody)"
-    r"(?: (?:the|[0-9]+|missing|people|is|are|was|were|ha[sv]e?|now|been))*"
-    r" (?:accounted for|found (?:safe|alive))"
+_CLAUSE_ENDS = (".", "?", "end", "then", "after", "part")
+# Code points that stand for tokens while phrases are sought.
+_NO_LETTER, _SWALLOWED, _FIRST_LETTER, _FIRST_PHRASE = 1, 2, 3, 0x10000
+_ROLE_OF = {code: role for role, code in CODES.items()}
+# Arabic, Persian and Devanagari digits, and signs with an ASCII twin.
+_ASCII = {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966) for n in range(10)}
+_ASCII |= {"٫": ".", "٬": ",", "’": "'", "⁄": "/"}
+_DECORATION = r"[\u0300-\u036f\u064b-\u065f\u0640\u093c]"
+_LETTERS = {"ı": "i", "ة": "ه", "ى": "ي"}
+_UPPER, _LOWER = "A-ZÀ-ÖØ-ÞĞİŞА-ЯЁ", "a-zß-öø-ÿā-ğı-ŝş-žа-яё"
+_REWRITES = (
+    (f"{LINK}|{MENTION}|[\n\x00]", " | "),
+    # Hashtags are words, as are quoted ones; possessives and Arabic brackets say nothing.
+    (r"#([^0-9 ]|[0-9]+[a-z]{3})|(?:^| )'|'s(?-u:\b)|[(«] ?([0-9][0-9,.]*) ?[)»]", " $1$2"),
+    (r"(?-u:\b)(?:M[wWlL]?:? ?|(?i:magnitude|mag)-?)([0-9][.,][0-9])", " magnitude $1"),
+    (r"(?-u:\b)(?i:cat|category)[.-]? ?([1-5])(?-u:\b)", " category $1"),
+    (r"([0-9])[-–]([0-9])", "$1‒$2"),
 )
 _TOKEN = "|".join(
     [
-        rf"(?:{'|'.join(_PHRASES)})\b",
-        # Times, dates, phone numbers and ages: digits that are no counts.
-        r"[0-9]+(?:[:/][0-9]+)+|[0-9]+(?:-[0-9]+){2,}|[0-9]+-[a-z]+",
-        r"[0-9]{1,2} [ap]m\b|update [0-9]+-",
-        r"(?:day|jan|feb|march|apr|june?|july?|aug|sep|oct|nov|dec|january|february|april|august"
-        r"|september|october|november|december) [0-9]{1,2}\b",
-        # A post that is cut off may have lost the end of its number.
-        r"[0-9][0-9,.]* ?\.\.\.",
-        rf"(?:{NUMBER})\b",
-        r"[a-z0-9]+(?:'[a-z]+|-[0-9]+\b|[.,][0-9][a-z0-9]*)*",
-        r"[\x00,:=?.!;|()\[\]+~>&%$€£₹#/—–•-]",
-        r"[Ͱ-῿぀-퟿]+",
+        # Digits that are no numbers: times, dates, phones, ordinals, and what a repost cut off.
+        r"[0-9]+(?:[:/][0-9]+)+|[0-9]+(?:‒[0-9]+){2,}|[0-9]+(?:st|nd|rd|th|s)(?-u:\b)",
+        r"[0-9][0-9,.]* ?\.\.\.|[A-Za-z]+-?[0-9]+(?:[.,][0-9]+)?",
+        r"[0-9]{1,3}(?: [0-9]{3})+(?-u:\b)|[0-9]+(?:[.,'][0-9]+)*",
+        r"(?:[A-Za-z]\.){2,}|(?:St|Mt|Ft|Gov|Dr|Co|Calif|Fla|Colo|Conn|тыс)\.|[dlsDLS]'|jusqu'",
+        # Capitals split #NepalQuake.
+        f"[{_UPPER}]+[{_LOWER}]*|'?[{_LOWER}]+",
+        r"[\u0621-\u065f\u0671-\u06d3]+|[\u0900-\u0963]+",
+        # Chinese and Japanese words are phrases of characters.
+        r"[\u3001-\u30ff\u4e00-\u9fff]",
+        r"(?: [-–]|[-–] )|[\x00,:=?.!;|()\[\]+~>&%$€£₹#/—•‒،؛؟।]",
     ]
-).replace(r"\b", r"(?-u:\b)")
+)
+_NUMBER = """(?: <a>? <fraction> | <a> (?= <scale multiplier>) | <number numeral scale multiplier>)
+(?: (?<= <^and of>) <scale multiplier>
+  | (?<= <scale multiplier>) <and>? <number numeral>
+  | (?<= <numeral>) <and>? <numeral>
+  | (?<= <fraction>) (?: <numeral number> | <of>? <a>? <scale multiplier>)
+  | (?<= <numeral scale multiplier>) <and>? <a> (?= <scale multiplier people>)
+  | <and>? <a>? <fraction>){0,16}"""
+# Digits alone need no composing. The first test lets the search skip ahead.
+_COMPOUND = f"""(?= <a fraction number numeral scale multiplier>)
+(?! <number> (?! <scale multiplier fraction> | <and> <a>? <fraction>)) {_NUMBER}"""
+# A count can look like a year, but 2000 seldom is one.
+_YEAR = "^(?:1[89][0-9]{2}|20(?:0[1-9]|[1-9][0-9]))$"
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of some texts, each of which closes with an `end`."""
+
+    rows: Ints
+    codes: Ints
+    values: Floats
+    _form: Ints
+    _sense: Ints
+    _forms: pl.DataFrame
+    _meanings: pl.Series
+
+    @cached_property
+    def letters(self) -> str:
+        """A letter for each token's role."""
+        return self.codes.tobytes().decode()
+
+    @cached_property
+    def clauses(self) -> Ints:
+        return self.have(*_CLAUSE_ENDS).cumsum()
+
+    @cached_property
+    def phrases(self) -> Ints:
+        return self.have(*_CLAUSE_ENDS, ",", "-").cumsum()
+
+    def have(self, *roles: str) -> Mask:
+        return np.isin(self.codes, [CODES[role] for role in roles], kind="table")
+
+    def at(self, positions: Ints) -> pl.DataFrame:
+        """All that is known of some tokens. A `word` is a folded `spelling`."""
+        positions = np.minimum(positions, len(self.codes) - 1).astype(np.int64)
+        return self._forms[self._form[positions]].with_columns(
+            position=positions,
+            row=self.rows[positions],
+            clause=self.clauses[positions],
+            phrase=self.phrases[positions],
+            code=self.codes[positions],
+            value=pl.Series(self.values[positions], nan_to_null=True),
+            meaning=self._meanings.gather(self._sense[positions]),
+        )
+
+    def of(self, *roles: str) -> pl.DataFrame:
+        return self.at(np.flatnonzero(self.have(*roles)))
+
+
+def folded(words: pl.Expr) -> pl.Expr:
+    """Without case, accents or vowel signs."""
+    plain = words.str.to_lowercase().str.normalize("NFKD").str.replace_all(_DECORATION, "")
+    return plain.str.replace_many(_LETTERS).str.strip_chars()
+
+
+def normalized(texts: pl.Series) -> pl.Series:
+    texts = unescape(texts).clone()
+    beyond_ascii = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()
+    normal = texts.gather(beyond_ascii).str.normalize("NFKC").str.replace_many(_ASCII)
+    texts = texts.scatter(beyond_ascii, normal)
+    for pattern, replacement in _REWRITES:
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts
 
 
 @cache
-def letters(pattern: str) -> str:
-    """Compile a pattern over roles: `<a b>` is a token of either role, `<^a b>` of neither."""
-
-    def either(match: re.Match[str]) -> str:
-        named = {_LETTERS[role] for role in match[2].split()}
-        return f"[{''.join(sorted(set(_LETTERS.values()) - named if match[1] else named))}]"
-
-    return re.sub(r"<(\^?)([^>]+)>", either, pattern).replace(" ", "").replace(".", "[0-z]")
-
-
-def plain(texts: pl.Series) -> pl.Series:
-    """Lower-case words without accents, links and handles. A hashtag becomes its word."""
-    return (
-        unaccented(fold(texts))
-        .str.replace_all(f"{LINK}|{MENTION}|[\n\x00]", " | ")
-        .str.replace_all("#([a-z])", "$1")
-        .str.replace_all("[ \t\r]{2,}", " ")
-        .str.replace_all(_ALL_FOUND, "nobody missing")
+def lexicon(languages: tuple[str, ...]) -> pl.DataFrame:
+    """The entries of some languages, split as posts are: each `word` is `length` tokens."""
+    parts = (pl.col("entry") + " ").str.extract_all(_TOKEN)
+    return pl.concat(map(entries, languages)).with_columns(
+        word=folded(parts.list.join(" ")),
+        length=parts.list.len(),
+        code=pl.col("role").replace_strict(CODES, return_dtype=pl.UInt8),
     )
 
 
-def wordings(texts: pl.Series) -> pl.Series:
-    """What plain texts have in common with their reposts, whole or cut off."""
-    return texts.str.replace_all("(?-u:\\b)rt |[^a-z0-9]+", "").str.head(_WORDING_LENGTH)
-
-
-def tokenize(texts: pl.Series) -> pl.DataFrame:
-    """A row for each token of plain texts: its text's `row`, role `code`, `meaning` and `value`."""
-    word = pl.col("word")
-    tokens = (
-        (texts + f" {_END}")
-        .str.extract_all(_TOKEN)
-        .to_frame("word")
-        .with_row_index("row")
-        .explode("word")
-        .join(_LOOKUP, on="word", how="left", maintain_order="left")
+def tokenize(texts: pl.Series) -> Tokens:
+    """`texts` are normalized. Each is read in the language that knows most of its words."""
+    languages = languages_for(texts)
+    spellings = (texts + _END).str.extract_all(_TOKEN)
+    row = np.repeat(np.arange(len(texts)), spellings.list.len().to_numpy())
+    # Work is done once for each distinct spelling, its `form`.
+    spellings = spellings.explode().drop_nulls()
+    distinct = spellings.unique(maintain_order=True)
+    form: Ints = spellings.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
+    forms = pl.DataFrame({"spelling": distinct}).with_columns(word=folded(pl.col("spelling")))
+    forms, form, kept = _with_phrases(forms, form, languages)
+    form, row = form[kept], row[kept]
+    senses, sense = _senses(forms, form, row, lexicon(languages))
+    codes, values, kept = _with_numbers(
+        *(senses[name].to_numpy()[sense] for name in ("code", "value"))
     )
-    unknown = tokens.filter(pl.col("code").is_null())["word"].unique()
-    numeric = unknown.filter(unknown.str.contains(NUMERIC))
-    values = pl.Series([read_number(phrase) for phrase in numeric], dtype=pl.Int64)
-    value = word.replace_strict(numeric, values, default=None, return_dtype=pl.Int64)
+    return Tokens(row[kept], codes, values, form[kept], sense[kept], forms, senses["meaning"])
+
+
+def _with_phrases(
+    forms: pl.DataFrame, form: Ints, languages: tuple[str, ...]
+) -> tuple[pl.DataFrame, Ints, Mask]:
+    """The longest phrase at each place, from left to right, becomes one token, of a new form."""
+    phrases, alphabet, replacements = _phrases(languages)
+    numbers = forms["word"].cast(alphabet, strict=False).to_physical().cast(pl.Int32)
+    letters = (numbers + _FIRST_LETTER).fill_null(_NO_LETTER).to_numpy().astype("<u4")[form]
+    text = pl.Series([letters.tobytes().decode("utf-32-le")])
+    marked = text.str.replace_many(replacements, leftmost=True).item().encode("utf-32-le")
+    marks = np.frombuffer(marked, "<u4").astype(np.int64)
+    form = np.where(marks >= _FIRST_PHRASE, len(forms) + marks - _FIRST_PHRASE, form)
+    return pl.concat([forms, phrases]), form, marks != _SWALLOWED
+
+
+@cache
+def _phrases(languages: tuple[str, ...]) -> tuple[pl.DataFrame, pl.Enum, dict[str, str]]:
+    """Each word of a phrase is given a letter, so that one search of a string finds them all."""
+    phrases = lexicon(languages).filter(pl.col("length") > 1)
+    phrases = phrases.unique("word", keep="first", maintain_order=True)
+    phrases = phrases.sort("length", descending=True, maintain_order=True)
+    parts = phrases["word"].str.split(" ")
+    alphabet = parts.explode().unique(maintain_order=True)
+    letter = {word: chr(_FIRST_LETTER + number) for number, word in enumerate(alphabet)}
+    replacements = {
+        "".join(map(letter.__getitem__, words)): chr(mark).ljust(len(words), chr(_SWALLOWED))
+        for mark, words in enumerate(parts.to_list(), _FIRST_PHRASE)
+    }
+    return phrases.select(spelling="entry", word="word"), pl.Enum(alphabet), replacements
+
+
+def _senses(
+    forms: pl.DataFrame, form: Ints, row: Ints, known: pl.DataFrame
+) -> tuple[pl.DataFrame, Ints]:
+    """A table of `code`, `meaning` and `value`, and the row of it for each token."""
+    # Accents decide where they tell two entries apart, as in the Turkish "öldü" and "oldu".
+    listed = (
+        forms.with_row_index("form")
+        .join(known.with_row_index("rank"), on="word")
+        .sort(pl.col("spelling").str.to_lowercase() != pl.col("entry"), "rank")
+        .unique(["form", "language"], keep="first", maintain_order=True)
+    )
+    languages = pl.Enum(known["language"].unique(maintain_order=True))
+    language = listed["language"].cast(languages).to_physical().to_numpy()
+    # Each form's sense in each language, else in the base language, which is first, else its own.
+    sense_in = np.full((len(languages.categories), len(forms)), -1)
+    sense_in[language, listed["form"].to_numpy()] = len(forms) + np.arange(len(listed))
+    knows = (sense_in >= 0) & forms["word"].str.contains(r"^[^ -@]").to_numpy()
+    voting = knows.any(axis=0)[form]
+    voters, rows = form[voting], row[voting]
+    votes = [np.bincount(rows, words[voters], row.max(initial=0) + 1) for words in knows]
+    fallback = np.where(sense_in[0] >= 0, sense_in[0], np.arange(len(forms)))
+    sense = np.where(sense_in >= 0, sense_in, fallback)[np.argmax(votes, axis=0)[row], form]
+    unlisted = _unknown(forms["spelling"])
+    return pl.concat([unlisted, listed.select("code", "value", "meaning")], how="diagonal"), sense
+
+
+def _unknown(spellings: pl.Series) -> pl.DataFrame:
+    """The `code` and `value` that tokens have by their look alone."""
+    digits = spellings.filter(spellings.str.contains("^[0-9][0-9.,' ]*$"))
+    values = pl.Series([read_digits(text) for text in digits], dtype=pl.Float64)
+    spelling = pl.col("spelling")
     role = (
-        pl.when(pl.col("value").is_null())
-        .then(_CODES["word"])
-        # 2,000 is a count; 2013 is most often a year.
-        .when(
-            pl.col("value").is_between(1900, 2099)
-            & (pl.col("value") != 2000)
-            & (word.str.len_bytes() == 4)
-        )
-        .then(_CODES["year"])
-        .otherwise(_CODES["number"])
+        pl.when(spelling == _END)
+        .then(CODES["end"])
+        .when(spelling.str.contains(_YEAR))
+        .then(CODES["year"])
+        .when(spelling.is_in(digits.implode()))
+        .then(CODES["number"])
+        .when(spelling.str.contains(f"^[{_UPPER}\u0621-\u06d3\u0900-\u0963][^0-9]+$"))
+        .then(CODES["name"])
+        .otherwise(CODES["word"])
     )
-    return tokens.with_columns(value=value).with_columns(
-        pl.col("code").fill_null(role).cast(pl.UInt8)
-    )
+    value = spelling.replace_strict(digits, values, default=None, return_dtype=pl.Float64)
+    return spellings.to_frame().select(code=role.cast(pl.UInt8), value=value)
 
 
-def contexts(tokens: pl.DataFrame) -> pl.DataFrame:
-    """A row for each number: its `position` and the letters of its post `before` and `after` it."""
-    numbers = tokens.with_row_index("position").drop_nulls("value").cast({"position": pl.Int64})
-    codes = np.pad(tokens["code"].to_numpy(), REACH, constant_values=_CODES["end"])
-    windows = np.lib.stride_tricks.sliding_window_view(codes, REACH)
-    at = numbers["position"].to_numpy()
-
-    def cut(starts: Ints) -> pl.Series:
-        return pl.Series(windows[starts].view(f"S{REACH}").ravel()).cast(pl.String)
-
-    end = _LETTERS["end"]
-    return numbers.select(
-        "row",
-        "position",
-        "value",
-        year=pl.col("code") == _CODES["year"],
-        before=end + cut(at).str.split(end).list.last(),
-        after=cut(at + REACH + 1).str.split(end).list.first() + end,
-    )
+def _with_numbers(codes: Ints, values: Floats) -> tuple[Ints, Floats, Mask]:
+    """The same with each compound number as one token, and which tokens that keeps."""
+    kept = np.ones(len(codes), dtype=bool)
+    for run in compiled(_COMPOUND).finditer(codes.tobytes().decode()):
+        start, end = run.span()
+        parts = zip(run[0].encode(), values[start:end].tolist(), strict=True)
+        value = compose([(_ROLE_OF[code], v if v == v else None) for code, v in parts])
+        codes[start], values[start] = CODES["number" if value else "unit"], value
+        kept[start + 1 : end] = False
+    codes, values = codes[kept], values[kept]
+    codes[(codes == CODES["number"]) & np.isnan(values)] = CODES["word"]
+    # What names something or counts time is no count: "Terminal 3", "March 12", "6 pm".
+    other = (np.roll(codes, 1) == CODES["label"]) | (np.roll(codes, -1) == CODES["unit"])
+    codes[other & (codes == CODES["number"])] = CODES["unit"]
+    return codes, values, kept

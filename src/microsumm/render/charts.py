@@ -167,7 +167,7 @@ def history(figure: Figure) -> list[Mark[tuple[Reading, str]]]:
     ]
 
 
-def _short(value: int) -> str:
+def _short(value: float) -> str:
     for unit, letter in ((10**6, "M"), (10**3, "k")):
         if value >= unit:
             return f"{round(value / unit, 1 if value < 10 * unit else 0):g}{letter}"

@@ -21,7 +21,8 @@ def render(summary: Summary) -> str:
         post_data(reading.posts[0])
         | {"section": "key figures (as reported)", "support": reading.support}
         | {"figure": figure.label, "value": reading.value, "status": reading.status}
-        | {"first_reported": reading.time}
+        | {"first_reported": reading.time, "last_confirmed": reading.last_confirmed}
+        | {"place": figure.place, "unit": figure.unit}
         for figure in summary.figures
         for reading in figure.history
     ]

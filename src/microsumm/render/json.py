@@ -28,6 +28,8 @@ def _reading_data(reading: Reading) -> dict[str, Any]:
 def figure_data(figure: Figure) -> dict[str, Any]:
     return {
         "label": figure.label,
+        "place": figure.place,
+        "unit": figure.unit,
         "current": _reading_data(figure.current),
         "history": [_reading_data(reading) for reading in figure.history],
     }

@@ -85,11 +85,18 @@ def conflicts(figure: Figure) -> list[tuple[str, list[str]]]:
 
 
 def amount(figure: Figure) -> str:
-    return f"{figure.current.value:,}"
+    """The current value with its unit, as in "140 mph" and "40%"."""
+    return f"{figure.current.value:,} {figure.unit or ''}".replace(" %", "%").rstrip()
+
+
+def confirmation(reading: Reading) -> datetime | None:
+    """When a current value was last confirmed, if that is after its first report."""
+    is_later = reading.status == "current" and reading.last_confirmed != reading.time
+    return reading.last_confirmed if is_later else None
 
 
 def figure_line(figure: Figure) -> str:
-    line = f"{figure.label.capitalize()}: {figure.current.value:,}"
+    line = f"{figure.label[0].upper()}{figure.label[1:]}: {amount(figure)}"
     doubts = "; ".join(f"{status}: {' or '.join(values)}" for status, values in conflicts(figure))
     return f"{line} ({doubts})" if doubts else line
 
@@ -100,7 +107,9 @@ def other_readings(figure: Figure) -> list[Reading]:
 
 
 def backing(reading: Reading) -> str:
-    return count_of(reading.support) + (f", from {when(reading.time)}" if reading.time else "")
+    times = {"from": reading.time, "last confirmed": confirmation(reading)}
+    dated = (f"{what} {when(time)}" for what, time in times.items() if time)
+    return ", ".join([count_of(reading.support), *dated])
 
 
 def reading_line(reading: Reading) -> str:

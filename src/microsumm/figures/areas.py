@@ -1,0 +1,61 @@
+"""How the places that posts name lie to one another, by the gazetteer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+_NEAR_KM = 200  # Between the edges of two areas: as far as a strong quake does harm.
+
+
+@dataclass(frozen=True)
+class Areas:
+    lineages: dict[str, list[int]] = field(default_factory=dict)
+    """For each name that the gazetteer is sure of: its entry, then the areas around it."""
+    names: dict[str, str] = field(default_factory=dict)
+    """The name to show for each: the gazetteer's, unless that differs only in its accents."""
+
+    neighbours: frozenset[str] = frozenset()
+    """The places that a disaster in the main one could well reach."""
+
+    def holds(self, area: str, name: str) -> bool:
+        return area in self.names and self.lineages[area][0] in self.lineages.get(name, ())
+
+
+def areas_of(home: str, uses: Mapping[str, float]) -> Areas:
+    """Names are resolved together, each weighing as much as it is used, and `home` as all."""
+    from microsumm.geo.gazetteer import NONE, gazetteer
+    from microsumm.geo.keys import name_keys
+    from microsumm.geo.senses import CONFIDENT, weigh_senses
+
+    uses = {**uses, home: sum(uses.values())}
+    names, world = list(uses), gazetteer()
+    senses = weigh_senses(name_keys(pl.Series(names)), np.array(list(uses.values())))
+    sure = senses.beliefs >= CONFIDENT
+    found, entries = [names[n] for n in senses.names[sure]], senses.entries[sure]
+    lineages = ([e for e in lineage if e != NONE] for lineage in world.lineages(entries).tolist())
+    centre = entries[[found.index(home)] if home in found else []]
+    gaps = world.distances(centre, entries) - world.radii[centre, None] - world.radii[entries]
+    nearby = gaps.min(axis=0, initial=np.inf) < _NEAR_KM
+    written, listed = pl.Series(found, dtype=pl.String), world.names.gather(entries)
+    as_written = (name_keys(written) == name_keys(listed)) & (written != written.str.to_uppercase())
+    return Areas(
+        dict(zip(found, lineages, strict=True)),
+        dict(zip(found, written.zip_with(as_written, listed), strict=True)),
+        frozenset(name for name, near in zip(found, nearby, strict=True) if near),
+    )
+
+
+def listed_part(names: pl.Series) -> pl.Series:
+    """The most words at the start of each name that the gazetteer lists, if any."""
+    from microsumm.geo.gazetteer import gazetteer
+    from microsumm.geo.keys import name_keys
+
+    starts = [names.str.split(" ").list.head(length).list.join(" ") for length in (3, 2, 1)]
+    keys = list(map(name_keys, starts))
+    listed = gazetteer().look_up(pl.concat(keys))["key"].implode()
+    found = (
+        pl.when(key.is_in(listed)).then(start) for key, start in zip(keys, starts, strict=True)
+    )
+    return pl.select(pl.coalesce(found)).to_series()

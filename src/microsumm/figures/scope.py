@@ -1,0 +1,166 @@
+"""Decide what each claim counts: this event, a part of it, or another event."""
+
+from typing import Literal
+
+import polars as pl
+
+from microsumm.figures.areas import Areas, areas_of
+from microsumm.figures.evidence import NEAR
+from microsumm.figures.hazards import foreign_kinds, is_widespread, related_hazards
+from microsumm.figures.subject import Subject, name_keys
+
+Relation = Literal["home", "same", "inside", "beside", "unlisted", "unrelated"]
+"""How a name stands to the event's main place. It is that place, or another name for the whole; a
+place within it, or one that the event also struck; a spot too small to tell; or another event's."""
+
+# A place is part of the event if this share of its counts come with one of the event's own names.
+# An event at one spot has no other places, so there most must.
+_LINKED = 0.2
+# Posts often leave the place out, so a value can be a place's if only this share of them name it.
+_PLACED = 0.3
+# No one site has these to itself.
+_OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
+_VALUE = ("label", "unit", "value")
+
+
+def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
+    """Marks the claims of other events as `foreign`, and those of one site or group as `part`.
+
+    Adds the `area` that each is given for and its `relation`, whether that area `owns` the value,
+    and whether the claim is `local`. The rows keep their order.
+    """
+    claims = _with_names(claims, subject)
+    claims = claims.join(_relations(claims, subject), on="key", how="left", maintain_order="left")
+    stance, relation = pl.col("stance"), pl.col("relation")
+    stated = (stance == "stated") & ~pl.col("foreign")
+    # A count that two posts deny, and that no official gives, is a rumour however often it is told.
+    debunked = (((stance == "denied").sum() > 1) & ~(stated & pl.col("official")).any()).over(
+        _VALUE
+    )
+    return (
+        claims.with_columns(foreign=_is_foreign(subject))
+        .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
+        .with_columns(
+            stance=pl.when(pl.col("foreign") & (stance != "denied"))
+            .then(pl.lit("foreign"))
+            .when(stated & _is_part(subject))
+            .then(pl.lit("part"))
+            .when(stated & debunked)
+            .then(pl.lit("guessed"))
+            .otherwise(stance),
+            local=~relation.is_in(["home", "same"]).fill_null(True),
+            no_disaster=subject.hazard is None,
+            in_passing=subject.in_passing,
+            all_claims=pl.len(),
+        )
+    )
+
+
+def _is_foreign(subject: Subject) -> pl.Expr:
+    unrelated = pl.col("relation").eq_missing("unrelated")
+    vouched_for = (pl.col("with_own") & ~unrelated).any().over(_VALUE)
+    foreign = (unrelated & ~vouched_for) | pl.col("label").is_in(foreign_kinds(subject.hazard))
+    if subject.hazard is None:
+        return foreign
+    return foreign | ~pl.col("hazard").is_in(list(related_hazards(subject.hazard))).fill_null(True)
+
+
+def _is_part(subject: Subject) -> pl.Expr:
+    value, everybody = pl.col("value"), pl.col("for_everybody")
+    # Eighteen children are not the toll, once two posts give a higher one for everybody.
+    group = (everybody == 0) & (value < value.filter(everybody > 1).max().over("label"))
+    site = pl.col("at_one_site") & ~pl.col("label").is_in(_OF_NO_SITE)
+    stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
+    stray &= pl.len().over("label", "key") == 1
+    # The event's magnitude is that of its main shock.
+    known = (everybody > 1) & (2 * everybody >= everybody.max().over("label"))
+    aftershock = (
+        (pl.col("label") == "magnitude")
+        & ~pl.col("revised").any().over(_VALUE)
+        & (NEAR * value < value.filter(known).max().over("label"))
+    )
+    return (group | stray | aftershock | (site & is_widespread(subject.hazard))).fill_null(False)
+
+
+def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
+    """Adds the `name` and `key` of the place, or other culprit, that each count is given for."""
+    known = name_keys(pl.concat([claims["place"], claims["culprit"]]), subject.ordinary)
+
+    def of(column: str, what: str) -> pl.Expr:
+        return pl.col(column).replace_strict(
+            known["written"], known[what], default=None, return_dtype=pl.String
+        )
+
+    key, own = pl.col("key"), list(subject.own)
+    stranger = ~of("culprit", "key").is_in(own).fill_null(True)
+    if not subject.storms:
+        stranger &= ~_names_any(own)  # "Driver kills 5 in Harbury" names no other event.
+    claims = claims.with_columns(
+        key=pl.when(stranger).then(of("culprit", "key")).otherwise(of("place", "key")),
+        name=of("place", "name"),
+        is_place=~stranger & ~of("place", "key").is_in(list(subject.storms)).fill_null(True),
+        with_own=_names_any(own),
+        with_home=_names_any([subject.home] if subject.home else []),
+        givers=pl.len().over(_VALUE),
+    ).with_columns(key=pl.when(pl.col("is_place") | ~key.is_in(own)).then(key))
+    # Dhaka is not a mere part of the event in Bangladesh while it is given the same counts.
+    given, placed = pl.len().over(*_VALUE, "key"), key.count().over(_VALUE)
+    mostly = key.is_not_null() & (2 * given > placed) & (given >= _PLACED * pl.col("givers"))
+    return claims.with_columns(owns=mostly).with_columns(
+        owns=pl.col("owns") & (pl.mean("owns").over("label", "key") >= 0.5)
+    )
+
+
+def _names_any(keys: list[str]) -> pl.Expr:
+    """Whether a claim's clause has one of these names."""
+    if not keys:
+        return pl.lit(False)
+    return pl.format(" {} ", "stems").str.contains_any([f" {k} " for k in keys]).fill_null(False)
+
+
+def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
+    """For each `key`, the `area` that it names and its `relation`."""
+    names = (
+        claims.drop_nulls("key")
+        .group_by("key")
+        .agg(
+            name=pl.col("name").mode().sort().last(),
+            is_place=pl.mean("is_place") >= 0.5,
+            linked=pl.mean("with_own") > (_LINKED if is_widespread(subject.hazard) else 0.5),
+            with_home=(pl.col("with_home") & pl.col("alone")).any(),
+            uses=pl.len(),
+            givers=pl.col("givers").filter("owns").max(),
+        )
+        .sort("key")
+    )
+    home = subject.home_name or ""
+    others = names.filter("is_place", pl.col("key").ne_missing(subject.home))
+    # The gazetteer is slow to load, and a value that one post gives is never shown.
+    matters = (others["givers"] > 1).any()
+    areas = areas_of(home, dict(others.select("name", "uses").iter_rows())) if matters else Areas()
+
+    def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
+        near = is_widespread(subject.hazard) and name in areas.neighbours
+        if key == subject.home:
+            return "home"
+        if not subject.own or areas.holds(name, home):
+            return "same"
+        if areas.holds(home, name):
+            return "inside"
+        if not (is_place and (linked or near)):
+            return "unrelated"
+        listed = [place in areas.names for place in (name, home)]
+        if all(listed):
+            # Only a storm travels far. "First Boston, now Texas" does not make them one event.
+            reached = name in areas.neighbours or key in subject.own or subject.storms
+            return "beside" if reached else "unrelated"
+        if any(listed) and key not in subject.own:
+            return "unlisted"
+        # Without the gazetteer, "Varland floods: 7 dead in Pellam" puts one in the other.
+        return "inside" if with_home else "beside"
+
+    rows = [
+        (key, areas.names.get(name, name), relation(key, name, *facts))
+        for key, name, *facts in names.drop("uses", "givers").iter_rows()
+    ]
+    return pl.DataFrame(rows, dict.fromkeys(("key", "area", "relation"), pl.String), orient="row")
