@@ -48,8 +48,8 @@ _FORMS = {
         | <official of>*) {ROUGHLY} {_VALUE}
         (?! <percent homes label speed area bodies hazard magnitude>)""",
     # Injuries from the blast now at 183.
-    "total": f"""<state participle> {ASIDE}{{0,6}}? (?: <be> <to at> | <rise fall revise>+ <to>
-        | (?<= <state>) <be>)
+    "total": f"""<state participle> {ASIDE}{{0,6}}? (?: <be> <to at>
+        | <rise fall revise>{{1,2}} <to> | (?<= <state>) <be>)
         {ROUGHLY} {_VALUE} (?= <people>? (?:{FINISHED} | <outcome>))""",
     # Dead: 14, injured: 200.
     "listed": f"""<outcome> <people>? <:> {ROUGHLY} {_VALUE}

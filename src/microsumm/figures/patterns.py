@@ -23,6 +23,7 @@ common disaster , : - range ? .
 """.split()
 CODES = {role: ord("!") + number for number, role in enumerate(_ROLES)}
 """The ASCII code of each role's letter."""
+_MOST_REPEATS = 6
 # Roles that stand for several.
 _FAMILIES = {
     "word": "word name common opinion site a",
@@ -61,7 +62,8 @@ def letters(pattern: str) -> str:
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(letters(pattern))
+    """Repeats are bounded, so that a search is linear in the text however it backtracks."""
+    return re.compile(letters(pattern).replace("*", f"{{0,{_MOST_REPEATS}}}"))
 
 
 def search(pattern: str, tokens: str, near: Mask) -> Iterator[re.Match[str]]:

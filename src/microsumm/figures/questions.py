@@ -45,9 +45,14 @@ def questions(claims: pl.DataFrame, *, widespread: bool) -> Iterator[Question]:
         if not apart:
             yield Question(kind, None, unit, reports)
             continue
-        # A count that names no place belongs where its value is mostly given.
-        area = pl.col("area")
-        reports = reports.with_columns(area.fill_null(area.filter("owns").first().over("value")))
+        # A count that names several of the places is none's. One that names no place belongs where
+        # its value is mostly given.
+        area, keys = pl.col("area"), reports.filter(pl.col("area").is_in(apart))["key"].unique()
+        named = pl.sum_horizontal(pl.col("stems").str.contains(key, literal=True) for key in keys)
+        joint = (named > 1) & pl.col("alone") & divided
+        reports = reports.with_columns(area=pl.when(~joint).then(area))
+        owner = pl.when(~joint.any()).then(area.filter("owns").first()).over("value")
+        reports = reports.with_columns(area.fill_null(owner))
         rest = reports.filter(~area.is_in(apart).fill_null(False))
         yield Question(kind, None, unit, rest)
         for name in apart:

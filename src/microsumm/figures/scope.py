@@ -16,8 +16,9 @@ place within it, or one that the event also struck; a spot too small to tell; or
 # A place is part of the event if this share of its counts come with one of the event's own names.
 # An event at one spot has no other places, so there most must.
 _LINKED = 0.2
-# Posts often leave the place out, so a value can be a place's if only this share of them name it.
-_PLACED = 0.3
+# A value is a place's if this share of its reports name the place. The rest may leave it out.
+_PLACED = 0.5
+_FEARED = 0.3  # Of a value's reports.
 # No one site has these to itself.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
 _VALUE = ("label", "unit", "value")
@@ -33,10 +34,6 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     claims = claims.join(_relations(claims, subject), on="key", how="left", maintain_order="left")
     stance, relation = pl.col("stance"), pl.col("relation")
     stated = (stance == "stated") & ~pl.col("foreign")
-    # A count that two posts deny, and that no official gives, is a rumour however often it is told.
-    debunked = (((stance == "denied").sum() > 1) & ~(stated & pl.col("official")).any()).over(
-        _VALUE
-    )
     return (
         claims.with_columns(foreign=_is_foreign(subject))
         .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
@@ -45,7 +42,7 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             .then(pl.lit("foreign"))
             .when(stated & _is_part(subject))
             .then(pl.lit("part"))
-            .when(stated & debunked)
+            .when(stated & _is_rumour())
             .then(pl.lit("guessed"))
             .otherwise(stance),
             local=~relation.is_in(["home", "same"]).fill_null(True),
@@ -63,6 +60,18 @@ def _is_foreign(subject: Subject) -> pl.Expr:
     if subject.hazard is None:
         return foreign
     return foreign | ~pl.col("hazard").is_in(list(related_hazards(subject.hazard))).fill_null(True)
+
+
+def _is_rumour() -> pl.Expr:
+    """Values that are no facts, however many posts tell them as such."""
+    stance = pl.col("stance")
+    stated, guessed = stance == "stated", stance == "guessed"
+    official = stated & pl.col("official")
+    debunked = ((stance == "denied").sum() > 1) & ~official.any()
+    # Many posts drop the "feared". A fear has come true once officials give it and nobody fears it.
+    feared = (guessed.sum() > 2) & (guessed.sum() >= _FEARED * (stated | guessed).sum())
+    came_true = (official & (guessed.cum_sum(reverse=True) == 0)).sum() > 1
+    return (debunked | (feared & ~came_true)).over(_VALUE)
 
 
 def _is_part(subject: Subject) -> pl.Expr:
@@ -150,14 +159,15 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         if not (is_place and (linked or near)):
             return "unrelated"
         listed = [place in areas.names for place in (name, home)]
-        if all(listed):
+        if all(listed) and name not in areas.neighbours:
             # Only a storm travels far. "First Boston, now Texas" does not make them one event.
-            reached = name in areas.neighbours or key in subject.own or subject.storms
-            return "beside" if reached else "unrelated"
-        if any(listed) and key not in subject.own:
-            return "unlisted"
-        # Without the gazetteer, "Varland floods: 7 dead in Pellam" puts one in the other.
-        return "inside" if with_home else "beside"
+            return "beside" if key in subject.own or subject.storms else "unrelated"
+        if any(listed) != all(listed):
+            return "same" if key in subject.own else "unlisted"
+        # An event at one spot is in one place, under whatever names. And without the gazetteer,
+        # "Varland floods: 7 dead in Pellam" puts one in the other.
+        apart = is_widespread(subject.hazard) and (all(listed) or not with_home)
+        return "beside" if apart else "inside"
 
     rows = [
         (key, areas.names.get(name, name), relation(key, name, *facts))
