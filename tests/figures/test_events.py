@@ -5,7 +5,7 @@ import random
 import polars as pl
 import pytest
 
-from microsumm.figures import condense, find_claims, key_figures, standings
+from microsumm.figures import condense, find_claims, key_figures
 
 CHATTER = [
     "Praying for everyone in Harbury tonight",
@@ -213,15 +213,6 @@ def test_last_confirmation_is_not_a_repost(figures, table):
 def test_two_posts_do_not_outweigh_fifteen(figures, rival):
     many = [f"Day {n}: 14 dead in Harbury flood" for n in range(1, 16)]
     assert figures(many + plain(rival, 2))["dead"].current.value == 14
-
-
-def test_standings(table):
-    stale, current = plain(5), [*risen(232), "Over 230 dead in Harbury flood"]
-    others = ["20 children killed in the flood", "Police deny that 900 died in Harbury"]
-    posts = table([*stale, *current, *LAGOS, *others, *CHATTER])
-    claims, texts = find_claims(posts), posts["text"]
-    found = standings(claims, key_figures(claims, texts), texts)["standing"].to_list()
-    assert found == ["stale"] * 3 + ["current"] * 3 + ["foreign"] * 3 + [None] * 2
 
 
 def test_work_is_linear_in_a_posts_counts(table):

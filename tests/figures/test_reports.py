@@ -9,7 +9,7 @@ import microsumm
 from benchmarks.figure_labels import verdicts
 from benchmarks.figure_stories import written_cases
 from benchmarks.figures import shown_for
-from microsumm.figures import hazard_of
+from microsumm.figures import claims_on, find_claims, hazard_of, key_figures
 
 CASES = {case.name: case for case in written_cases()}
 
@@ -36,6 +36,21 @@ def test_the_whole_event_keeps_its_label_and_comes_first():
     assert figures[0]["current"]["last_confirmed"] > figures[0]["current"]["time"]
     assert {figure.kind for figure in summary.figures} == {"dead"}
     assert "Dead in Zimbabwe: 139" in summary.render("text")
+
+
+def test_a_places_count_is_no_rival_to_the_total():
+    posts = CASES["three countries and a total, with times"].posts
+    claims = find_claims(posts)
+    figures = key_figures(claims, posts["text"])
+    whole, first, second = (set(own["value"]) for own in claims_on(figures, claims, posts["text"]))
+    assert whole & {412, 217, 139} == {412}
+    assert (first, second) == ({217}, {139})
+
+
+def test_a_brief_keeps_the_sources_of_a_places_figure():
+    posts = CASES["three countries and a total, with times"].posts.select("text", "time")
+    figures = microsumm.brief(posts).figures
+    assert [figure.current.support > 1 for figure in figures] == [True] * 3
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])

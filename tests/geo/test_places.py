@@ -51,7 +51,8 @@ def test_the_figures_of_an_event_in_one_town_are_that_towns():
 def test_a_figure_for_a_place_goes_to_that_place_alone(reports, result, monkeypatch):
     reading = Reading(23, None, 1, "current", result.places[0].posts)
     figures = tuple(
-        microsumm.Figure(label, reading, (reading,)) for label in ("dead", "dead in Malibu")
+        microsumm.Figure(label, reading, (reading,), place)
+        for label, place in [("dead", None), ("dead in Malibu", "Malibu")]
     )
     monkeypatch.setattr(Findings, "figures", figures)
     found = microsumm.places(reports)

@@ -28,7 +28,7 @@ def checkable(findings: Findings, private: pl.Series) -> tuple[Figure, ...]:
     unquotable.update(private.filter(private.is_in([post.index for post in quoted])))
 
     def checked(figure: Figure, reading: Reading) -> Reading:
-        own = claims.filter(pl.col("stance") != "denied", label=figure.label, value=reading.value)
+        own = claims.filter(pl.col("stance") != "denied", label=figure.kind, value=reading.value)
         own = own.sort("time", "index").unique("wording", keep="first", maintain_order=True)
         authors = own["author"]
         support = min(authors.null_count() + authors.drop_nulls().n_unique(), reading.support)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
-from microsumm.figures import key_figures
+from microsumm.figures import claims_on, key_figures
 from microsumm.findings import Findings
 from microsumm.types import Figure, Mask
 
@@ -26,8 +26,7 @@ def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
     if corpus is not findings.corpus and _ends_before(corpus, figures):
         figures = key_figures(claims, corpus.texts)
     indexes, tolls = corpus.posts["index"].to_numpy(), []
-    for figure in figures:
-        own = claims.filter(~pl.col("stance").is_in(["part", "foreign"]), label=figure.label)
+    for figure, own in zip(figures, claims_on(figures, claims, corpus.texts), strict=True):
         claimants, values = own["index"].to_numpy(), own["value"].to_numpy()
         value = figure.current.value
         same, other = (np.isin(indexes, claimants[(values == value) == x]) for x in (True, False))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from microsumm.figures.claims import condense
-from microsumm.figures.evidence import NEAR, evidence_of, likeliest, shipped_model
+from microsumm.figures.evidence import evidence_of, likeliest, shipped_model
 from microsumm.figures.hazards import is_widespread
 from microsumm.figures.history import figure_of
 from microsumm.figures.order import in_order
@@ -28,39 +28,27 @@ def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
     return tuple(figure_of(question, value) for question, value in consistent(answers))
 
 
-def standings(claims: pl.DataFrame, figures: Sequence[Figure], texts: pl.Series) -> pl.DataFrame:
-    """Each claim's `index`, `label`, `value` and `standing` beside the figures.
+def claims_on(
+    figures: Sequence[Figure], claims: pl.DataFrame, texts: pl.Series
+) -> list[pl.DataFrame]:
+    """For each figure, the claims that give its value or that a reader could take for it."""
+    claims = claims.filter(~pl.col("stance").is_in(["part", "foreign"]))
+    of_kind = [claims.filter(label=figure.kind) for figure in figures]
+    places = [figure for figure in figures if figure.place]
+    if not places:
+        return of_kind
+    areas = attributed(claims, subject_of(texts))["area"]
+    value = pl.col("value")
 
-    A claim is "current" if it gives or rounds a figure's value, "stale" if it gives another value
-    for that figure, and "foreign" if it counts another event. Otherwise its standing is null: it
-    counts a part, denies a value, or is of a kind that has no figure.
-    """
-    key = ["label", "value", "stance", "wording"]
-    worded = condense(claims)
-    label, value, stance = pl.col("label"), pl.col("value"), pl.col("attributed")
-    current = stale = pl.lit(False)
-    for figure in figures:
-        now = figure.current.value
-        rounded = pl.col("rough") & value.is_between(now / NEAR, now * NEAR)
-        current |= (label == figure.kind) & ((value == now) | rounded)
-        for_it = (pl.col("area") == figure.place) if figure.place else ~pl.col("local")
-        stale |= (label == figure.kind) & for_it
-    standing = (
-        pl.when(stance == "foreign")
-        .then(stance)
-        .when(stance.is_in(["part", "denied"]))
-        .then(None)
-        .when(current)
-        .then(pl.lit("current"))
-        .when(stale)
-        .then(pl.lit("stale"))
-    )
-    judged = attributed(worded, subject_of(texts)).with_columns(
-        attributed="stance", stance=worded["stance"]
-    )
-    return claims.join(judged.select(*key, standing=standing), key, maintain_order="left").select(
-        "index", "label", "value", "standing"
-    )
+    def bears_on(figure: Figure) -> pl.Expr:
+        if figure.place:
+            return (value == figure.current.value) | (areas == figure.place)
+        parts = [part for part in places if part.kind == figure.kind]
+        in_part = areas.is_in([part.place for part in parts]).fill_null(False)
+        for_part = value.is_in([float(part.current.value) for part in parts]) | in_part
+        return (value == figure.current.value) | ~for_part
+
+    return [claims.filter(bears_on(figure), label=figure.kind) for figure in figures]
 
 
 def open_questions(claims: pl.DataFrame, texts: pl.Series) -> list[Question]:

@@ -42,6 +42,8 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
         lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
     notices = [*view.notices, *_withheld_notice(withheld)]
+    if unread := view.findings.unread_notice:
+        notices.append(unread)
     if figures and view.scope.is_narrowed:
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if not lines:

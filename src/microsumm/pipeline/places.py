@@ -153,14 +153,12 @@ def _own_figures(view: View) -> dict[int, list[Figure]]:
     """Those given for a place by name, and those of an event that is all in one place."""
     event = view.findings.event or view.findings
     geography, own = event.geography, defaultdict(list)
-    names = {figure.label: figure.label.partition(" in ") for figure in event.figures}
-    divided = {kind for kind, _, name in names.values() if name}
+    divided = {figure.kind for figure in event.figures if figure.place}
     leading = event.posts["index"].gather(geography.mentions.filter(place=0)["row"])
     for figure in event.figures:
-        kind, _, name = names[figure.label]
-        if name and (called := geography.called(name)).any():
+        if figure.place and (called := geography.called(figure.place)).any():
             own[int(called.argmax())].append(figure)
-        elif kind not in divided and len(geography.region) <= 1:
+        elif figure.kind not in divided and len(geography.region) <= 1:
             quoted = [post.index in leading for post in figure.current.posts]
             if 2 * sum(quoted) > len(quoted):
                 own[0].append(figure)

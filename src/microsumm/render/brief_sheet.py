@@ -185,9 +185,7 @@ class Sheet:
         )
 
     def _reading(self, text: str, reading: Reading, change: Change | None = None) -> Entry:
-        facts = self._facts(
-            getattr(reading, "last_confirmed", None) or reading.time, reading.support
-        )
+        facts = self._facts(reading.last_confirmed or reading.time, reading.support)
         cited = self._cite(reading.support, reading.posts)
         return Entry(text, facts, cited, change, lone=reading.support == 1)
 
