@@ -1,7 +1,7 @@
 """Long work reports its steps here; the command draws them and the page polls them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -37,6 +37,8 @@ def track(steps: Iterable[T], label: str, total: int | None = None) -> Iterator[
             yield step
             done += 1
     except GeneratorExit:
-        report(label, done, done)
+        # The loop may have ended since the listener cancelled it, which it would now do again.
+        with suppress(Exception):
+            report(label, done, done)
         raise
     report(label, done, done)
