@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser as Html
 
 import microsumm
 from microsumm.render import charts, outline
+from microsumm.render.direction import left_to_right_pieces
 from microsumm.render.html import fragment
 from microsumm.result import InputCounts
 from microsumm.summary import Summary
@@ -61,9 +62,35 @@ def test_a_figure_shows_its_history_and_its_conflicts():
     page = Html(summary_of(figures=(Figure("dead", history[2], history),)).render("html"))
     heights = [float(bar.attributes["height"]) for bar in page.css(".figure rect")]
     assert heights[0] < heights[2] == pytest.approx(heights[1] / 2, abs=0.1)
-    assert [label.text() for label in page.css(".figure svg text")] == ["60", "1.2k", "600", "700"]
+    assert [label.text() for label in page.css(".figure svg text")] == ["60", "1,200", "600", "700"]
     assert [p.text() for p in page.css(".conflict")] == ["Disputed: 1,200", "Unconfirmed: 700"]
-    assert [p.text() for p in page.css(".figure .text")] == [f"{v} dead" for v, _ in values]
+    assert [p.text() for p in page.css(".figure .text")] == [
+        f"{v} dead" for v in (600, 700, 1200, 60)
+    ]
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(st.integers(0, 40), min_size=2, max_size=14, unique=True), st.integers(0, 9))
+def test_no_two_values_of_a_figure_read_alike(offsets, power):
+    *earlier, last = (10**power + offset for offset in offsets)
+    current = Reading(last, START, 2, "current", ())
+    history = (*(Reading(value, START, 2, "earlier", ()) for value in earlier), current)
+    labels = dict(label.of for label in charts.history(Figure("dead", current, history)).labels)
+    assert current in labels
+    assert len(set(labels.values())) == len(labels)
+
+
+@pytest.mark.parametrize(
+    ("written", "whole"),
+    [
+        *((number, True) for number in ("+33 6 12 34 56 78", "9200 12345", "0800-123-456")),
+        *((number, True) for number in ("(011) 234 5678", "+966 (0) 11 2345678", "1 500 000")),
+        *((number, True) for number in ("٩٢٠٠ ١٢٣٤٥", "+٣٣ ٦ ١٢ ٣٤ ٥٦ ٧٨", "۰۲۱-۸۸۷۷")),
+        *((numbers, False) for numbers in ("2018 150", "12 15", "14:30 1500", "7.8", "1,200 300")),
+    ],
+)
+def test_a_number_in_groups_is_kept_in_one_piece(written, whole):
+    assert left_to_right_pieces(f"الرقم:{written} الآن")[1::2] == [written] * whole
 
 
 def test_the_file_loads_nothing(sample):

@@ -17,12 +17,14 @@ from microsumm.brief_report import Brief
 from microsumm.render import maps
 from microsumm.render.brief import PLACES_HEADING
 from microsumm.render.brief_sheet import Entry, Sheet
-from microsumm.render.html import direction, left_to_right_pieces
+from microsumm.render.direction import direction, left_to_right_pieces
 from microsumm.render.inert import one_line
 from microsumm.render.map_picture import map_png
 
 _QUIET, _WARN = RGBColor(0x5A, 0x64, 0x70), RGBColor(0x8F, 0x4A, 0x00)
 _PROPERTIES = "docProps/core.xml"
+# Groups of Arabic-Indic digits would run from the right without a mark after each.
+_AROUND_GROUPS = re.compile(r"^|$|(?<=[\u0660-\u0669])(?!\d)")
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _LONGEST_PROPERTY = 255
 
@@ -123,7 +125,7 @@ def _write(paragraph: Paragraph, text: str, *, bold: bool = False, quiet: bool =
     # Every second piece is a link or a phone number, which keeps its direction.
     for place, piece in enumerate(left_to_right_pieces(_safe(text))):
         guarded = right_to_left and place % 2 == 1
-        run = paragraph.add_run(f"\u200e{piece}\u200e" if guarded else piece)
+        run = paragraph.add_run(_AROUND_GROUPS.sub("\u200e", piece) if guarded else piece)
         run.bold, run.font.rtl = bold or None, (right_to_left and not guarded) or None
         if quiet:
             run.font.color.rgb, run.font.size = _QUIET, Pt(8)

@@ -29,7 +29,11 @@ _MARGIN = 7.0
 _MOST_TICKS = 6
 _MOST_LANES = 6
 _DOT_WIDTH = 1.0
-_LABEL_CHARACTERS = 21
+HISTORY_WIDTH = 128
+"""In pixels, as is the room that a character of a label takes in a wide font."""
+_CHARACTER_WIDTH, _LABEL_GAP = 7, 4
+_PHONE_WIDTH = 288
+_LONGEST_IN_FULL = 99_999
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,16 @@ class VolumeChart:
     dots: list[Mark[Post]]
     """`y` is the lane, from 0."""
     ticks: list[Mark[str]]
+    """`y` is 1 where a phone has no room for the label."""
+
+
+@dataclass(frozen=True)
+class HistoryChart:
+    """Across is in pixels here."""
+
+    bars: list[Mark[Reading]]
+    """`y` is the share of the highest."""
+    labels: list[Mark[tuple[Reading, str]]]
 
 
 def day(time: datetime, *, year: bool = False) -> str:
@@ -92,7 +106,7 @@ def volume(counts: Sequence[tuple[datetime, int]], posts: Sequence[Post]) -> Vol
             if n
         ],
         dots=[Mark(x, lane, posts[n]) for (x, n), lane in zip(timed, lanes, strict=True)],
-        ticks=[Mark(across(time), 0, label) for time, label in _ticks(start, span)],
+        ticks=_thinned([Mark(across(time), 0, label) for time, label in _ticks(start, span)]),
     )
 
 
@@ -151,27 +165,51 @@ def _ticks(start: datetime, span: timedelta) -> list[tuple[datetime, str]]:
     return ticks
 
 
-def history(figure: Figure) -> list[Mark[tuple[Reading, str]]]:
-    """A bar for each value, in the order of first report, with a label where there is room."""
+def _thinned(ticks: list[Mark[str]]) -> list[Mark[str]]:
+    """Days keep their labels before hours do."""
+    taken: list[tuple[float, float]] = []
+    for tick in sorted(ticks, key=lambda tick: ":" in tick.of):
+        end = tick.x + 100 * (len(tick.of) * _CHARACTER_WIDTH + _LABEL_GAP) / _PHONE_WIDTH
+        if end <= 100 and all(end <= start or stop <= tick.x for start, stop in taken):
+            taken.append((tick.x, end))
+    return [Mark(tick.x, tick.x not in dict(taken), tick.of) for tick in ticks]
+
+
+def history(figure: Figure) -> HistoryChart:
+    """A bar for each value, in the order of first report. Labels go where there is room: first to
+    the current value, then to the highest, then to the others in order."""
     readings = figure.history
     highest = max(reading.value for reading in readings) or 1
-    labels = [_short(reading.value) for reading in readings]
-    roomy = len(labels) * max(3, *map(len, labels)) <= _LABEL_CHARACTERS
-    return [
-        Mark(
-            100 * (place + 0.5) / len(readings),
-            reading.value / highest,
-            (reading, label if roomy or reading.status == "current" else ""),
-        )
-        for place, (reading, label) in enumerate(zip(readings, labels, strict=True))
+    bars = [
+        Mark(HISTORY_WIDTH * (place + 0.5) / len(readings), reading.value / highest, reading)
+        for place, reading in enumerate(readings)
     ]
+    names = _distinct_names([reading.value for reading in readings])
+    labels, taken = [], list[tuple[float, float]]()
+    for bar in sorted(bars, key=lambda bar: (bar.of.status != "current", bar.y < 1)):
+        name = names[bar.of.value]
+        half = len(name) * _CHARACTER_WIDTH / 2
+        x = min(max(bar.x, half), HISTORY_WIDTH - half)
+        if all(abs(x - other) >= half + reach + _LABEL_GAP for other, reach in taken):
+            taken.append((x, half))
+            labels.append(Mark(x, 0, (bar.of, name)))
+    return HistoryChart(bars, sorted(labels, key=lambda label: label.x))
 
 
-def _short(value: float) -> str:
-    for unit, letter in ((10**6, "M"), (10**3, "k")):
-        if value >= unit:
-            return f"{round(value / unit, 1 if value < 10 * unit else 0):g}{letter}"
-    return str(value)
+def _distinct_names(values: Sequence[float]) -> dict[float, str]:
+    """Large values are shortened, but never so far that two read alike."""
+    for digits in range(3, 18):
+        names = {value: _short(value, digits) for value in values}
+        if len(set(names.values())) == len(names):
+            break
+    return names
+
+
+def _short(value: float, digits: int) -> str:
+    if value <= _LONGEST_IN_FULL:
+        return f"{value:,}"
+    unit, letter = (10**6, "M") if value >= 10**6 else (10**3, "k")
+    return f"{float(f'{value:.{digits}g}') / unit:,.15g}{letter}"
 
 
 def front(summaries: Sequence["FrontSummary"]) -> list[Mark[int]]:

@@ -1,23 +1,16 @@
 """HTML, as one file to forward or a piece of a notebook. It has no script and loads nothing."""
 
 import re
-import unicodedata
 import zlib
-from collections import Counter
 
 import jinja2
 
 from microsumm.render import charts, maps, outline
+from microsumm.render.direction import direction, is_address, left_to_right_pieces
 from microsumm.render.inert import visible, web_link
 from microsumm.summary import Summary
-from microsumm.text.clean import LINK, MENTION
 from microsumm.types import SECTIONS
 
-_LINK_OR_MENTION = re.compile(f"{LINK}|{MENTION}")
-# Among Arabic letters, a browser would show 0800-123-456 as 456-123-0800.
-_PHONE_NUMBER = r"(?<![\w.,:/])\+?[0-9]{1,4}(?:-[0-9]+|(?: [0-9]{2,}){2})(?:[- ][0-9]{2,})*"
-_LEFT_TO_RIGHT = re.compile(f"({LINK}|{MENTION}|{_PHONE_NUMBER})")
-left_to_right_pieces = _LEFT_TO_RIGHT.split
 _BETWEEN_EMBEDDINGS = re.compile(r"[^\u202a-\u202c\u2066-\u2069]+")
 
 
@@ -41,12 +34,6 @@ def _readable(text: str) -> str:
     return _BETWEEN_EMBEDDINGS.sub(lambda found: visible(found[0]), text)
 
 
-def direction(text: str) -> str:
-    """That of most letters. Browsers go by the first, which is wrong after "RT @name:"."""
-    kinds = Counter(map(unicodedata.bidirectional, _LINK_OR_MENTION.sub("", text)))
-    return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"
-
-
 templates = jinja2.Environment(
     loader=jinja2.PackageLoader("microsumm.render"),
     autoescape=True,
@@ -60,6 +47,7 @@ templates.globals.update(charts=charts, maps=maps, outline=outline)
 templates.filters.update(
     compact=lambda text: "\n".join(filter(str.strip, text.strip().split("\n"))),
     direction=direction,
+    is_address=is_address,
     number="{:,}".format,
     pieces=left_to_right_pieces,
     readable=_readable,

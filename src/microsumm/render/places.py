@@ -9,7 +9,7 @@ from microsumm.render.inert import one_line
 from microsumm.types import SECTIONS, Figure, Place
 
 CREDIT = "Places from GeoNames (CC BY 4.0)."
-_DETAILED, _NAMED = 20, 100
+_DETAILED, NAMED = 20, 100
 _MENTIONS = '"mentions": null'
 
 
@@ -39,8 +39,8 @@ def facts(place: Place) -> list[str]:
 
 
 def names(places: list[Place]) -> list[str]:
-    more = [f"and {len(places) - _NAMED:,} more"] if places[_NAMED:] else []
-    return [f"{place.name} ({place.size:,})" for place in places[:_NAMED]] + more
+    more = [f"and {len(places) - NAMED:,} more"] if places[NAMED:] else []
+    return [f"{place.name} ({place.size:,})" for place in places[:NAMED]] + more
 
 
 def backing(figure: Figure) -> str:
