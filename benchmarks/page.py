@@ -1,6 +1,5 @@
 """The page: a change of a control against the whole command, and twenty requests at once."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,16 +17,9 @@ import microsumm
 from benchmarks.harness import command, print_table
 from benchmarks.synthetic import synthetic_event
 
-CHROMIUM = shutil.which("chromium")
 POSTS = 10_000
 AT_ONCE = 20
 
-_OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-]
 # Each value is new to the server, so no answer comes from its memory of recent summaries.
 _CHANGES: dict[str, list[dict[str, Any]]] = {
     "length": [{"k": k} for k in (15, 18, 21, 22, 25)],
@@ -38,14 +30,6 @@ _CHANGES: dict[str, list[dict[str, Any]]] = {
     "pin": [{"pin": [index]} for index in range(5)],
     "drop": [{"drop": [index]} for index in range(5)],
 }
-
-
-@contextmanager
-def chromium() -> Iterator[Any]:
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
 
 
 @contextmanager

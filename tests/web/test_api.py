@@ -55,6 +55,36 @@ def test_settings_mean_what_they_do_in_python(client, sample, settings, format):
     assert summary(client, id, **settings, format=format).text == expected
 
 
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("brief", {"words": 60, "title": "Flood", "timezone": "Asia/Tokyo", "pin": [1]}),
+        ("themes", {"n": 3, "by": "author", "drop": [0]}),
+        ("places", {"k": 1, "query": "flood"}),
+    ],
+)
+def test_the_other_results_are_those_of_python(client, sample, kind, settings):
+    posts = list(csv.DictReader(sample.read_text("utf-8").splitlines()))
+    id = upload(client, sample.read_bytes(), sample.name).json()["id"]
+    expected = getattr(microsumm, kind)(posts, **settings)
+    of_posts = client.post(f"/api/{kind}", json=settings | {"posts": posts})
+    assert of_posts.text == expected.render("json")
+    of_source = client.post(f"/api/sources/{id}/{kind}", json=settings | {"format": "markdown"})
+    assert of_source.text == expected.render("markdown")
+
+
+def test_a_theme_narrows_a_summary_to_all_its_posts(client):
+    among = {"n": 3, "since": "2026-03-10T20:00"}
+    for theme in client.post("/api/sources/sample/themes", json=among).json()["themes"]:
+        chosen = {"post": theme["members"][-1], "among": among}
+        answer = summary(client, "sample", theme=chosen, since=among["since"], k=99, method="lsa")
+        posts = answer.json()["posts"]
+        assert {post["index"] for post in posts} <= set(theme["members"])
+        assert sum(post["support"] for post in posts) == theme["size"]
+        assert answer.json()["scope"]["theme"] == theme["label"]
+    assert "Choose another" in summary(client, "sample", theme={"post": 999}).json()["detail"]
+
+
 def test_the_sample_says_that_it_is_invented(client):
     assert "invented" in summary(client, "sample").json()["notices"][0]
 
@@ -150,7 +180,7 @@ def test_the_page_answers_while_programs_keep_every_worker_busy(client, plugin):
         try:
             assert plugin.started.wait(60)
             assert client.get("/").is_success
-            assert client.post("/view/sample", json={}, headers={"X-Job": "a"}).is_success
+            assert client.post("/page/sample/view", json={}, headers={"X-Job": "a"}).is_success
             assert not any(request.done() for request in waiting)
         finally:
             plugin.release.set()

@@ -109,9 +109,38 @@ def test_options_that_reach_files_or_downloads_are_refused_and_not_offered(clien
     for method, name in local:
         assert name not in [option["name"] for option in offered[method]]
         settings = {"method": method.upper(), "options": {name.replace("_", "-"): str(tmp_path)}}
-        for path, posts in (("/api/summarize", BODY), ("/view/sample", {})):
-            detail = client.post(path, json=posts | settings).json()["detail"]
-            assert "only the command and Python accept it" in detail
+        for refusal in refusals(client, settings):
+            assert "only the command and Python accept it" in refusal
+
+
+def refusals(client, settings, view="posts"):
+    """Of the API, of the page's view and of its download."""
+    route = "summarize" if view == "posts" else view
+    asked = {"view": view, "settings": settings}
+    answers = [
+        client.post(f"/api/{route}", json=BODY | settings).json(),
+        client.post("/page/sample/view", json=asked).json(),
+        client.post("/page/sample/download", json=asked | {"format": "json"}).json(),
+    ]
+    return [answer.get("detail") or answer["refusal"] for answer in answers]
+
+
+@pytest.mark.parametrize("view", ["brief", "posts", "themes", "places"])
+@pytest.mark.parametrize("field", ["writer", "writer_model", "encoder", "since_brief"])
+def test_no_request_sets_a_writer_or_an_encoder(client, view, field):
+    for refusal in refusals(client, {field: "local"}, view):
+        assert f"Unknown field '{field}'" in refusal
+
+
+def test_no_request_names_a_method_by_its_module(client, tmp_path, monkeypatch):
+    (tmp_path / "own_method.py").write_text("from microsumm.methods.lsa import *")
+    monkeypatch.syspath_prepend(tmp_path)
+    named = "own_method:Lsa"
+    for settings in ({"method": named}, {"method": "voting", "options": {"base": named}}):
+        assert all(refusals(client, settings))
+    compared = client.post("/page/sample/view", json={"view": "posts", "compare": [named]})
+    assert "Unknown method" in compared.json()["report"]
+    assert "own_method" not in sys.modules
 
 
 def test_of_a_list_of_choices_only_the_local_ones_are_refused(client, plugin):

@@ -39,5 +39,9 @@ class BriefRequest:
             from microsumm.briefing.writer import Writer
 
             writer = Writer(arguments["writer"], arguments["writer_model"])
-        zone = zone_named(arguments["timezone"] or "UTC")
-        return cls(ZoneInfo(zone) if isinstance(zone, str) else timezone(zone), earlier, writer)
+        return cls(shown_zone(arguments["timezone"]), earlier, writer)
+
+
+def shown_zone(name: str | None) -> tzinfo:
+    zone = zone_named(name or "UTC")
+    return ZoneInfo(zone) if isinstance(zone, str) else timezone(zone)

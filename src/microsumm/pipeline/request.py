@@ -38,6 +38,8 @@ class Request:
     theme: ThemePosts | None = None
     every: str | timedelta | None = None
     explain: bool = False
+    mapped: bool = True
+    """Whether an explained summary has the places too, which take time to find."""
     pin: Sequence[int] = ()
     drop: Sequence[int] = ()
     encoder: EncoderLike | None = None

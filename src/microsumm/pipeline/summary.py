@@ -56,6 +56,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
             )
             for a in selections[None].front
         )
+    mapped = request.explain and request.mapped
     report("Choosing posts", 1, 1)
     return Summary(
         method=request.method_name,
@@ -67,7 +68,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         front=front,
         notices=tuple(dict.fromkeys((*view.notices, *notices))),
         volume=view.volume if request.explain else (),
-        places=tuple(counted_places(view.side(allowed)).values()) if request.explain else (),
+        places=tuple(counted_places(view.side(allowed)).values()) if mapped else (),
     )
 
 

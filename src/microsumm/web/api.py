@@ -1,48 +1,60 @@
-"""The routes for programs. The page uses them too."""
+"""The routes for programs."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Request, Response
+from fastapi import APIRouter, File, HTTPException, Request, Response
 
 from microsumm.pipeline.api import prepare
-from microsumm.summary import Summary
-from microsumm.web.bodies import OfSource, Output, Summarize, Upload
+from microsumm.web import bodies
 from microsumm.web.context import NamedSource, Run, SourceId, Sources
+from microsumm.web.formats import MEDIA_TYPES, written
 from microsumm.web.methods import OfferedMethod, offered
-from microsumm.web.sources import SourceInfo
+from microsumm.web.snapshot import Snapshot
+from microsumm.web.sources import Source, SourceInfo, Store
 from microsumm.web.uploads import read_upload
+from microsumm.web.watching import Status
 from microsumm.web.work import Progress
 
 router = APIRouter(prefix="/api")
 
-_MEDIA_TYPES = {
-    "json": "application/json",
-    "html": "text/html",
-    "markdown": "text/markdown",
-    "csv": "text/csv",
-    "text": "text/plain",
-}
-_A_SUMMARY: dict[int | str, dict[str, Any]] = {
+_A_RESULT: dict[int | str, dict[str, Any]] = {
     200: {
-        "description": "What `microsumm summarize` writes in that format.",
-        "content": {media_type: {} for media_type in _MEDIA_TYPES.values()},
+        "description": "What the command writes in the `format` that was asked for.",
+        "content": {media_type: {} for media_type in MEDIA_TYPES.values()},
     }
 }
 
 
-def _written(summary: Summary, body: Output) -> Response:
-    return Response(body.picked(summary).render(body.format), media_type=_MEDIA_TYPES[body.format])
+def _of_posts(body: bodies.OfPosts) -> Response:
+    return written(body.answer(Snapshot(prepare(body.posts, **body.reading()))), body.format)
 
 
-@router.post("/summarize", responses=_A_SUMMARY)
-async def summarize(body: Summarize, run: Run) -> Response:
+def _of_source(body: bodies.OfSource, source: Source) -> Response:
+    return written(body.answer(source.snapshot(body.revision)), body.format)
+
+
+@router.post("/summarize", responses=_A_RESULT)
+async def summarize(body: bodies.Summarize, run: Run) -> Response:
     """Summarize the posts in the request. Nothing is kept."""
+    return await run(lambda: _of_posts(body))
 
-    def work() -> Response:
-        request = body.request(explain=body.explained)
-        return _written(prepare(body.posts, **body.reading()).answer(request), body)
 
-    return await run(work)
+@router.post("/brief", responses=_A_RESULT)
+async def brief(body: bodies.BriefOfPosts, run: Run) -> Response:
+    """Write the brief of the posts in the request. Nothing is kept."""
+    return await run(lambda: _of_posts(body))
+
+
+@router.post("/themes", responses=_A_RESULT)
+async def themes(body: bodies.ThemesOfPosts, run: Run) -> Response:
+    """Find the themes of the posts in the request. Nothing is kept."""
+    return await run(lambda: _of_posts(body))
+
+
+@router.post("/places", responses=_A_RESULT)
+async def places(body: bodies.PlacesOfPosts, run: Run) -> Response:
+    """Find the places that the posts in the request name. Nothing is kept."""
+    return await run(lambda: _of_posts(body))
 
 
 @router.get("/methods")
@@ -52,8 +64,8 @@ def methods() -> list[OfferedMethod]:
 
 
 @router.post("/sources", status_code=201)
-async def upload(body: Annotated[Upload, File()], library: Sources, run: Run) -> SourceInfo:
-    """Read files, remove them, and keep their posts in memory to summarize many times."""
+async def upload(body: Annotated[bodies.Upload, File()], library: Sources, run: Run) -> SourceInfo:
+    """Read files, remove them, and keep their posts in memory to ask about many times."""
     source = await run(lambda: read_upload(body))
     return source.describe(library.add(source))
 
@@ -76,16 +88,36 @@ def revision(source: NamedSource) -> str:
     return source.revision()
 
 
-@router.post("/sources/{id}/summary", responses=_A_SUMMARY)
-async def summarize_source(body: OfSource, source: NamedSource, run: Run) -> Response:
+@router.get("/sources/{id}/status")
+def status(source: NamedSource) -> Status:
+    """A store's last post and its watcher's last check, with a warning if either is late."""
+    if not isinstance(source, Store):
+        raise HTTPException(400, "Only a store of `microsumm watch` has a status.")
+    return source.status()
+
+
+@router.post("/sources/{id}/summary", responses=_A_RESULT)
+async def summarize_source(body: bodies.SummaryOfSource, source: NamedSource, run: Run) -> Response:
     """Summarize kept posts."""
+    return await run(lambda: _of_source(body, source))
 
-    def work() -> Response:
-        request = body.request(explain=body.explained)
-        summary = source.snapshot(body.revision).answer(request)
-        return _written(summary, body)
 
-    return await run(work)
+@router.post("/sources/{id}/brief", responses=_A_RESULT)
+async def brief_of_source(body: bodies.BriefOfSource, source: NamedSource, run: Run) -> Response:
+    """Write the brief of kept posts."""
+    return await run(lambda: _of_source(body, source))
+
+
+@router.post("/sources/{id}/themes", responses=_A_RESULT)
+async def themes_of_source(body: bodies.ThemesOfSource, source: NamedSource, run: Run) -> Response:
+    """Find the themes of kept posts."""
+    return await run(lambda: _of_source(body, source))
+
+
+@router.post("/sources/{id}/places", responses=_A_RESULT)
+async def places_of_source(body: bodies.PlacesOfSource, source: NamedSource, run: Run) -> Response:
+    """Find the places that kept posts name."""
+    return await run(lambda: _of_source(body, source))
 
 
 @router.get("/progress/{job}")

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
@@ -13,7 +14,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from microsumm.errors import MicrosummError
-from microsumm.web import api, page
+from microsumm.web import api, page, wording
 from microsumm.web.guard import Guard, refusal
 from microsumm.web.sources import Library, Source
 from microsumm.web.work import Workers
@@ -61,17 +62,18 @@ def run(app: FastAPI, listener: socket.socket) -> None:
 
 
 async def _say(request: Request, error: Exception) -> Response:
+    for_page = request.scope["path"].startswith("/page/")
     match error:
         case MicrosummError():
-            return refusal(400, str(error))
+            return refusal(400, wording.reworded(str(error)) if for_page else str(error))
         case RequestValidationError():
-            return refusal(422, _mistake(error.errors()[0]))
+            return refusal(422, _mistake(error.errors()[0], wording.quoted if for_page else str))
         case HTTPException():
             return refusal(error.status_code, error.detail)
     return refusal(500, "Something went wrong inside microsumm. The server's log has the details.")
 
 
-def _mistake(error: dict[str, Any]) -> str:
+def _mistake(error: dict[str, Any], called: Callable[[str], str]) -> str:
     if error["type"] == "json_invalid" or len(error["loc"]) < 2:
         return "The body must be a JSON object, sent as Content-Type: application/json."
     name = error["loc"][1]
@@ -80,4 +82,5 @@ def _mistake(error: dict[str, Any]) -> str:
     if error["type"] == "missing":
         return f"The request needs {name}."
     subject, _, rest = error["msg"].removeprefix("Value error, ").partition(" should ")
+    name = called(name)
     return f"{name} should {rest}." if rest else f"Cannot use {name}: {subject}."

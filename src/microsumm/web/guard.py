@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from microsumm.hosts import is_loopback
 from microsumm.web import limits
 
-UPLOAD_PATH = "/api/sources"
+UPLOAD_PATHS = ("/api/sources", "/page/upload")
 
 _HEADERS = {
     # The report that the API returns as HTML carries its styles inline.
@@ -99,7 +99,7 @@ def _names_loopback(host: str) -> bool:
 def _limited(request: Request, receive: Receive) -> Receive:
     """Refuse a body that is announced as too large unread, and any other once it becomes so."""
     content_type = request.headers.get("content-type", "")
-    uploads = request.scope["path"] == UPLOAD_PATH and content_type.startswith("multipart/")
+    uploads = request.scope["path"] in UPLOAD_PATHS and content_type.startswith("multipart/")
     most = limits.UPLOAD_BYTES if uploads else limits.JSON_BYTES
     announced, received = int(request.headers.get("content-length", 0)), 0
     too_large = HTTPException(

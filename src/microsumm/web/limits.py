@@ -23,4 +23,8 @@ REQUESTS_IN_HAND = 64
 
 KEPT_UPLOADS = 64
 KEPT_POSTS = 2_000_000
-KEPT_SUMMARIES = 16
+UNUSED_SECONDS = 12 * 3_600
+"""The page's uploads outlast a shift, but do not stay for the server's life."""
+KEPT_RESULTS = 16
+RECENT, HELD = 3, 4
+"""Revisions of a store: the latest, which pages may still show, and those of paused pages."""

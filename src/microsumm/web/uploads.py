@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
@@ -26,7 +27,7 @@ def title(names: list[str]) -> str:
     return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
 
 
-def read_upload(upload: Upload) -> Source:
+def read_upload(upload: Upload, worded: Callable[[str], str] = str) -> Source:
     with TemporaryDirectory(prefix="microsumm-") as temporary:
         folder = Path(temporary).resolve()
         # Messages name the user's files, not the place where the server had them.
@@ -44,7 +45,7 @@ def read_upload(upload: Upload) -> Source:
     table = replace(
         table,
         frame=table.frame.with_columns(pl.col("id", "source").str.replace(place.pattern, "")),
-        notices=tuple(place.sub("", notice) for notice in table.notices),
+        notices=tuple(worded(place.sub("", notice)) for notice in table.notices),
     )
     prepared = Prepared(table, keep_copies=upload.keep_copies)
     return fixed(title([path.name for path in paths]), prepared)

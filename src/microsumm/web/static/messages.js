@@ -1,30 +1,29 @@
-// What the page tells the reader. Messages name the command's flags; for an upload, those are fields.
+// What the page tells the reader. `actions` are buttons that offer a way on, by their labels.
 
-const FLAG = /--[a-z][a-z-]+/g;
-const reading = document.getElementById("reading");
+import { all, byId, make, setText } from "./dom.js";
 
-function fieldFor(flag) {
-  return reading.hidden ? null : reading.elements[flag.slice(2).replaceAll("-", "_")];
-}
-
-export function withFields(sentence) {
-  return sentence.replace(FLAG, (flag) => {
-    const label = fieldFor(flag)?.labels[0].firstElementChild.textContent;
-    return label ? `“${label}”` : flag;
-  });
+function fill(box, sentence, actions) {
+  if (box.contains(document.activeElement)) byId("main").focus({ preventScroll: true });
+  for (const button of all("button", box)) button.remove();
+  box.hidden = !sentence;
+  setText(box.firstElementChild, sentence);
+  for (const [label, act] of Object.entries(actions)) {
+    if (!act) continue;
+    const onclick = () => {
+      fill(box, "", {});
+      act();
+    };
+    box.append(make("button", { onclick }, label));
+  }
 }
 
 /** For screen readers only. */
-export function say(sentence) {
-  document.getElementById("status").textContent = sentence;
-}
+export const say = (sentence) => setText(byId("status"), sentence);
 
-export function complain(sentence) {
-  document.getElementById("error").textContent = withFields(sentence);
-}
+export const complain = (sentence, actions = {}) => fill(byId("error"), sentence, actions);
 
-export function offerReading(refusal) {
-  reading.hidden = false;
-  reading.firstElementChild.open = true;
-  fieldFor(refusal.match(FLAG)?.[0] ?? "")?.focus();
+/** It stays until the reader does something else. */
+export function note(sentence, actions = {}) {
+  fill(byId("note"), sentence, { ...actions, OK: () => {} });
+  if (sentence) say(sentence);
 }
