@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from matplotlib.path import Path
 
-from benchmarks.page import CHROMIUM, chromium
+from benchmarks.browsers import BROWSERS, launched
 from microsumm import Place, Places
 from microsumm.render.maps import lay_out
 from microsumm.result import InputCounts
@@ -56,7 +56,7 @@ def test_the_frame_is_fitted_to_the_event():
     assert map.beyond == 1
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on the PATH")
+@pytest.mark.skipif(BROWSERS["chromium"] is None, reason="needs chromium on the PATH")
 def test_labels_do_not_collide_at_any_width():
     rng = random.Random(0)
     names = [
@@ -72,7 +72,7 @@ def test_labels_do_not_collide_at_any_width():
         for rank in range(1, 90)
     ]
     html = Places(places, input=InputCounts(9, 9, 0)).render("html")
-    with chromium() as browser:
+    with launched("chromium") as browser:
         page = browser.new_page()
         page.set_content(html)
         for width in (1200, 600, 360):

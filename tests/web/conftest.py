@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 import httpx
 import pytest
 
-from benchmarks.page import CHROMIUM, chromium
+from benchmarks.browsers import BROWSERS, launched
 from microsumm import registry
 from microsumm.methods import Method, option
-from microsumm.progress import report
+from microsumm.progress import report, track
 from microsumm.types import Selection
 from microsumm.web import address, methods
 from microsumm.web.app import create_app, create_server
@@ -68,10 +68,11 @@ def plugin(monkeypatch):
 
         def select(self, corpus, budget, rng):
             try:
-                while not events.release.is_set():
-                    report("Being patient", 1, 4)
-                    events.started.set()
-                    time.sleep(0.01)
+                for _ in track(range(1), "Starting"):
+                    while not events.release.is_set():
+                        report("Being patient", 1, 4)
+                        events.started.set()
+                        time.sleep(0.01)
                 return Selection([])
             finally:
                 events.ended.set()
@@ -85,10 +86,15 @@ def plugin(monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("needs chromium on the PATH")
-    with chromium() as browser:
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request, downloads):
+    if BROWSERS[request.param] is None:
+        pytest.skip(f"needs {request.param} on the PATH")
+    with launched(request.param, downloads_path=downloads) as browser:
         yield browser
 
 
@@ -97,14 +103,13 @@ def page(browser):
     """Fails the test if a script fails, a dialog opens or anything is asked of another host."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=15_000)
     faults = []
-    own = ("http://127.0.0.1:", "blob:", "file:", "data:")
+    own = ("http://127.0.0.1:", "blob:", "file:", "data:", "about:")
     with browser.new_context() as context:
-        page = context.new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
-        page.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
-        yield page
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
+        context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))
+        yield context.new_page()
     assert not faults
