@@ -34,7 +34,7 @@ def test_west_texas_with_a_model_of_other_events(labelled, shared):
     for words in ("254-202-1100", "under evacuation", "to 14"):
         assert sum(words in text for text in summary.texts) == 1
     labels = texas.labels["informative"][[post.index for post in summary.posts]]
-    assert fmean(labels) >= 0.8
+    assert fmean(labels) >= 0.85
 
 
 def test_the_bundled_weights_without_an_event_are_those_of_the_other_three(summarized):
@@ -48,7 +48,7 @@ def test_rouge_on_unseen_events_is_above_the_best_peers(summarized):
         texts = microsumm.summarize(event.texts, event.length, Digest().unseen(event.name)).texts
         return Scorer(event.references).score(texts, ["rouge-2"])["rouge-2"]["f1"]
 
-    assert fmean(map(f1, summarized)) > 0.204  # That of lsa.
+    assert fmean(map(f1, summarized)) > 0.215
 
 
 def test_the_model_knows_its_events_and_none_is_among_the_labelled_ones(labelled, summarized):

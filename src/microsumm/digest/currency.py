@@ -9,8 +9,8 @@ from microsumm.corpus.repeats import compare
 from microsumm.digest.evidence import Evidence
 from microsumm.types import Floats, Ints, Mask
 
-# A later wording of a line replaces it unless it reads this much worse, as when it is cut off.
-_MIN_SCORE_SHARE = 0.6
+# A later wording of a line replaces it unless it reads this much worse: cut off, or a reply.
+_MIN_SCORE_SHARE = 0.75
 # No state changes more often than this in earnest, and opposed posts can lead round in a circle.
 _MAX_CHANGES = 6
 

@@ -23,7 +23,7 @@ _MET_SHARE = 0.3
 _MAX_PLACES = 3
 # A notice that nothing ties to the event may be another town's, or the one that matters most. It
 # is sure of a line where there are ten, and in a shorter digest comes last.
-_MIN_LINES_FOR_DETACHED, _DOUBTED = 10, 0.01
+_MIN_LINES_FOR_DETACHED, _DOUBTED = 10, 0.001
 # A long timeline would take quadratic time. Older lines still count as covered.
 _KNOWN_COMPARED = 60
 

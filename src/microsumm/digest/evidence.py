@@ -26,8 +26,8 @@ from microsumm.types import SECTIONS, Floats, Ints, Mask
 
 MAX_POSTS = 20_000
 """The most distinct posts that are examined closely."""
-CUT_OFF = 0.55
-"""What is left of a cut-off post's score. Without it 6 lines in 20 are cut off, not 1.4."""
+CUT_OFF = 0.4
+"""What is left of a cut-off post's score. With it, 1.4 lines in 20 are cut off."""
 # A post's score by its probability of informing, with straight lines between.
 _PROBABILITIES, _SCORES = (0, 0.4, 0.6, 0.8, 1), (0, 0.1, 0.3, 0.85, 1)
 # A warning missed is worse than a weak line, so a post is worth reading from this probability on.

@@ -30,7 +30,7 @@ _STORY_POSTS = 1_500
 # What a story counts for that no other post tells.
 _LONE_STORY = 0.2
 # Counting stories adds 4 key facts in 100.
-_STORY_POWER = 0.3
+_STORY_POWER = 0.5
 
 
 def term_weights(corpus: Corpus) -> Floats:

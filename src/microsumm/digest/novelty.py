@@ -30,7 +30,7 @@ class Novelty:
         self._outdated, self._same_figure = np.zeros((2, size), dtype=bool)
         self.similar, self.repeats = np.zeros((2, size), dtype=bool)
 
-    def by_cosine(self, limits: tuple[float, float]) -> Floats:
+    def by_cosine(self, limits: Floats) -> Floats:
         """From 1 to nearly 0, as a post's cosine with the nearest line goes between the limits.
 
         It has no idf: to a reader, the event's name over again is repetition too.
