@@ -1,8 +1,10 @@
-"""Make a method take a shortlist on an input that it could take whole."""
+"""Make a method take a shortlist, or a sample, of an input that it could take whole."""
 
 import numpy as np
+import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.strata import Strata
 from microsumm.methods import Budget, Method
 from microsumm.types import Ints, Selection
 
@@ -10,10 +12,18 @@ from microsumm.types import Ints, Selection
 class Limited(Method, frozen=True):
     method: Method
     most: int
+    sampled: bool = False
 
     @property
     def with_figures(self) -> bool:
         return self.method.with_figures
+
+    @property
+    def whole_up_to(self) -> int:
+        return self.most if self.sampled else self.method.whole_up_to
+
+    def screen(self, posts: pl.DataFrame) -> Strata:
+        return self.method.screen(posts)
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         return self.method.select(corpus, budget, rng)

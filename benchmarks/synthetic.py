@@ -34,7 +34,7 @@ _FIGURE_REPORTS = [
     for state in ("are missing", "still missing")
 ]
 # Two dozen reports should not outweigh thousands, so no real post is to count the missing.
-_MISSING = "(?i)missing|accounted for|desaparec|disparu|dispers|مفقود"
+_MISSING = "(?i)missing|accounted|desaparec|disparu|dispers|hilang|nawawala|مفقود"
 _NEW_SHARE = 0.6
 _START = datetime(2026, 5, 1, tzinfo=UTC)
 _SECONDS = 5 * 86_400

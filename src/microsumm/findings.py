@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 from propcache import cached_property
 
 from microsumm.corpus import Corpus
-from microsumm.corpus.corpus import Whole
+from microsumm.corpus.corpus import weights_of
 from microsumm.topics.find import Grouping, find_themes
 from microsumm.types import Figure
 
@@ -18,15 +19,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Survey:
-    """What is known of a large input, of which only a shortlist is at hand."""
+    """What is known of a large input, of which only a shortlist or a sample is at hand."""
 
     used: int
     """Its posts, copies included."""
-    counts: Whole | None
-    """Its word counts, unless the shortlist's own are to serve."""
-    claims: pl.DataFrame
-    sample: pl.Series
-    """Texts from all over it."""
+    claims: pl.DataFrame | None = None
+    sample: pl.Series | None = None
+    """Texts from all over it. Where the posts at hand have weights, neither is needed."""
     volume: tuple[tuple[datetime, int], ...] = ()
 
 
@@ -52,7 +51,7 @@ class Findings:
         from microsumm.figures import find_claims
 
         if self.wider is None:
-            return find_claims(self.posts)
+            return find_claims(self.posts.with_columns(support=weights_of(self.posts).round()))
         return self.wider.claims.filter(pl.col("index").is_in(self.posts["index"].implode()))
 
     @cached_property
@@ -61,9 +60,24 @@ class Findings:
 
         if self.event:
             return self.event.figures
+        return key_figures(self.all_claims, self.sample)
+
+    @property
+    def all_claims(self) -> pl.DataFrame:
+        """With those of posts that are not at hand, if they are known."""
+        return self.survey.claims if self.survey and self.survey.claims is not None else self.claims
+
+    @cached_property
+    def sample(self) -> pl.Series:
+        """The texts of all posts, or of a fair sample."""
         if self.survey is None:
-            return key_figures(self.claims, self.posts["text"])
-        return key_figures(self.survey.claims, self.survey.sample)
+            return self.posts["text"]
+        if self.survey.sample is not None:
+            return self.survey.sample
+        passed = weights_of(self.posts).cumsum()
+        return self.posts["text"].gather(
+            passed.searchsorted(np.linspace(0, passed[-1], len(passed)))
+        )
 
     @cached_property
     def unread_notice(self) -> str | None:

@@ -30,7 +30,7 @@ OWN_COLUMNS = frozenset(
     (
         *POST_SCHEMA,
         *"version original private deleted written zone skip line replaces fingerprint".split(),
-        *"key repost cut_off support first_time first_index row rows group stands".split(),
+        *"key repost cut_off support first_time chance table row rows group".split(),
         *"section period reason stands_for similar superseded_by".split(),
     )
 )

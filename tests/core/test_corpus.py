@@ -7,7 +7,6 @@ import pytest
 
 from microsumm.corpus import Corpus, tokens
 from microsumm.corpus.copies import merge_copies
-from microsumm.corpus.tally import Tally
 from microsumm.text import chunks, language
 from microsumm.text.clean import ALREADY_NORMAL, fold
 from microsumm.text.tagger import tag_words
@@ -124,9 +123,8 @@ def test_chunks_do_not_change_the_tokens(monkeypatch):
 
 def test_a_part_sees_the_counts_of_the_whole():
     texts = [f"river level {i % 4} at gauge {i}" for i in range(20)]
-    whole, halves = Corpus.from_texts(texts), [texts[:10], texts[10:]]
-    tally = Tally.sum([Tally.of(Corpus.from_texts(half)) for half in halves])
-    part = Corpus(whole.posts[:3], whole=tally)
+    whole = Corpus.from_texts(texts)
+    part = Corpus(whole.posts[:3], whole=whole)
     assert np.allclose(np.sort(part.tfidf[[1]].data), np.sort(whole.tfidf[[1]].data))
 
 

@@ -18,7 +18,12 @@ from microsumm.progress import listening
 from microsumm.registry import create_method
 
 WHOLE = "Engineers say the north embankment will hold through the night if the rain stops by ten"
-SHORT = Limited(create_method("lsa"), 60)
+SHORT = Limited(create_method("lsa"), 60, sampled=True)
+
+
+@pytest.fixture(autouse=True)
+def a_share_for_each_file(monkeypatch):
+    monkeypatch.setattr("microsumm.distributed.cluster._SHARE_BYTES", 1)
 
 
 @pytest.fixture(scope="module")
@@ -99,20 +104,25 @@ def folder(tmp_path_factory):
         {"method": "sumbasic", "words": 60},
         {"method": "luhn", "query": "embankment", "explain": True},
         {"method": "mead", "every": "6h", "k": 2, "since": "2026-05-01T09:00"},
+        {"pin": [700], "drop": [3, 99_999]},
+        {"method": Limited(create_method("digest"), 60, sampled=True), "pin": [700], "drop": [3]},
     ],
-    ids=str,
+    ids=lambda options: " ".join(options),
 )
-def test_files_that_fit_the_shortlist_give_the_result_of_one_machine(client, folder, options):
+def test_a_cluster_gives_the_result_of_one_machine(client, folder, options):
     alone = microsumm.summarize(folder, **options)
     assert microsumm.summarize(folder, scheduler=client, **options) == alone
 
 
-def test_shortlists_are_scored_with_the_counts_of_all_files(client, folder):
-    exact = microsumm.summarize(folder, 5, "lsa")
-    shared = microsumm.summarize(folder, 5, SHORT, scheduler=client)
-    assert any("shortlist" in notice for notice in shared.notices)
-    assert shared.input == exact.input
-    assert shared.posts == exact.posts
+def test_a_cluster_gives_the_notices_of_one_machine(client, tmp_path):
+    (tmp_path / "1.jsonl").write_text('{"text": "Dam holds", "time": "soon"}\n{"text": \n')
+    (tmp_path / "2.csv").write_text("text,likes\nRoad closed,1\n,2\n")
+    (tmp_path / "README.md").write_text("Posts about the flood")
+    for method in ("lsa", Limited(create_method("lsa"), 1, sampled=True)):
+        notices = microsumm.summarize(tmp_path, 1, method, scheduler=client).notices
+        assert notices == microsumm.summarize(tmp_path, 1, method).notices
+        for word in ("broken", "unreadable", "Left out", "Skipped"):
+            assert word in " ".join(notices)
 
 
 def test_a_post_is_joined_by_its_cut_off_copies_from_other_files(client, folder):
@@ -142,7 +152,7 @@ def test_a_worker_that_is_killed_part_way_changes_nothing(cluster, folder):
     killed = []
 
     def kill_a_worker_that_holds_results(label, done, total):
-        if label == "Counting words" and done == total and not killed:
+        if label == "Screening posts" and done == total and not killed:
             held = client.run(lambda dask_worker: (len(dask_worker.data), os.getpid()))
             killed.append(max(held.values()))
             os.kill(killed[0][1], signal.SIGKILL)
@@ -169,25 +179,6 @@ def test_errors_on_workers_reach_the_user_as_they_are(client, folder):
         microsumm.summarize(folder, scheduler=client, since="2030-01-01")
     with pytest.raises(microsumm.OptionError, match="reads files"):
         microsumm.summarize(["a post"], scheduler=client)
-
-
-def test_themes_are_estimated_from_a_sample(cluster, tmp_path, monkeypatch):
-    rng = random.Random(0)
-    subjects = ["bus strike drivers"] * 900 + ["water price rise"] * 300
-    texts = [f"{subject} {rng.random()}" for subject in subjects] + ["RT @a: Cat elected"] * 600
-    rng.shuffle(texts)
-    for part in range(3):
-        pl.DataFrame({"text": texts[part::3]}).write_csv(tmp_path / f"{part}.csv")
-    assert [t.size for t in microsumm.themes(tmp_path, scheduler=cluster[0]).themes] == [
-        900,
-        600,
-        300,
-    ]
-    monkeypatch.setattr("microsumm.pipeline.cluster._ROOM_WITHOUT_LIMIT", 250)
-    found = microsumm.themes(tmp_path, scheduler=cluster[0])
-    assert [theme.size for theme in found.themes] == pytest.approx([900, 600, 300], abs=80)
-    assert found.themes[1].size == 600
-    assert "estimated from a random" in found.notices[-1]
 
 
 def test_places_and_the_place_filter_agree_with_one_machine(client, tmp_path):

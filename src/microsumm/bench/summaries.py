@@ -66,7 +66,7 @@ def _from_table(content: bytes, path: Path, options: ReadOptions) -> list[str]:
     if all(part.refusal for part in found):
         raise InputError(found[0].refusal)
     # Not settled: a post may be there twice, as a figure's source and in its own right.
-    posts = parts.numbered(found, without=()).filter(deleted=False)
+    posts = parts.numbered(found).filter(deleted=False)
     if (figure := columns.find(posts.columns, "figure")) and columns.find(posts.columns, "status"):
         posts = posts.filter(posts[figure].is_null())
     # The apostrophe kept a spreadsheet from taking the post for a formula.

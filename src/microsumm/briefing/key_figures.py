@@ -18,7 +18,7 @@ def checkable(findings: Findings, private: pl.Series) -> tuple[Figure, ...]:
     figures, event = findings.figures[:MOST_FIGURES], findings.event or findings
     if not figures:
         return ()
-    claims = event.survey.claims if event.survey else event.claims
+    claims = event.all_claims
     # A figure also quotes posts that are outside a shortlist or a place.
     quoted = [post for figure in figures for reading in figure.history for post in reading.posts]
     corpus = Corpus.from_texts([post.text for post in quoted], keep_copies=True)

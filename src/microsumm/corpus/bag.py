@@ -106,11 +106,22 @@ def pair_matrix(terms: Tokens) -> tuple[csr_array, pl.Series]:
     return count_matrix(features, offsets, len(distinct)), pl.Series(distinct)
 
 
-def own_counts(matrix: csr_array, keys: pl.Series, support: Floats) -> pl.DataFrame:
-    weights = np.repeat(support, np.diff(matrix.indptr))
-    columns = (weights, None, weights * matrix.data)
-    counts = [np.bincount(matrix.indices, w, len(keys)).astype(np.uint32) for w in columns]
-    return pl.DataFrame({"key": keys, **dict(zip(COUNT_COLUMNS, counts, strict=True))})
+def own_counts(
+    matrix: csr_array, keys: pl.Series, support: Floats, chances: Floats
+) -> pl.DataFrame:
+    presence = with_values(matrix, np.ones(matrix.nnz))
+
+    def counted(weights: Floats) -> Floats:
+        return np.array(
+            [support * weights @ presence, weights @ presence, support * weights @ matrix]
+        )
+
+    counts = counted(np.ones(len(support)))
+    if (chances < 1).any():
+        # What only one post of a sample has is most likely in no other, as Good and Turing found.
+        counts += (counted(1 / chances) - counts) * (1 - 1 / counts[1].clip(min=1))
+    columns = zip(COUNT_COLUMNS, counts.round().astype(np.uint32), strict=True)
+    return pl.DataFrame({"key": keys, **dict(columns)})
 
 
 def counts_within(own: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypeVar, TypeVarTuple
+from typing import Any, Literal, TypeVar, TypeVarTuple
 
 import numpy as np
 import polars as pl
@@ -16,29 +16,29 @@ from microsumm.corpus.tokens import Tokens, stem, tokenize
 from microsumm.text.clean import word_counts
 from microsumm.text.language import post_languages
 from microsumm.text.tagger import tag_words
-from microsumm.types import POST_SCHEMA, Floats, Ints
+from microsumm.types import POST_SCHEMA, Floats, Ints, Mask
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 Feature = Literal["terms", "pairs"]
 
 
-class Whole(Protocol):
-    """The counts of a larger input that a corpus is part of."""
+def weights_of(posts: pl.DataFrame) -> Floats:
+    """How many input posts each stands for: its copies, and in a sample those not drawn."""
+    return posts["support"].to_numpy() / _chances(posts)
 
-    @property
-    def total(self) -> int: ...
-    @property
-    def total_distinct(self) -> int: ...
-    def counts(self, feature: Feature) -> pl.DataFrame: ...
+
+def _chances(posts: pl.DataFrame) -> Floats:
+    return posts["chance"].to_numpy() if "chance" in posts else np.ones(len(posts))
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
     posts: pl.DataFrame
     """A row for each distinct post: `POST_SCHEMA`, `support`, `first_time` (of its earliest
-    copy), its copy `key`, and whether it is a `repost` and `cut_off`."""
-    whole: Whole | None = None
+    copy), its copy `key`, and whether it is a `repost` and `cut_off`. In a sample of a large
+    input, also the `chance` that it had of being drawn."""
+    whole: "Corpus | None" = None
     """Supplies the word counts, if they are to be those of more posts than these."""
     parent: "Corpus | None" = None
     """The corpus that this one was taken from, whose tokens it reuses."""
@@ -58,7 +58,7 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.posts)
 
-    def take(self, rows: Ints | None = None, *, whole: Whole | None = None) -> "Corpus":
+    def take(self, rows: Ints | None = None, *, whole: "Corpus | None" = None) -> "Corpus":
         """Some rows, or all, not tokenized again. `whole=self` keeps this corpus's counts."""
         return Corpus(self.posts if rows is None else self.posts[rows], whole, self, rows)
 
@@ -90,13 +90,32 @@ class Corpus:
         return self.posts["support"].to_numpy().astype(float)
 
     @cached_property
-    def total(self) -> int:
-        """Posts in the whole input, copies included."""
-        return int(self.support.sum()) if self.whole is None else self.whole.total
+    def chances(self) -> Floats:
+        return _chances(self.posts)
 
     @property
+    def is_sample(self) -> bool:
+        return bool((self.chances < 1).any())
+
+    @cached_property
+    def weights(self) -> Floats:
+        return weights_of(self.posts)
+
+    def count(self, rows: Ints | Mask | None = None) -> int:
+        """The input posts that some rows, or all, stand for."""
+        return round((self.weights if rows is None else self.weights[rows]).sum())
+
+    def count_distinct(self, rows: Ints | Mask | None = None) -> int:
+        return round((1 / (self.chances if rows is None else self.chances[rows])).sum())
+
+    @cached_property
+    def total(self) -> int:
+        """Posts in the whole input, copies included."""
+        return self.count() if self.whole is None else self.whole.total
+
+    @cached_property
     def total_distinct(self) -> int:
-        return len(self) if self.whole is None else self.whole.total_distinct
+        return self.count_distinct() if self.whole is None else self.whole.total_distinct
 
     @cached_property
     def word_counts(self) -> Ints:
@@ -160,7 +179,7 @@ class Corpus:
             matrix, keys = getattr(self.parent, feature).matrix, self.parent.counts(feature)["key"]
         else:
             matrix, keys = count(self.content)
-        counts = bag.own_counts(matrix, keys, self.support)
+        counts = bag.own_counts(matrix, keys, self.support, self.chances)
         if self.whole is not None:
             counts = bag.counts_within(counts, self.whole.counts(feature))
         return Bag(matrix, counts)
@@ -181,7 +200,7 @@ class Corpus:
         """Okapi BM25 weights, with the usual k1 = 1.2 and b = 0.75."""
         counts, lengths = self.terms.matrix, self.content.lengths
         idf = np.log1p((self.total - self.terms.posts + 0.5) / (self.terms.posts + 0.5))
-        mean_length = max(np.average(lengths, weights=self.support), 1)
+        mean_length = max(np.average(lengths, weights=self.weights), 1)
         damping = np.repeat(1.2 * (0.25 + 0.75 * lengths / mean_length), np.diff(counts.indptr))
         weights = idf[counts.indices] * counts.data * 2.2 / (counts.data + damping)
         return bag.with_values(counts, weights)

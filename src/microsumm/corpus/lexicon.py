@@ -4,6 +4,7 @@ A star stands for any letters, and an underscore joins the two words of a phrase
 """
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -11,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus.corpus import Corpus
+from microsumm.text.clean import UNSPACED, where_found
 from microsumm.types import Ints, Mask
 
 
@@ -46,6 +48,39 @@ class Lexicon:
     def tokens(self, *names: str, by_word: bool = False) -> Mask:
         """Those of any of these classes. A phrase is marked at its first word, unless `by_word`."""
         return (self.of_word[self._ids] if by_word else self._of_token) & self.bits(*names) > 0
+
+
+def spaced_words(keys: pl.Series) -> pl.Series:
+    """Copy keys with a space on both sides of each word, to be searched without being split."""
+    signs = r"[\p{So}\p{Sc}?<>%+\ufe0f]+"
+    return " " + where_found(keys, signs, lambda found: found.str.replace_all(signs, " ")) + " "
+
+
+def spaced_entries(entries: pl.Expr) -> pl.Expr:
+    """What to look for in `spaced_words`: some scripts have no spaces where words end."""
+    unspaced = entries.str.contains(f"[{UNSPACED}]")
+    return pl.when(unspaced).then(entries.str.strip_chars()).otherwise(entries)
+
+
+def classes_in(spaced: pl.Series, file: str, names: Sequence[str]) -> pl.DataFrame:
+    """A text's `row` and a class's `name` for each listed word. It is ten times as quick as a
+    `Lexicon`, but no phrase overrules its words."""
+    entries = _of_classes(file, tuple(names))
+    found = spaced.str.extract_many(entries["entry"].unique().to_list(), overlapping=True)
+    hits = found.to_frame("entry").with_row_index("row").explode("entry").drop_nulls()
+    return hits.join(entries, "entry").select("row", "name")
+
+
+@cache
+def _of_classes(file: str, names: tuple[str, ...]) -> pl.DataFrame:
+    classes, entries = _read(file, None)
+    entry = spaced_entries(pl.col("entry").str.replace("_", " "))
+    return pl.concat(
+        entries.filter(pl.col("bit") & (1 << classes.index(name)) > 0).select(
+            entry, name=pl.lit(name)
+        )
+        for name in names
+    )
 
 
 @cache

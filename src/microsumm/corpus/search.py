@@ -41,11 +41,7 @@ def search(corpus: Corpus, query: str, about: Callable[[str], Mask] | None = Non
     If there are none, words are let go, the commonest first. Phrases and exclusions never are.
     `about` gives the posts that mean what the words do, which match without having them.
     """
-    clauses = [
-        _clause(corpus, text, excluded=bool(found["minus"]), quoted=not found["word"])
-        for found in _CLAUSE.finditer(query.translate(_QUOTES))
-        if (text := (found["word"] or found["phrase"]).strip(" ,;-"))
-    ]
+    clauses = _clauses(corpus, query)
     rows = np.ones(len(corpus), dtype=bool)
     for clause in clauses:
         if clause.excluded or clause.quoted:
@@ -64,6 +60,21 @@ def search(corpus: Corpus, query: str, about: Callable[[str], Mask] | None = Non
     if missing and len(missing) == len(words) and not any(c.quoted > c.excluded for c in clauses):
         rows[:] = False
     return Matches(rows, tuple(missing))
+
+
+def clause_rows(corpus: Corpus, query: str) -> list[Mask]:
+    """For each word, phrase and exclusion that counts, the posts that meet it."""
+    clauses = _clauses(corpus, query)
+    counting = [c for c in clauses if c.excluded or c.quoted or not c.stop_word] or clauses
+    return [clause.rows != clause.excluded for clause in counting]
+
+
+def _clauses(corpus: Corpus, query: str) -> list[_Clause]:
+    return [
+        _clause(corpus, text, excluded=bool(found["minus"]), quoted=not found["word"])
+        for found in _CLAUSE.finditer(query.translate(_QUOTES))
+        if (text := (found["word"] or found["phrase"]).strip(" ,;-"))
+    ]
 
 
 def _clause(corpus: Corpus, text: str, *, excluded: bool, quoted: bool) -> _Clause:

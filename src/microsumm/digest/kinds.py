@@ -29,7 +29,7 @@ def is_disaster(corpus: Corpus) -> bool:
 
     def per_post(*names: str) -> float:
         counts = corpus.words.count(corpus.derived(Lexicon, CUE_FILE).tokens(*names))
-        return float(np.average(counts, weights=corpus.support))
+        return float(np.average(counts, weights=corpus.weights))
 
     hazards, consequences = per_post("hazard"), per_post(*_CONSEQUENCES)
     effects = consequences + per_post(*_RESPONSES)

@@ -5,14 +5,17 @@ from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.keywords import keywords
+from microsumm.corpus.strata import Strata
 from microsumm.digest.currency import superseded
 from microsumm.digest.draft import Draft, Line
 from microsumm.digest.evidence import MAX_POSTS, Evidence
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.model import Model, bundled_model
+from microsumm.digest.screen import screen
 from microsumm.digest.shortlist import shortlist
 from microsumm.findings import Findings
 from microsumm.methods.base import Method, option
@@ -24,6 +27,8 @@ class Digest(Method, frozen=True):
     """The most information with the least repetition, and room for what one can act on."""
 
     with_figures: ClassVar[bool] = True
+    # From here on a sample is quicker, and the shortlist is no larger in any case.
+    whole_up_to: ClassVar[int] = 200_000
 
     goal: Annotated[
         Literal["reader", "rouge"],
@@ -58,6 +63,9 @@ class Digest(Method, frozen=True):
 
     def shortlist(self, corpus: Corpus, size: int) -> Ints:
         return shortlist(corpus, size, self.model(), self._is_disaster(corpus))
+
+    def screen(self, posts: pl.DataFrame) -> Strata:
+        return screen(posts)
 
     def unseen(self, event: str) -> "Digest":
         """This method without what it learned from the reference summaries of `event`."""

@@ -17,7 +17,7 @@ _MIN_INFORMATIVE, _MIN_INFORMATIVE_DIRECTION = 0.7, 0.45
 # The probability of a fitting kind that a common cue needs, and a rare and specific one.
 _MIN_KIND, _MIN_KIND_RARE_CUE = 0.3, 0.1
 # "Residents must" and "open ... cots" direct, where one such word alone may only report.
-_DIRECTION_WORDS = 2
+DIRECTION_WORDS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ def actions(cues: pl.DataFrame, kinds: Floats) -> Iterator[Need]:
     sure = (informative(kinds) >= _MIN_INFORMATIVE) & ~cue["personal"]
     plausible = informative(kinds) >= _MIN_INFORMATIVE_DIRECTION
     directs = np.where(cue["direction"], 2.0 ** cue["direction words"] * plausible, sure)
-    orders = cue["direction words"] >= _DIRECTION_WORDS
+    orders = cue["direction words"] >= DIRECTION_WORDS
     invites = cue["hotline"] | np.where(cue["contact"], plausible, sure)
     official = 1.0 + cue["contact"] + 2 * cue["hotline words"]
     asks = 2 * cue["needs"] * (aid >= _MIN_KIND_RARE_CUE) * np.sqrt(aid)

@@ -31,10 +31,11 @@ class ThemeSections:
         if len(findings.corpus) < MIN_POSTS or len((found := findings.themes).sizes) < 2:
             return None
         # A shortlist is weighed by the posts that it was drawn from.
-        drawn_from = corpus.parent if corpus.parent and corpus.whole is corpus.parent else corpus
+        shortlisted = corpus.whole is corpus.parent and corpus is not findings.corpus
+        drawn_from = corpus.parent if corpus.parent and shortlisted else corpus
         themes = found.themes[drawn_from.rows_in(findings.corpus)]
         # By those who wrote, more than by the copies: one viral joke is not the main theme.
-        voices = np.bincount(themes + 1, 1 + np.log(drawn_from.support))[1:]
+        voices = np.bincount(themes + 1, (1 + np.log(drawn_from.support)) / drawn_from.chances)[1:]
         rows, ranked = corpus.rows_in(findings.corpus), np.argsort(-voices, kind="stable")
         present = ranked[np.isin(ranked, found.themes[rows])]
         return cls(found.themes[rows], found.typicality[rows], found.labels, present)

@@ -1,1 +1,1 @@
-"""Reduce many files to one shortlist with global counts, on a Dask cluster."""
+"""Reduce an input of any size to a weighted sample, on one machine or on a Dask cluster."""

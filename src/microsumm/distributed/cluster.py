@@ -6,19 +6,46 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 from distributed.client import FutureCancelledError
 
-from microsumm.errors import MicrosummError, OptionError
+from microsumm.distributed.plan import Job, Reduced, Steps, reduce
+from microsumm.errors import InputError, MicrosummError, OptionError
 from microsumm.progress import report, track
+from microsumm.read.sources import files_left_out, input_files
 
 _CONNECT_SECONDS = 10
 _LOOPBACK = "127.0.0.1"
+# Small files go together, since each share costs a few tasks and a tenth of a second.
+_SHARE_BYTES = 8 * 2**20
 
 
-class Steps:
+def reduce_on_cluster(scheduler: str | Client, source: Any, job: Job) -> Reduced:
+    paths = source if isinstance(source, list | tuple) else [source]
+    if not isinstance(source, str) and not all(isinstance(path, os.PathLike) for path in paths):
+        raise OptionError("A cluster reads files: give a folder, a pattern or a list of Paths.")
+    if not (wanted := input_files(paths)):
+        raise InputError("None of the files holds posts.")
+    if not all(file.is_file() for file in wanted):
+        raise OptionError("A cluster reads files. It cannot read standard input or a pipe.")
+    with connected(scheduler) as steps:
+        return reduce(steps, _shares(wanted), job, files_left_out(paths, wanted))
+
+
+def _shares(files: list[Path]) -> list[list[Path]]:
+    """Runs of neighbouring files."""
+    sizes = np.array([file.stat().st_size for file in files])
+    runs = (np.cumsum(sizes) - sizes) // _SHARE_BYTES
+    grouped = groupby(zip(runs, files, strict=True), key=lambda pair: pair[0])
+    return [[file.absolute() for _, file in run] for _, run in grouped]
+
+
+class DaskSteps(Steps):
     def __init__(self, client: Client) -> None:
         self._client = client
 
@@ -34,7 +61,7 @@ class Steps:
 
 
 @contextmanager
-def connected(scheduler: str | Client) -> Iterator[Steps]:
+def connected(scheduler: str | Client) -> Iterator[DaskSteps]:
     """A client that was passed in stays open; one that is made here is closed."""
     with ExitStack() as stack:
         if isinstance(scheduler, Client):
@@ -45,7 +72,7 @@ def connected(scheduler: str | Client) -> Iterator[Steps]:
         else:
             client = stack.enter_context(_connect(scheduler))
         try:
-            yield Steps(client)
+            yield DaskSteps(client)
         except KilledWorker as error:
             raise MicrosummError(
                 "Workers keep dying on the same part of the input, most likely for lack of "
@@ -80,6 +107,8 @@ def local_cluster() -> LocalCluster:
         threads_per_worker=1,
         # There is a worker to each core already.
         env={"POLARS_MAX_THREADS": "1"},
+        # Dask would otherwise spill posts to disk, where a crash would leave them.
+        memory_limit=0,
         silence_logs=logging.CRITICAL,
     )
     report("Starting workers", 1, 1)

@@ -1,69 +1,156 @@
-"""Share files out into partitions, and read each on a worker."""
+"""A machine's share of the input. Once it is large, it is held compressed, in partitions.
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
-from pathlib import Path
+They are in memory, so no text is ever written to disk, and a pipe need not be read twice.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
 
-from microsumm.distributed.sizes import register_sizes
-from microsumm.errors import MicrosummError, OptionError
+from microsumm.distributed.marks import Marker, Marks, identities
 from microsumm.read import edits
 from microsumm.read.options import ReadOptions
-from microsumm.read.parts import numbered, without_earlier_output
 from microsumm.read.records import Part
 from microsumm.read.sources import read_parts
+from microsumm.text.chunks import in_threads, thread_count, threads
+from microsumm.types import Ints
 
-# Workers import this module before they hold anything.
-register_sizes()
-
-# Small files go together, since the tasks of an exchange grow faster than the partitions.
-_PARTITIONS = 64
-_PACKED_BYTES = 32 * 2**20
-
-
-def partition(files: Sequence[Path]) -> list[list[Path]]:
-    """Runs of neighbouring files. They do not depend on the cluster, so neither does the result."""
-    if not all(file.is_file() for file in files):
-        raise OptionError("A cluster reads files. It cannot read standard input or a pipe.")
-    sizes = np.array([file.stat().st_size for file in files])
-    runs = (np.cumsum(sizes) - sizes) // np.clip(sizes.sum() // _PARTITIONS, 1, _PACKED_BYTES)
-    grouped = groupby(zip(runs, files, strict=True), key=lambda pair: pair[0])
-    return [[file.absolute() for _, file in run] for _, run in grouped]
+T = TypeVar("T")
+PARTITION = 50_000
+"""Records. Marking them takes about 100 MB."""
 
 
-def hash_sample() -> int:
-    return pl.Series(["microsumm"]).hash()[0]
+def pack(frame: pl.DataFrame) -> bytes:
+    return frame.write_ipc(None, compression="zstd").getvalue()
 
 
-def read(files: list[Path], options: ReadOptions, expected_hash: int) -> list[Part]:
-    if hash_sample() != expected_hash:
-        raise MicrosummError(
-            "A worker hashes text differently, so its counts would not add up with the others'. "
-            "Install the same version of polars on every machine."
-        )
-    return without_earlier_output(read_parts(files, options, among_others=True), always=True)
+@dataclass(frozen=True)
+class Partition:
+    packed: bytes
+    """The records, each with the number of its `table`."""
+    marks: Marks
+    deleted: pl.DataFrame
+    """The `table`, `id` and `text` of those that delete a post."""
+
+    @classmethod
+    def of(cls, records: pl.DataFrame, marker: Marker) -> "Partition":
+        deleted = records.filter("deleted", pl.col("id").is_not_null())
+        # A copy, since a part of a column of strings holds on to all of it.
+        deleted = pl.read_ipc(pack(deleted.select("table", "id", "text", "deleted")))
+        return cls(pack(records), marker.marks(records), deleted)
 
 
-def receipt(parts: list[Part]) -> tuple[list[Part], pl.DataFrame]:
-    """What was read, with one record of each part at most, and what was withdrawn."""
-    withdrawn = edits.withdrawals(numbered(parts, without=()))
-    return [replace(part, records=part.records.head(1)) for part in parts], withdrawn
+class _Shelf:
+    """Takes records from the readers, and has partitions made while the reading goes on."""
+
+    def __init__(self, marker: Marker, whole: int, pool: ThreadPoolExecutor) -> None:
+        self._marker, self._room, self._pool = marker, whole, pool
+        self._tables = self._held = 0
+        self.waiting: list[tuple[int, pl.DataFrame]] = []
+        self.partitions: list[Future[Partition]] = []
+
+    def is_full(self, more: int) -> bool:
+        return self._held + more > self._room
+
+    def put(self, part: Part, records: pl.DataFrame) -> None:
+        if part.table is None:
+            part.table, self._tables = self._tables, self._tables + 1
+        self.waiting.append((part.table, records))
+        self._held += len(records)
+        if self.is_full(0):
+            waiting, self.waiting, self._held, self._room = self.waiting, [], 0, PARTITION
+            for block in _blocks(waiting):
+                for earlier in self.partitions[: -thread_count() - 1]:
+                    earlier.result()  # The reader must not run far ahead.
+                self.partitions.append(self._pool.submit(Partition.of, block, self._marker))
 
 
-def records(
-    parts: list[Part], start: int, withdrawn: pl.DataFrame, without: set[str]
-) -> pl.DataFrame:
-    return edits.without_withdrawn(numbered(parts, without, start), withdrawn)
+def _blocks(waiting: list[tuple[int, pl.DataFrame]]) -> Iterator[pl.DataFrame]:
+    tables = [rows.with_columns(table=pl.lit(table, pl.UInt32)) for table, rows in waiting]
+    if count := sum(map(len, tables)):
+        size = -(-count // max(count // PARTITION, 1))
+        yield from pl.concat(tables, how="diagonal_relaxed").iter_slices(size)
 
 
-def fingerprints(records: pl.DataFrame) -> pl.DataFrame:
-    """What `edits.verdicts` needs, as hashes."""
-    hashes = {
-        name: pl.when(pl.col(name).is_not_null()).then(pl.col(name).hash())
-        for name in ("id", "text")
-    }
-    hashed = records.select("index", "version", "deleted", **hashes)
-    return hashed.with_columns(key=pl.coalesce("id", pl.col("index").hash())).drop("index")
+@dataclass(frozen=True)
+class Share:
+    """No step changes it, so Dask can redo the work of a worker that dies."""
+
+    parts: list[Part]
+    """What was read, without the records."""
+    waiting: list[tuple[int, pl.DataFrame]]
+    """The records that are in no partition, by table."""
+    partitions: list[Partition]
+
+    @classmethod
+    def read(
+        cls, source: Any, options: ReadOptions, marker: Marker, whole: int, *, among_others: bool
+    ) -> "Share":
+        """Up to `whole` records are left as they are."""
+        with threads() as pool:
+            shelf = _Shelf(marker, whole, pool)
+            parts = read_parts(source, options, among_others=among_others, sink=shelf)
+            return cls(parts, shelf.waiting, [future.result() for future in shelf.partitions])
+
+    def __sizeof__(self) -> int:
+        """Dask goes by this to place tasks."""
+        waiting = sum(rows.estimated_size() for _, rows in self.waiting)
+        return int(waiting) + sum(len(partition.packed) for partition in self.partitions)
+
+    def receipt(self) -> tuple[list[Part], bool]:
+        """The parts, and whether their records are still as they were read."""
+        return self.parts, not self.partitions
+
+    def whole(self) -> list[Part]:
+        """The parts with their records, unless there are partitions."""
+        records: dict[int | None, pl.DataFrame] = dict(self.waiting)
+        return [replace(part, records=records.get(part.table, part.records)) for part in self.parts]
+
+    def finished(self, marker: Marker) -> "Share":
+        blocks = list(_blocks(self.waiting))
+        last = in_threads(lambda block: Partition.of(block, marker), blocks, "Screening posts")
+        return Share(self.parts, [], self.partitions + last)
+
+    def marks(self) -> tuple[list[Marks], pl.Series]:
+        """And the ids that are deleted."""
+        ids = [self._within_tables(partition.deleted)["id"] for partition in self.partitions]
+        return [p.marks for p in self.partitions], pl.concat([pl.Series(dtype=pl.String), *ids])
+
+    def withdrawals(self, deleted: pl.Series) -> list[pl.DataFrame]:
+        return self._each(lambda records: edits.withdrawals(records, deleted))
+
+    def identities(self, withdrawn: pl.DataFrame) -> list[pl.DataFrame]:
+        return self._each(lambda records: identities(edits.without_withdrawn(records, withdrawn)))
+
+    def fetch(self, rows: Ints) -> list[bytes]:
+        """Some records, packed, by their ascending places in the share."""
+        starts = np.cumsum([0, *(len(partition.marks.records) for partition in self.partitions)])
+        own = np.split(rows, np.searchsorted(rows, starts[1:-1]))
+
+        def fetched(at: int) -> bytes:
+            return pack(pl.read_ipc(self.partitions[at].packed)[own[at] - starts[at]])
+
+        wanted = [at for at, places in enumerate(own) if len(places)]
+        return in_threads(fetched, wanted, "Fetching posts")
+
+    def _each(self, work: Callable[[pl.DataFrame], T]) -> list[T]:
+        def unpacked(partition: Partition) -> T:
+            columns = ["table", "id", "text", "author", "version", "original", "deleted"]
+            return work(self._within_tables(pl.read_ipc(partition.packed, columns=columns)))
+
+        return in_threads(unpacked, self.partitions, "Settling deletions")
+
+    def _within_tables(self, records: pl.DataFrame) -> pl.DataFrame:
+        deleted = pl.concat(partition.deleted for partition in self.partitions)
+        with_ids = {part.table for part in self.parts if "id" in part.columns}
+        tables = [
+            edits.within_table(rows, deleted.filter(table=table)["id"])
+            if table in with_ids
+            else rows
+            for (table,), rows in records.partition_by("table", as_dict=True).items()
+        ]
+        return pl.concat(tables) if tables else records

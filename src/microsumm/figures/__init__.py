@@ -7,7 +7,16 @@ To `settle` them, they are sorted by what they count (`subject`, `scope`, `quest
 
 from microsumm.figures.claims import condense, find_claims
 from microsumm.figures.settle import claims_on, key_figures
+from microsumm.figures.strata import figure_strata
 from microsumm.figures.subject import hazard_of
 from microsumm.figures.vocabulary import unread_notice
 
-__all__ = ["claims_on", "condense", "find_claims", "hazard_of", "key_figures", "unread_notice"]
+__all__ = [
+    "claims_on",
+    "condense",
+    "figure_strata",
+    "find_claims",
+    "hazard_of",
+    "key_figures",
+    "unread_notice",
+]

@@ -82,7 +82,7 @@ class Window:
         spread = range(1, store.next_index, store.next_index // SAMPLE + 1)
         sample = store.posts(f"number IN {LISTED}", json.dumps(list(spread)))["text"]
         latest = with_copy_keys(store.posts("number > ?", start))
-        survey = Survey(store.count, None, claims, sample)
+        survey = Survey(store.count, claims, sample)
         table = PostTable(self._after_the_past(latest), skipped, private=private)
         return Prepared(table, survey=survey)
 

@@ -4,18 +4,24 @@ import inspect
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, ClassVar, Self
 
 import msgspec
 import msgspec.inspect as schema
 import numpy as np
+import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.strata import Quota, Strata
 from microsumm.errors import OptionError, unknown_name
 from microsumm.findings import Findings
 from microsumm.methods.budget import Budget, Picks
 from microsumm.methods.shortlist import varied_shortlist
 from microsumm.types import Floats, Ints, Mask, Selection
+
+# A hundredth of each partition, which this quota holds up to a hundred million posts.
+_SHORTLISTED, _SHORTLISTED_SHARE = Quota("shortlisted", total=100_000, drawn=100_000), 0.01
 
 
 def option(help: str, *, local: bool | tuple[str, ...] = False, **limits: Any) -> msgspec.Meta:
@@ -44,6 +50,8 @@ class Method(msgspec.Struct, frozen=True):
     """The paper that defines the method."""
     with_figures: ClassVar[bool] = False
     """Whether its summaries come with the key figures that the posts report."""
+    whole_up_to: ClassVar[int] = 2_000_000
+    """Posts, in about 3 GiB. Of more, it gets a sample and what `screen` picks."""
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         raise NotImplementedError
@@ -59,6 +67,14 @@ class Method(msgspec.Struct, frozen=True):
     def shortlist(self, corpus: Corpus, size: int) -> Ints:
         """At most `size` rows that deserve a closer look, found in near-linear time."""
         return varied_shortlist(corpus, size)
+
+    def screen(self, posts: pl.DataFrame) -> Strata:
+        """Of one partition's distinct posts, those that a random sample must not miss.
+
+        They have the columns of `Corpus.posts`, and their `spaced_words` as `spaced`.
+        """
+        rows = self.shortlist(Corpus(posts), ceil(_SHORTLISTED_SHARE * len(posts)))
+        return {_SHORTLISTED: pl.DataFrame({"row": rows})}
 
     def worth_reading(self, corpus: Corpus) -> Mask:
         """The posts that are better than an empty line, where a summary need not be filled."""

@@ -13,7 +13,7 @@ class Random(Method, frozen=True):
 
     def select(self, corpus: Corpus, budget: Budget, rng: np.random.Generator) -> Selection:
         # A race of exponential clocks is a weighted draw without replacement.
-        arrival = rng.exponential(size=len(corpus)) / corpus.support
+        arrival = rng.exponential(size=len(corpus)) / corpus.weights
         return Selection(Picks(corpus, budget).fill(-arrival))
 
 

@@ -24,7 +24,7 @@ class ClusterRank(Ranker, frozen=True):
 
     def scores(self, corpus: Corpus) -> Floats:
         cluster, centroids = self._segment(corpus)
-        sizes = np.bincount(cluster, corpus.support).astype(float)
+        sizes = np.bincount(cluster, corpus.weights).astype(float)
         rank = pagerank(cosine_graph(centroids), sizes, self.damping)
         return rank[cluster] * corpus.tfidf.multiply(centroids[cluster]).sum(axis=1)
 
@@ -33,7 +33,7 @@ class ClusterRank(Ranker, frozen=True):
         rows = np.arange(len(corpus))
         cluster = np.argsort(corpus.stream_order)
         for rounds_left in reversed(range(_MOST_ROUNDS)):
-            centroids = unit_rows(csr_array((corpus.support, (cluster, rows))) @ corpus.tfidf)
+            centroids = unit_rows(csr_array((corpus.weights, (cluster, rows))) @ corpus.tfidf)
             alike = centroids[:-1].multiply(centroids[1:]).sum(axis=1)
             beside = np.r_[0, alike, 0]
             # Taking only local peaks lets all of a round's joins happen at once.

@@ -34,8 +34,8 @@ class Dsdr(Method, frozen=True):
         vectors = unit_rows(corpus.terms.matrix[:, np.unique(corpus.terms.matrix.indices)])
         picks = Picks(corpus, budget)
         if self.form == "nonnegative":
-            return Selection(picks.fill(self._nonnegative(vectors, corpus.support)))
-        return Selection(self._linear(vectors, corpus.support, picks, budget.known))
+            return Selection(picks.fill(self._nonnegative(vectors, corpus.weights)))
+        return Selection(self._linear(vectors, corpus.weights, picks, budget.known))
 
     def _linear(
         self, vectors: csr_array, weights: Floats, picks: Picks, known: tuple[int, ...]

@@ -31,7 +31,7 @@ class LexRank(Ranker, frozen=True):
 
     def scores(self, corpus: Corpus) -> Floats:
         graph = self._thresholded(corpus.tfidf) if self.threshold else cosine_graph(corpus.tfidf)
-        return pagerank(graph, corpus.support, self.damping)
+        return pagerank(graph, corpus.weights, self.damping)
 
     def _thresholded(self, vectors: csr_array) -> Callable[[Floats], Floats]:
         transposed = vectors.T.tocsr()

@@ -29,13 +29,13 @@ class Lsa(Ranker, frozen=True):
         # puts 0.4 in the cells of absent terms too, which adds the same amount to every post.
         excess = (_SMOOTHING + (1 - _SMOOTHING) * frequency) ** 2 - _SMOOTHING**2
         # Copies decide ties, which are many.
-        return with_values(counts, excess).sum(axis=1) + 1e-6 * corpus.support / corpus.total
+        return with_values(counts, excess).sum(axis=1) + 1e-6 * corpus.weights / corpus.total
 
     def _in_main_topics(self, corpus: Corpus, weights: Floats) -> Floats:
         from scipy.sparse.linalg import svds
 
         matrix = with_values(corpus.terms.matrix, weights)
         # Scaling a row by the root of its support gives the topics that its copies would.
-        weighted = matrix.multiply(np.sqrt(corpus.support)[:, None]).tocsr()
+        weighted = matrix.multiply(np.sqrt(corpus.weights)[:, None]).tocsr()
         *_, topics = svds(weighted, k=self.topics, rng=0)
         return np.linalg.norm(matrix @ topics.T, axis=1)

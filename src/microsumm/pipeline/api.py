@@ -1,20 +1,19 @@
 """The main entry points."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 from os import PathLike
 from typing import Any
 
 from microsumm.brief_report import Brief
 from microsumm.embed.sentences import EncoderLike
-from microsumm.errors import OptionError, checks_keywords, require
+from microsumm.errors import OptionError, checks_keywords
 from microsumm.methods import Method
 from microsumm.pipeline.brief_request import DEFAULT_WORDS, BriefRequest
 from microsumm.pipeline.places import places_of
 from microsumm.pipeline.prepared import Prepared
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.theme_sample import RandomSample
+from microsumm.pipeline.sifting import Sieve, sifted
 from microsumm.pipeline.themes import ThemeRequest, themes_of
 from microsumm.place_report import Places
 from microsumm.read.options import ReadOptions
@@ -56,25 +55,22 @@ def prepare(
         keep_columns: other columns that reach a method at any size, as in "likes,label".
         include_private: also read private posts and chats. Every result then says so.
     """
-    return prepared_for(Request(), locals())
+    return prepared_for(Request(), None, locals())
 
 
-def prepared_for(request: Request, arguments: Mapping[str, Any]) -> Prepared:
-    """Read as a public function's `locals()` say. A cluster keeps what `request` needs."""
+def prepared_for(request: Request, sieve: Sieve | None, arguments: Mapping[str, Any]) -> Prepared:
+    """Read as a public function's `locals()` say. Without a `sieve`, every post is kept."""
     posts, keep_copies = arguments["posts"], arguments["keep_copies"]
-    reading = ReadOptions.popped_from(dict(arguments))
-    if (scheduler := arguments.get("scheduler")) is not None:
-        if arguments["documents"]:
-            raise OptionError("Documents cannot be summarized on a cluster.")
-        require("distributed", "cluster")
-        from microsumm.pipeline.cluster import prepare_on_cluster
-
-        return prepare_on_cluster(posts, scheduler, request, reading, keep_copies=keep_copies)
+    reading, scheduler = ReadOptions.popped_from(dict(arguments)), arguments.get("scheduler")
     if arguments["documents"]:
+        if scheduler is not None:
+            raise OptionError("Documents cannot be summarized on a cluster.")
         from microsumm.read.documents import read_documents
 
         return Prepared(read_documents(posts, reading), keep_copies=keep_copies)
-    return Prepared(read_posts(posts, reading), keep_copies=keep_copies)
+    if sieve is None:
+        return Prepared(read_posts(posts, reading), keep_copies=keep_copies)
+    return sifted(posts, request, sieve, reading, scheduler=scheduler, keep_copies=keep_copies)
 
 
 @checks_keywords
@@ -121,7 +117,7 @@ def brief(
         writer_model: the model that it is to use.
     """
     request, asked = Request.of(locals()), BriefRequest.of(locals())
-    return prepared_for(request, locals()).briefed(request, asked)
+    return prepared_for(request, Sieve.of(request), locals()).briefed(request, asked)
 
 
 def summarize(
@@ -180,7 +176,7 @@ def summarize(
         options: the method's options.
     """
     request = Request.of(locals())
-    return prepared_for(request, locals()).answer(request)
+    return prepared_for(request, Sieve.of(request), locals()).answer(request)
 
 
 @checks_keywords
@@ -223,8 +219,7 @@ def themes(
     """
     request, asked = Request.of(locals()), ThemeRequest(n, by)
     keep_columns = ",".join(filter(None, [keep_columns, by]))
-    sampling = replace(request, method=RandomSample(seed), query=None, place=None)
-    return themes_of(prepared_for(sampling, locals()).view(request), request, asked)
+    return themes_of(prepared_for(request, Sieve(), locals()).view(request), request, asked)
 
 
 @checks_keywords
@@ -258,5 +253,5 @@ def places(
     `k` is the number of posts for each place, 3 unless given. The rest is as for `summarize`.
     """
     request = Request.of(locals())
-    sampling = replace(request, method=RandomSample(seed), query=None, place=None)
-    return places_of(prepared_for(sampling, locals()).view(request), request)
+    sieve = Sieve(screen=request.summarizer.screen, with_figures=True)
+    return places_of(prepared_for(request, sieve, locals()).view(request), request)

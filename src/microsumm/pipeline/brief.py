@@ -51,7 +51,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
     brief = Brief(
         lines,
         figures,
-        tuple(places) if tells_where(places, int(view.corpus.support[quotable].sum())) else (),
+        tuple(places) if tells_where(places, view.corpus.count(quotable)) else (),
         tuple(withheld),
         asked.timezone,
         input=view.input,

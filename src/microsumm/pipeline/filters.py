@@ -28,12 +28,18 @@ class Filters:
 
     def apply(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Those that judge each post on its own, before copies are merged."""
+        return self.in_language(self.in_time(frame))
+
+    def in_time(self, frame: pl.DataFrame) -> pl.DataFrame:
         if self.since or self.until:
             require_times(frame, "since and until")
         if self.since:
             frame = frame.filter(pl.col("time") >= self.since)
         if self.until:
             frame = frame.filter(pl.col("time") < self.until)
+        return frame
+
+    def in_language(self, frame: pl.DataFrame) -> pl.DataFrame:
         if self.language is not None:
             wanted = language_code(pl.Series(self.language.replace(" ", "").split(",")))
             if wanted.has_nulls():

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import weights_of
 from microsumm.corpus.repeats import repeats_within
 from microsumm.digest.method import Digest
 from microsumm.geo.mentions import MAX_TAGGED
 from microsumm.pipeline.request import Request
-from microsumm.pipeline.theme_sample import sample_notice, sample_weights
 from microsumm.pipeline.view import View
 from microsumm.place_report import Places
 from microsumm.progress import report
-from microsumm.types import SECTIONS, Figure, Floats, Place, Post, posts_from
+from microsumm.types import SECTIONS, Figure, Place, Post, posts_from
 
 POSTS_PER_PLACE = 3
 _EXAMINED = 10_000
@@ -30,10 +30,10 @@ _SAME_KIND = 0.7
 _OLDEST = 0.7
 
 
-def counted_places(view: View, weights: Floats | None = None) -> dict[int, Place]:
+def counted_places(view: View) -> dict[int, Place]:
     """Each place with its size and mentions, the largest first, by its number in the geography."""
     geography = view.findings.geography
-    posts = view.posts.select("index", size="support" if weights is None else pl.Series(weights))
+    posts = view.posts.select("index", size=weights_of(view.posts))
     mentions = geography.mentions.hstack(posts[geography.mentions["row"]])
     sizes = mentions.unique(["place", "row"]).group_by("place").agg(pl.sum("size"), pl.min("row"))
     sizes = sizes.sort(-pl.col("size").cast(pl.Float64), "row", "place")
@@ -53,9 +53,9 @@ def counted_places(view: View, weights: Floats | None = None) -> dict[int, Place
 
 def places_of(view: View, request: Request) -> Places:
     view = View.side(*view.searched(request.query))
-    weights = sample_weights(view)
+    weights = weights_of(view.posts)
     report("Finding places")
-    geography, places = view.findings.geography, counted_places(view, weights)
+    geography, places = view.findings.geography, counted_places(view)
     notices = list(view.notices)
     if places:
         rows = view.rows[geography.mentions["row"]]
@@ -79,7 +79,7 @@ def places_of(view: View, request: Request) -> Places:
     if len((view.findings.event or view.findings).corpus) > MAX_TAGGED:
         notices.append("Names were learned from part of the posts, so rare ones may be missing.")
     if view.findings.survey:
-        notices.append(sample_notice(view))
+        notices.append("Only the posts that were read closely are listed.")
     report("Finding places", 1, 1)
     return Places(
         list(places.values()),
@@ -117,7 +117,7 @@ def _judged(view: View, pairs: pl.DataFrame) -> tuple[Corpus, pl.DataFrame]:
     scores *= _OLDEST**age
     return corpus, pairs.with_columns(
         row=inverse,
-        support=support[inverse],
+        support=corpus.weights[inverse],
         score=scores[inverse],
         kind=pl.Series([kinds.get(row) for row in inverse.tolist()], dtype=pl.Enum(SECTIONS)),
     )

@@ -39,9 +39,18 @@ _KEPT_VIEWS = 4
 
 class Prepared:
     def __init__(
-        self, table: PostTable, *, keep_copies: bool = False, survey: Survey | None = None
+        self,
+        table: PostTable,
+        *,
+        keep_copies: bool = False,
+        survey: Survey | None = None,
+        outside: int = 0,
     ) -> None:
-        """With a `survey`, the table is the shortlist of a larger input."""
+        """With a `survey`, the table is the shortlist or a sample of a larger input.
+
+        `outside` counts posts that the request's filters have kept out of the table already.
+        """
+        self._outside = outside
         self.table, self.keep_copies, self._survey = table, keep_copies, survey
         self._views: dict[Filters, View] = {}
 
@@ -197,13 +206,14 @@ class Prepared:
         report("Merging copies")
         # Posts that are filtered out need no keys, but keys that exist are worth keeping.
         posts = filters.apply(self._keyed if whole or filters == Filters() else table.frame)
-        outside = len(table.frame) - len(posts)
+        outside = self._outside + len(table.frame) - len(posts)
         notices = table.notices + left_out(outside, kept=len(posts))
         posts = with_copy_keys(posts)
         merged, rows = merge_copies(posts, keep_copies=self.keep_copies)
         report("Merging copies", 1, 1)
-        corpus = Corpus(merged, self._survey.counts if self._survey else None)
+        corpus = Corpus(merged)
         corpus, rows = split_returns(corpus, posts, rows)
+        notices += _sample_notice(corpus)
         findings = Findings(corpus, posts, self._survey, whole.findings if whole else None)
         used, skipped = self._survey.used if self._survey else len(posts), table.skipped + outside
         asked = Scope(
@@ -221,3 +231,11 @@ class Prepared:
         if not kept.any():
             raise OptionError("Every post is dropped.")
         return view.only(kept)
+
+
+def _sample_notice(corpus: Corpus) -> tuple[str, ...]:
+    notice = (
+        f"Based on {int(corpus.support.sum()):,} of the {corpus.total:,} posts: a random sample "
+        "and the rare ones. Numbers of posts are estimates, except those of copies."
+    )
+    return (notice,) if corpus.is_sample else ()

@@ -61,7 +61,7 @@ def _stood_for(findings: Findings, rows: Sequence[int]) -> list[tuple[int, tuple
     for place, row in enumerate(rows):
         members = np.flatnonzero(owner == place)
         closest = members[np.argsort(-cosine[members], kind="stable")[:_SIMILAR_SHOWN]]
-        count = int(corpus.support[row] + corpus.support[members].sum())
+        count = int(corpus.support[row]) + corpus.count(members)
         stood_for.append((count, tuple(posts_from(corpus.posts[closest]))))
     return stood_for
 
@@ -82,4 +82,5 @@ def volume(times: pl.Series, weights: pl.Series | None = None) -> tuple[tuple[da
     span = timed.select(pl.col("time").max() - pl.col("time").min()).item()
     step = round_period(span, _VOLUME_BARS)
     counts = timed.group_by(pl.col("time").dt.truncate(step)).agg(pl.col("posts").sum())
+    counts = counts.with_columns(pl.col("posts").round().cast(pl.Int64))
     return tuple(counts.sort("time").upsample("time", every=step).fill_null(0).iter_rows())

@@ -1,4 +1,4 @@
-"""The posts that a cluster's partition or a watcher's window passes on."""
+"""The posts that a watcher's window passes on."""
 
 import numpy as np
 

@@ -76,18 +76,19 @@ def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:
     size = max((chosen.shortlist for chosen in selections), default=0) or len(corpus)
     total = corpus.total_distinct
     notice = f"Chosen from a shortlist of {size:,} of the {total:,} distinct posts."
-    return [notice] if size < total else []
+    # A sample has a notice of its own.
+    return [notice] if size < total and not corpus.is_sample else []
 
 
 def _left_out_of_timeline(
     corpus: Corpus, allowed: Mask, shown: int, query: str | None
 ) -> list[str]:
     notices = []
-    if untimed := int(corpus.posts["first_time"].filter(allowed).null_count()):
+    if untimed := corpus.count_distinct(allowed & corpus.posts["first_time"].is_null().to_numpy()):
         notices.append(
             f"Without a time, and so in no period: {count_of(untimed, 'distinct post')}."
         )
-    if query and (hidden := int(allowed.sum()) - shown) > 0:
+    if query and (hidden := corpus.count_distinct(allowed) - shown) > 0:
         found = count_of(hidden, "distinct post")
         notices.append(f"Matching but not shown, as repeats or for lack of room: {found}.")
     return notices

@@ -35,7 +35,7 @@ class ThemeCounts:
     themes: Ints
     """Of each post."""
     weights: Floats
-    """How many input posts each stands for: one, except on a cluster."""
+    """How many input posts each stands for: one, except in a sample."""
 
     @cached_property
     def sizes(self) -> Ints:

@@ -6,10 +6,10 @@ from numbers import Integral
 import numpy as np
 import polars as pl
 
+from microsumm.corpus.corpus import weights_of
 from microsumm.errors import OptionError, unknown_name
 from microsumm.pipeline.request import Request
 from microsumm.pipeline.theme_counts import ThemeCounts
-from microsumm.pipeline.theme_sample import sample_notice, sample_weights
 from microsumm.pipeline.view import View
 from microsumm.render.frames import as_text
 from microsumm.text.language import post_languages
@@ -19,7 +19,7 @@ from microsumm.topics.find import MOST_THEMES, find_themes
 from microsumm.types import POST_SCHEMA, posts_from
 
 _ADDED = ("theme", "theme_number")
-_COPY_COLUMNS = ("key", "repost", "cut_off", "support", "first_time")
+_COPY_COLUMNS = ("key", "repost", "cut_off", "support", "first_time", "chance")
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class ThemeRequest:
 
 
 def themes_of(view: View, request: Request, asked: ThemeRequest) -> Themes:
-    weights, notices = sample_weights(view), [sample_notice(view)] if view.findings.survey else []
     view, matching = view.searched(request.query, request.encoder)
     if not matching.all():
-        view, weights = view.only(matching), weights[matching[view.rows]]
-    posts = view.posts.drop(_COPY_COLUMNS)
+        view = view.only(matching)
+    posts, weights = view.posts.drop(_COPY_COLUMNS, strict=False), weights_of(view.posts)
+    notices = ["Only the posts that were read closely are listed."] if view.findings.survey else []
     # Before the long work, so that a wrong name shows at once.
     values = None if asked.by is None else group_values(posts, asked.by)
     grouping = find_themes(view.corpus, asked.n, request.encoder, request.seed)

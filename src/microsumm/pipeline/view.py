@@ -11,6 +11,7 @@ import polars as pl
 from propcache import cached_property
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import weights_of
 from microsumm.corpus.search import search
 from microsumm.embed.meaning import MOST_ENCODED, about
 from microsumm.embed.sentences import EncoderLike
@@ -53,7 +54,9 @@ class View:
     @cached_property
     def volume(self) -> tuple[tuple[datetime, int], ...]:
         survey = self.findings.survey
-        return survey.volume if survey and not self.findings.event else volume(self.posts["time"])
+        if survey and not self.findings.event:
+            return survey.volume
+        return volume(self.posts["time"], pl.Series(weights_of(self.posts)))
 
     def rows_of(self, indexes: Sequence[int] | pl.Series) -> list[int]:
         """The rows that stand for input posts. Posts that were filtered out have none."""
@@ -72,8 +75,8 @@ class View:
             return self, matches.rows
         if not matches.rows.any():
             raise OptionError(f"No post matches the query {query!r}.")
-        matched = int(self.corpus.support[matches.rows].sum())
-        notice = f"The query matches {matched:,} of {count_of(int(self.corpus.support.sum()))}"
+        matched = self.corpus.count(matches.rows)
+        notice = f"The query matches {matched:,} of {count_of(self.corpus.count())}"
         if matches.missing:
             left_out = " and ".join(f"“{word}”" for word in matches.missing)
             notice += f", loosened: no post has all its words, so {left_out} had to go"
@@ -109,8 +112,8 @@ class View:
             hint = f"They name {', '.join(named[:_SUGGESTED]) or 'no place'}."
             hint = f"Did you mean {' or '.join(like)}?" if like else hint
             raise OptionError(f"No post is about {place!r}. {hint}")
-        matched, total = (int(self.corpus.support[kept].sum()) for kept in (rows, slice(None)))
-        counted = " at hand" if self.findings.survey else ""
+        matched, total = self.corpus.count(rows), self.corpus.count()
+        counted = " at hand" if total < self.input.used and self.findings.survey else ""
         notice = f"About {place}: {matched:,} of {count_of(total)}{counted}."
         asked = replace(self.asked, place=place)
         return replace(self.side(rows), asked=asked, notices=(*self.notices, notice))
@@ -121,7 +124,7 @@ class View:
         rows[self.rows_of(theme.members)] = True
         if not rows.any():
             raise OptionError(f"No post of the theme “{theme.label}” is left by the other filters.")
-        matched, total = (int(self.corpus.support[kept].sum()) for kept in (rows, slice(None)))
+        matched, total = self.corpus.count(rows), self.corpus.count()
         notice = f"In this theme: {matched:,} of {count_of(total)}."
         asked = replace(self.asked, theme=theme.label)
         return replace(self.side(rows), asked=asked, notices=(*self.notices, notice))

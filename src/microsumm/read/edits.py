@@ -18,6 +18,10 @@ _TEXT_COMPARED = 60
 _LONGEST_ROW_NUMBER = 8
 
 
+SETTLED = ("version", "deleted", "original")
+"""The columns that only records have, and posts no longer."""
+
+
 def verdicts(records: pl.DataFrame) -> pl.DataFrame:
     """`gone` and `repeated` for each row, from its `id`, `text`, `version` and `deleted`.
 
@@ -54,38 +58,46 @@ def verdicts(records: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame([column.clone().scatter(rows, shared[column.name]) for column in verdict])
 
 
-def standing(records: pl.DataFrame, verdict: pl.DataFrame) -> tuple[pl.DataFrame, Counter[str]]:
-    """The posts that stand, and how many records were dropped for each reason."""
-    gone, repeated = verdict["gone"], verdict["repeated"]
-    posts, dropped = records.drop("version", "deleted", "original"), Counter[str]()
+def standing(
+    posts: pl.DataFrame, verdict: pl.DataFrame, accounts: pl.Series
+) -> tuple[pl.DataFrame, Counter[str]]:
+    """The rows that stand, and how many records were dropped for each reason."""
+    gone, repeated, dropped = verdict["gone"], verdict["repeated"], Counter[str]()
     if not (gone.any() or repeated.any()):
         return posts, dropped
-    ids = records["id"].filter(gone & records["index"].is_not_null())
-    accounts = int(is_account(ids).sum())
-    dropped.update({Skip.DELETED: len(ids) - accounts, Skip.NOT_A_POST: accounts})
+    counted = accounts.filter(gone & posts["index"].is_not_null())
+    dropped.update({Skip.DELETED: int((~counted).sum()), Skip.NOT_A_POST: int(counted.sum())})
     dropped[Skip.REPEATED] = int(repeated.sum())
     return posts.filter(~(gone | repeated)), dropped
 
 
-def within_table(records: pl.DataFrame) -> pl.DataFrame:
-    """Another table may number its rows alike, so there a deleted row goes only with its text."""
-    if not records["deleted"].any():
+def deleted_ids(records: pl.DataFrame) -> pl.Series:
+    return records["id"].filter(records["deleted"]).drop_nulls()
+
+
+def within_table(records: pl.DataFrame, deleted: pl.Series) -> pl.DataFrame:
+    """Another table may number its rows alike, so there a deleted row goes only with its text.
+
+    `deleted` are the ids of the whole table, of which the records may be a part.
+    """
+    if deleted.is_empty():
         return records
     id = pl.col("id")
-    short = pl.col("deleted") & (id.str.len_bytes() <= _LONGEST_ROW_NUMBER)
-    gone = id.is_in(id.filter(short).implode()).fill_null(False)
+    short = deleted.filter(deleted.str.len_bytes() <= _LONGEST_ROW_NUMBER)
+    gone = id.is_in(short.implode()).fill_null(False)
     renamed = pl.when(gone).then(pl.coalesce(_id_and_text(), id)).otherwise(id)
     return records.with_columns(id=renamed, deleted=gone | pl.col("deleted"))
 
 
-def withdrawals(records: pl.DataFrame) -> pl.DataFrame:
-    """The `name`s by which deleted and private posts take others with them, and their `version`."""
+def withdrawals(records: pl.DataFrame, deleted: pl.Series) -> pl.DataFrame:
+    """The `name`s by which deleted and private posts take others with them, and their `version`.
+
+    `deleted` are the ids of the whole input, of which the records may be a part.
+    """
     marks = records.filter("deleted")
-    if marks.is_empty():
+    if marks.is_empty() and deleted.is_empty():
         return pl.DataFrame(schema={"name": pl.String, "version": pl.Int64})
-    gone = records.filter(
-        pl.col("deleted") | pl.col("id").is_in(marks["id"].drop_nulls().implode())
-    )
+    gone = records.filter(pl.col("deleted") | pl.col("id").is_in(deleted.implode()))
     by_text = gone.select(name=repost_name(pl.col("author"), pl.col("text")))
     named = [marks.select("version", name=column) for column in ("id", "original")]
     return pl.concat([by_text, *named], how="diagonal").drop_nulls("name")

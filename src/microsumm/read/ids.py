@@ -1,6 +1,5 @@
 """What ids tell, and when they tell nothing."""
 
-from collections.abc import Callable
 from time import time
 
 import polars as pl
@@ -28,10 +27,14 @@ class IdChecker:
     def __init__(self) -> None:
         self._rounded_to = ""
         """The zeros that this file's ids end in, once they are seen to be rounded."""
+        self._lost, self._example = 0, ""
 
-    def checked(
-        self, rows: pl.DataFrame, say: Callable[[str], None], *, from_x: bool
-    ) -> pl.DataFrame:
+    def take_notice(self) -> str | None:
+        """On the ids that were ruined, since it was last asked."""
+        lost, example, self._lost, self._example = self._lost, self._example, 0, ""
+        return f"ignored {lost:,} ids that a spreadsheet has rounded ({example})." if lost else None
+
+    def checked(self, rows: pl.DataFrame, *, from_x: bool) -> pl.DataFrame:
         """A table's rows without ruined ids, and with the times and links that X's ids give."""
         given, id = rows["id"], pl.col("id")
         if from_x and given.str.contains("x", literal=True).any():
@@ -40,7 +43,7 @@ class IdChecker:
         if (sound := self._sound(rows["id"])).null_count() > given.null_count():
             lost = given.filter(sound.is_null() & given.str.contains(r"\d"))
             if len(lost):
-                say(f"ignored {len(lost):,} ids that a spreadsheet has rounded ({lost[0]}).")
+                self._lost, self._example = self._lost + len(lost), self._example or lost[0]
         rows = rows.with_columns(sound)
         if not from_x:
             return rows

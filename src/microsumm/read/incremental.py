@@ -51,7 +51,7 @@ def _changes(parts: list[Part]) -> Changes:
     """Of the parts, all but the first are tentative."""
     frames = (p.records.select(*RECORD_SCHEMA, tentative=at > 0) for at, p in enumerate(parts))
     rows = pl.concat(frames)
-    withdrawn = edits.withdrawals(rows)
+    withdrawn = edits.withdrawals(rows, edits.deleted_ids(rows))
     accounts = edits.account_states(withdrawn)
     withdrawn = withdrawn.filter(~edits.is_account(withdrawn["name"]))
     deleted = rows["id"].filter(rows["deleted"] & ~edits.is_account(rows["id"])).drop_nulls()

@@ -17,15 +17,16 @@ _NOTICES_SHOWN = 20
 
 def settled(parts: list[Part]) -> PostTable:
     parts = without_earlier_output(parts)
-    rows = numbered(parts, columns_dropped(parts))
-    rows = edits.without_withdrawn(rows, edits.withdrawals(rows))
-    posts, dropped = edits.standing(rows, edits.verdicts(rows))
+    rows = with_other_columns(numbered(parts), columns_dropped(parts))
+    rows = edits.without_withdrawn(rows, edits.withdrawals(rows, edits.deleted_ids(rows)))
+    accounts = edits.is_account(rows["id"])
+    posts, dropped = edits.standing(rows.drop(edits.SETTLED), edits.verdicts(rows), accounts)
     return PostTable(posts, *account(parts, dropped, len(posts)), any(p.private for p in parts))
 
 
-def without_earlier_output(parts: list[Part], *, always: bool = False) -> list[Part]:
+def without_earlier_output(parts: list[Part]) -> list[Part]:
     """Unless there is nothing else, as when daily digests are summarized."""
-    if not always and all(part.refusal or part.is_earlier_output for part in parts):
+    if all(part.refusal or part.is_earlier_output for part in parts):
         return parts
     return [
         Part(part.name, refusal=f"{part.name} is a result of microsumm, not posts.")
@@ -40,14 +41,19 @@ def columns_dropped(parts: list[Part]) -> set[str]:
     return {name for part in parts for name in part.columns_dropped}
 
 
-def numbered(parts: list[Part], without: Collection[str], start: int = 0) -> pl.DataFrame:
-    """The records of all parts, with an `index` that runs on from `start`."""
-    frames = []
+def numbered(parts: list[Part]) -> pl.DataFrame:
+    """The records of all parts, with an `index` that runs on from one to the next."""
+    frames, start = [], 0
     for part in parts:
-        rows = edits.within_table(part.records) if "id" in part.columns else part.records
+        rows = part.records
+        if "id" in part.columns:
+            rows = edits.within_table(rows, edits.deleted_ids(rows))
         frames.append(rows.with_columns(pl.col("index") + start) if start else rows)
         start += part.read
-    rows = pl.concat(frames, how="diagonal_relaxed")
+    return pl.concat(frames, how="diagonal_relaxed")
+
+
+def with_other_columns(rows: pl.DataFrame, without: Collection[str]) -> pl.DataFrame:
     kept = (column for column in rows if column.name not in without)
     return pl.DataFrame([c if c.name in RECORD_SCHEMA else typed(c) for c in kept])
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, Protocol
 
 import polars as pl
 
@@ -14,7 +15,7 @@ from microsumm.read import columns, limits, privacy
 from microsumm.read.ids import IdChecker
 from microsumm.read.options import ReadOptions
 from microsumm.read.other_columns import OtherColumns
-from microsumm.read.times import TimeReader, unread_notice
+from microsumm.read.times import TimeReader, UnclearDatesError, UnreadTimes
 from microsumm.types import POST_SCHEMA
 
 RECORD_SCHEMA = pl.Schema(
@@ -69,13 +70,30 @@ class Part:
     private: bool = False
     """It has private posts that were asked for."""
     is_earlier_output: bool = False
+    table: int | None = None
+    """The number under which a `Sink` has the records."""
+
+
+class Sink(Protocol):
+    """Takes the records of an input that may be too large to hold as it is read."""
+
+    def is_full(self, more: int) -> bool:
+        """Whether it would act on so many more records, if it were given them."""
+
+    def put(self, part: Part, records: pl.DataFrame) -> None: ...
 
 
 class Records:
     """Readers `add` rows, a block at a time; `take` hands over those added since it last did."""
 
-    def __init__(self, name: str, options: ReadOptions, other: OtherColumns | None = None) -> None:
-        self.name, self.options = name, options
+    def __init__(
+        self,
+        name: str,
+        options: ReadOptions,
+        other: OtherColumns | None = None,
+        sink: Sink | None = None,
+    ) -> None:
+        self.name, self.options, self._sink = name, options, sink
         self.other = other or OtherColumns(options)
         self.among_others = False
         """A column that the user named may be meant for another file."""
@@ -87,17 +105,15 @@ class Records:
         self.from_x = False
         """A table's ids are those of X, and so give times and links."""
         self.has_unused_columns = self.is_earlier_output = False
-        self.replaced: list[str] = []
-        """Ids of posts that an edit with a new id has replaced."""
         self._times = TimeReader(name, options.date_order, options.input_timezone)
         self._ids = IdChecker()
-        self._part = Part(name)
-        self._frames: list[pl.DataFrame] = []
-        self._broken_lines: dict[str, list[int]] = {}
+        self._waiting = 0
+        """Rows since the sink was last offered any."""
+        self.discard()
 
     def for_file(self, name: str, *, among_others: bool = False) -> "Records":
         """For another file of the same input."""
-        records = Records(name, self.options, self.other)
+        records = Records(name, self.options, self.other, self._sink)
         records.among_others = among_others or self.among_others
         return records
 
@@ -147,6 +163,11 @@ class Records:
             part.private |= rows["private"].any()
         self._frames.append(rows)
         self.other.weigh(rows)
+        self._waiting += len(rows)
+        if self._sink and self._sink.is_full(self._waiting):
+            self._waiting = 0
+            with suppress(UnclearDatesError):  # Later rows may show how to read them.
+                self._hand_on()
 
     def add_broken(self, line: int) -> None:
         self.add(pl.DataFrame([{"text": "", "skip": Skip.BROKEN.value, "line": line}]))
@@ -160,16 +181,16 @@ class Records:
             more = " and more" * (len(lines) > _LINES_SHOWN)
             self.say(f"skipped {len(lines):,} {what}, at line{many} {shown}{more}.")
         if self._frames:
-            part.records = self._completed(pl.concat(self._frames, how="diagonal_relaxed"))
+            self._hand_on()
+        for notice in filter(None, [self._ids.take_notice(), self._unread.notice()]):
+            self.say(notice)
         part.formats, part.columns = tuple(self.formats), self.columns
         part.columns_dropped = frozenset(self.other.dropped)
         part.is_earlier_output = self.is_earlier_output
         if self.has_unused_columns and self.formats:
-            part.lacks = tuple(
-                role for role in ("time", "author") if not part.records[role].count()
-            )
-        if part.records["deleted"].all():
-            skipped = part.skipped + Counter({Skip.DELETED: part.records["index"].count()})
+            part.lacks = tuple(role for role in ("time", "author") if not self._filled[role])
+        if not self._filled["standing"]:
+            skipped = part.skipped + Counter({Skip.DELETED: self._filled["index"]})
             why = f" Its records: {by_reason(skipped)}." if skipped else ""
             hint = self.hint if skipped[Skip.NO_TEXT] * 2 > part.read else ""
             hint = hint or privacy.HINT * (skipped[Skip.PRIVATE] > 0)
@@ -178,7 +199,22 @@ class Records:
         return part
 
     def discard(self) -> None:
-        self._part, self._frames, self._broken_lines, self.replaced = Part(self.name), [], {}, []
+        self._part, self._unread, self._waiting = Part(self.name), UnreadTimes(), 0
+        self.replaced: list[str] = []
+        """Ids of posts that an edit with a new id has replaced."""
+        self._frames: list[pl.DataFrame] = []
+        self._broken_lines: dict[str, list[int]] = {}
+        self._filled = Counter[str]()
+
+    def _hand_on(self) -> None:
+        rows = self._completed(pl.concat(self._frames, how="diagonal_relaxed"))
+        self._frames, self.replaced = [], []
+        self._filled.update({name: rows[name].count() for name in ("index", "time", "author")})
+        self._filled["standing"] += int((~rows["deleted"]).sum())
+        if self._sink:
+            self._sink.put(self._part, rows)
+        else:
+            self._part.records = rows
 
     def _completed(self, rows: pl.DataFrame) -> pl.DataFrame:
         absent = {n: pl.lit(None, kind) for n, kind in RECORD_SCHEMA.items() if n not in rows}
@@ -188,11 +224,9 @@ class Records:
             zones = rows.get_column("zone", default=None)
             rows = rows.with_columns(time=pl.coalesce("time", self._times.read(written, zones)))
         if "id" in self.columns:
-            rows = self._ids.checked(rows, self.say, from_x=self.from_x)
+            rows = self._ids.checked(rows, from_x=self.from_x)
         if "written" in rows and rows["time"].has_nulls():
-            unread = written.set(rows["time"].is_not_null(), None)
-            if notice := unread_notice(unread, zones):
-                self.say(notice)
+            self._unread.add(written.set(rows["time"].is_not_null(), None), zones)
         rows = pl.DataFrame([rows[n] for n in (*RECORD_SCHEMA, *self.other.among(rows.columns))])
         if not self.replaced:
             return rows

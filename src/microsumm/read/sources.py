@@ -15,7 +15,7 @@ from microsumm.read import files, frames, nested
 from microsumm.read.formats import read_stream
 from microsumm.read.options import ReadOptions
 from microsumm.read.parts import settled
-from microsumm.read.records import Part, Records
+from microsumm.read.records import Part, Records, Sink
 from microsumm.read.unpack import Stream
 from microsumm.store import is_store, read_store
 from microsumm.types import PostTable
@@ -39,9 +39,11 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def read_parts(source: Any, options: ReadOptions, *, among_others: bool = False) -> list[Part]:
-    """The records of each file, or of the one object."""
-    records = Records("The input", options)
+def read_parts(
+    source: Any, options: ReadOptions, *, among_others: bool = False, sink: Sink | None = None
+) -> list[Part]:
+    """The records of each file, or of the one object. With a `sink`, they go there instead."""
+    records = Records("The input", options, sink=sink)
     if frames.is_frame(source):
         frames.read_frame(source, records)
         return [records.take()]
@@ -63,8 +65,12 @@ def read_parts(source: Any, options: ReadOptions, *, among_others: bool = False)
     for path in track(wanted, "Reading files") if len(wanted) > 1 else wanted:
         name = "standard input" if path == files.STANDARD_INPUT else str(path)
         parts += _read_file(path, records.for_file(name, among_others=among_others))
-    others = sorted(set(files.expand(items)).difference(wanted))
-    return [*parts, Part("", refusal=files.left_out(others))] if others else parts
+    return parts + files_left_out(items, wanted)
+
+
+def files_left_out(paths: Iterable[str | os.PathLike[str]], wanted: list[Path]) -> list[Part]:
+    others = sorted(set(files.expand(paths)).difference(wanted))
+    return [Part("", refusal=files.left_out(others))] if others else []
 
 
 def input_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:

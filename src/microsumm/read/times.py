@@ -108,20 +108,31 @@ class TimeReader:
         return parts.select(pl.coalesce(date.str.strip_chars(), written)).to_series()
 
 
-def unread_notice(written: pl.Series, stated: pl.Series | None) -> str | None:
-    """For the values that gave no time."""
-    given = ~written.str.contains(_BLANK).fill_null(True)
-    if not given.any():
-        return None
-    count, first = given.sum(), given.arg_true()[0]
-    named = re.search(_NAMED_ZONE, _respelled(written[first : first + 1])[0])
-    zone = named[2] if named else stated is not None and stated[first]
+class UnreadTimes:
+    """The values that gave no time."""
+
+    def __init__(self) -> None:
+        self._count, self._why = 0, ""
+
+    def add(self, written: pl.Series, stated: pl.Series | None) -> None:
+        given = (~written.str.contains(_BLANK).fill_null(True)).arg_true()
+        self._count += len(given)
+        if len(given) and not self._why:
+            self._why = _why_unread(written[given[0]], None if stated is None else stated[given[0]])
+
+    def notice(self) -> str | None:
+        return f"{self._count:,} posts have {self._why}" if self._count else None
+
+
+def _why_unread(written: str, stated: str | None) -> str:
+    named = re.search(_NAMED_ZONE, _respelled(pl.Series([written]))[0])
+    zone = named[2] if named else stated
     if zone and zones.meaning(zone) is None:
         return (
-            f"{count:,} posts have no time, since the zone {zone[:40]!r} is unknown or has several "
+            f"no time, since the zone {zone[:40]!r} is unknown or has several "
             "meanings. Name it with --input-timezone, as in Asia/Kolkata or +05:30."
         )
-    return f"{count:,} posts have an unreadable time, such as {written[first][:40]!r}."
+    return f"an unreadable time, such as {written[:40]!r}."
 
 
 Way = Callable[[pl.Series], pl.Series]

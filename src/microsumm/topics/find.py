@@ -45,7 +45,7 @@ class Grouping:
     @cached_property
     def sizes(self) -> Ints:
         """Copies included."""
-        return _sizes(self.themes, self.corpus.support).astype(np.int64)
+        return _sizes(self.themes, self.corpus.weights).round().astype(np.int64)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -71,7 +71,7 @@ def find_themes(
     terms = terms[:, shared]
     groups = cluster(terms, meaning, goal, rng)
     if not n:
-        groups = _without_small(groups, corpus.support[rows] / repeats.repeat(repeats))
+        groups = _without_small(groups, corpus.weights[rows] / repeats.repeat(repeats))
     report("Finding themes", 1, 1)
     themes, typicality = np.full(len(corpus), CHATTER), np.zeros(len(corpus))
     if (groups == NO_GROUP).all():
@@ -98,10 +98,10 @@ def _goal(n: int | None, posts: int) -> Goal:
 
 def _sample(corpus: Corpus, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """Rows, the much copied more likely, and how many times each is to count."""
-    priority = rng.exponential(size=len(corpus)) / corpus.support
+    priority = rng.exponential(size=len(corpus)) / corpus.weights
     rows = np.sort(np.argsort(priority)[:SAMPLE_POSTS])
-    support = corpus.support[rows]
-    shares = support / corpus.support.sum()
+    support = corpus.weights[rows]
+    shares = support / corpus.weights.sum()
     repeats = np.minimum(support, np.maximum(shares * len(rows), MIN_POSTS)).astype(np.int64)
     return rows, np.where(shares >= VIRAL_SHARE, repeats, 1)
 
@@ -125,5 +125,5 @@ def _sizes(themes: Ints, support: Floats) -> Floats:
 
 
 def _largest_first(corpus: Corpus, themes: Ints) -> Ints:
-    ranks = np.argsort(np.argsort(-_sizes(themes, corpus.support), kind="stable"))
+    ranks = np.argsort(np.argsort(-_sizes(themes, corpus.weights), kind="stable"))
     return np.where(themes == CHATTER, CHATTER, ranks[themes])
