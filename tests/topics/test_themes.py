@@ -32,6 +32,13 @@ def subjects(posts, members):
     return Counter(posts[index]["subject"] for index in members)
 
 
+def test_a_tag_that_the_posts_were_collected_by_is_no_theme(posts):
+    asides = [f"#Gadgetfest word{i}x other{i}y" for i in range(80)]
+    found = microsumm.themes([post["text"] for post in posts] + asides)
+    assert len(found.themes) == len(SUBJECTS)
+    assert set(range(len(posts), len(posts) + len(asides))) <= set(found.chatter.members)
+
+
 @pytest.mark.parametrize("n", [None, 4])
 def test_subjects_become_themes_and_the_rest_is_chatter(posts, n):
     found = microsumm.themes(posts, n)

@@ -11,7 +11,7 @@ from microsumm.progress import report, track
 from microsumm.topics.cluster import Goal, cluster, renumber, without
 from microsumm.topics.labels import label_themes
 from microsumm.topics.model import NO_GROUP, Features, Mixture, keyword_weights
-from microsumm.topics.terms import subject_terms
+from microsumm.topics.terms import collection_tags, subject_terms
 from microsumm.types import Floats, Ints
 
 CHATTER = NO_GROUP
@@ -67,7 +67,7 @@ def find_themes(
     report("Finding themes")
     terms = subject_terms(corpus, rows)
     # A term of one post links it to no other.
-    shared = np.flatnonzero(terms.sum(axis=0) > 1)
+    shared = np.setdiff1d(np.flatnonzero(terms.sum(axis=0) > 1), collection_tags(corpus, drawn))
     terms = terms[:, shared]
     groups = cluster(terms, meaning, goal, rng)
     if not n:

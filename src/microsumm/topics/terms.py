@@ -6,7 +6,12 @@ from scipy.sparse import csr_array
 from microsumm.corpus import Corpus, Tokens
 from microsumm.corpus.bag import count_matrix, with_values
 from microsumm.corpus.tokens import STOP
+from microsumm.text.clean import HASHTAG, fold
 from microsumm.types import Ints
+
+# A tag on a tenth of the posts is one that they were collected by. It would make the largest theme
+# of those that say nothing else. Among a few posts, a theme's own tag can be as common.
+_COLLECTION_SHARE, _COLLECTION_POSTS = 0.1, 50
 
 # No grammar words, and yet posts that share only these have nothing in common. The stop words of
 # other languages include theirs.
@@ -37,3 +42,13 @@ def subject_terms(corpus: Corpus, rows: Ints) -> csr_array:
     terms = terms.without_stop_words()
     counts = count_matrix(terms.ids, terms.offsets, len(terms.vocabulary))
     return with_values(counts, np.ones(counts.nnz, dtype=np.float32))
+
+
+def collection_tags(corpus: Corpus, rows: Ints) -> Ints:
+    """The terms of the tags that so many of these posts have that they name the whole input."""
+    tags = fold(corpus.texts.gather(rows)).str.extract_all(HASHTAG).list.unique().explode()
+    uses = tags.drop_nulls().str.slice(1).value_counts(name="posts")
+    common = uses.filter(uses["posts"] >= max(_COLLECTION_SHARE * len(rows), _COLLECTION_POSTS))
+    words, stems = corpus.words.take(rows), corpus.stems.take(rows)
+    is_tag = words.vocabulary.is_in(common.to_series().implode()).to_numpy()
+    return np.unique(stems.ids[is_tag[words.ids]])
