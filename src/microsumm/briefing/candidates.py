@@ -8,20 +8,23 @@ import polars as pl
 from propcache import cached_property
 from scipy.sparse import csr_array
 
+from microsumm.briefing.counts import Counts
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
-from microsumm.corpus.bag import unit_rows
+from microsumm.corpus.bag import unit_rows, with_values
+from microsumm.corpus.profiles import profiles
 from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
 from microsumm.digest.kinds import informative, kind_probabilities
 from microsumm.digest.sections import section_shares
+from microsumm.figures import hazard_of
 from microsumm.types import Floats, Ints, Mask
 
-# A post is old if it is this far behind the latest, and three posts in ten have come since.
-_OLD, _OLD_SHARE = timedelta(hours=36), 0.7
+# A post is old if it is this far behind the latest, the last few in a hundred aside.
+_OLD, _STRAGGLERS_AFTER = timedelta(hours=36), 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +104,13 @@ class Candidates:
         return closeness(unit_rows(self.facts.presence), self.subjects * self.votes[:, None])
 
     @cached_property
+    def gist(self) -> csr_array:
+        """Its tf-idf without numbers, in which a series of readings is one report."""
+        tfidf = self.statements.derived(profiles).tfidf
+        worded = ~self.statements.stems.vocabulary.str.contains(r"\d").to_numpy()
+        return unit_rows(with_values(tfidf, tfidf.data * worded[tfidf.indices]))
+
+    @cached_property
     def has_verb(self) -> Mask:
         """Taken to be so in other languages than English."""
         statements = self.statements
@@ -115,17 +125,29 @@ class Candidates:
         return self.statements.texts.str.contains_any([*names, "\0"]).to_numpy()
 
     @cached_property
-    def stale(self) -> Mask:
-        """Its post gives a count that a key figure has left behind."""
-        tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
-        return np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
+    def counts(self) -> Counts:
+        findings = self.evidence.findings
+        return Counts(self.statements, findings.figures, hazard_of(findings.posts["text"]))
 
     @cached_property
-    def current(self) -> Mask:
-        """A column for each key figure: whether it gives its value."""
-        tolls = [toll.current[self.posts] for toll in self.evidence.tolls]
-        given = np.array(tolls, dtype=bool).reshape(-1, len(self.posts)).T
-        return given & self.cues["number"].to_numpy()[:, None]
+    def stale(self) -> Mask:
+        """It gives a size that a key figure has left behind."""
+        tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
+        superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
+        return self.counts.differs & (superseded | ~self.counts.part)
+
+    @cached_property
+    def elsewhere(self) -> Mask:
+        """Its post names only places that are far from the event."""
+        findings = self.evidence.findings
+        far = findings.posts["index"].filter(findings.geography.elsewhere)
+        return self.statements.posts["index"].is_in(far.implode()).to_numpy()
+
+    @cached_property
+    def lateness(self) -> Floats:
+        """From 0 for the first posted to 1 for the last, or a half without times."""
+        times = self.statements.posts["first_time"]
+        return (times.rank() / len(times)).fill_null(0.5).to_numpy()
 
     @cached_property
     def old(self) -> Mask:
@@ -133,8 +155,15 @@ class Candidates:
         times = self.evidence.findings.posts["time"].drop_nulls().sort()
         if times.is_empty():
             return np.zeros(len(self.posts), dtype=bool)
-        limit = min(times[-1] - _OLD, times[int(_OLD_SHARE * len(times))])
-        return (self.statements.posts["first_time"] < limit).fill_null(False).to_numpy()
+        now = times[int(_STRAGGLERS_AFTER * len(times))]
+        return (self.statements.posts["first_time"] < now - _OLD).fill_null(False).to_numpy()
+
+    @cached_property
+    def lapsed(self) -> Mask:
+        """It told of a warning, a closure or a need, too long ago for anyone to act on it."""
+        passing = self.on("warning", "closure", "needs", "advice", "easing", "evacuation")
+        counted = self.counts.exact.any(axis=1) & self.on("evacuation")
+        return self.old & passing & ~counted & ~self.on("ended", "number to call", "record")
 
     @cached_property
     def language_share(self) -> Floats:

@@ -68,6 +68,9 @@ def _measures(candidates: Candidates) -> pl.DataFrame:
             **statements.posts.select(
                 pl.col("start").eq(0).alias("opens"), "closes", "stopped", "maybe_cut", "sentences"
             ).to_dict(),
+            "reply": evidence.cues["reply"].gather(posts),
+            "vague": marks.has("vague"),
+            "sized": candidates.counts.exact.any(axis=1),
             "no verb": ~candidates.has_verb,
             "english": english,
             "link": statements.texts.str.contains(LINK),

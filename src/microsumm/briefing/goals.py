@@ -17,8 +17,8 @@ P = dict(  # noqa: C408
     again=0.2,
     prev=0.7,
     voices=0.1,
-    q=3.5,
-    imp=0.8,
+    q=4,
+    imp=1.3,
     second=0.5,
     gp=0.8,
     floor=0.35,
@@ -27,14 +27,15 @@ P = dict(  # noqa: C408
     lone=0.8,
     fig=0.3,
     lang=0.5,
-    old=0.4,
+    old=0.15,
     samefig=0.4,
-    told=0.5,
+    told=0.25,
     share=0.05,
     act=0.01,
-    cut=0.5,
+    cut=0.15,
     story=0.35,
     rec=0.5,
+    minfresh=0.4,cent=0.0,notime=0.4,late=0.7,vague=0.5,lapsed=0.6,fresh=1.0,same=0.85,stop=0.01,line=14,part=0.3,verb=0.5,
 )
 
 _FEW_STATEMENTS = 40
@@ -74,10 +75,13 @@ class Situation:
         # The model knows what many posts make of a fact. Among a few, a subject is sign enough.
         if len(worth) <= _FEW_STATEMENTS:
             least *= ~(candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy())
-        voices = candidates.voices
+        voices, counts = candidates.voices, candidates.counts
         self.quality = (
             (worth >= least)
-            * ~candidates.stale
+            * ~(candidates.stale | candidates.elsewhere)
+            * np.where(counts.unsettled.any(axis=1), 1 + P["late"] * (candidates.lateness - 0.7), 1) ** 2
+            * P["vague"] ** (counts.sized & ~counts.exact).any(axis=1)
+            * P["verb"] ** (~candidates.has_verb & ~candidates.on("number to call"))
             * (1 + candidates.echoes) ** P["story"]
             * (0.2 + candidates.recurring) ** P["rec"]
             * worth ** P["q"]
@@ -85,12 +89,15 @@ class Situation:
             * candidates.language_share ** P["lang"]
             * np.where(voices > 1, voices ** P["voices"], P["lone"])
             * P["old"] ** (candidates.old & candidates.marks.has("passing"))
+            * P["notime"] ** (candidates.marks.has("passing") & candidates.statements.posts["first_time"].is_null().to_numpy())
+            * candidates.facts.on_topic ** P["cent"]
             * P["cut"] ** candidates.statements.posts["maybe_cut"].to_numpy()
         )
         shares = np.maximum(candidates.votes @ candidates.subjects, P["act"] * acts)
         weights = (shares / P["share"]).clip(max=1) ** P["prev"] * [s.weight for s in SUBJECTS]
         self._answers = weights * candidates.typicality ** P["typ"] * candidates.subjects
-        self._particulars = candidates.statements.derived(profiles).particulars
+        self._particulars = candidates.statements.derived(profiles).names
+        self._terms = candidates.gist.power(2)
 
     def gains(self, chosen: list[int]) -> Floats:
         candidates = self._candidates
@@ -98,19 +105,26 @@ class Situation:
             return self._leads()
         told = candidates.subjects[chosen].sum(axis=0)
         answers = np.sort(self._answers * P["again"] ** told, axis=1)
-        given = candidates.current[chosen].any(axis=0)
-        figures = candidates.current @ (1.0 * ~given)
+        counts, terms = candidates.counts, self._terms
+        figures = counts.gives @ (1.0 * ~counts.gives[chosen].any(axis=0))
         gains = (
             self._facts.gains(chosen) ** P["gp"]
             + P["subj"] * (answers[:, -1] + P["second"] * answers[:, -2])
             + P["fig"] * figures
         )
         unnamed = self._particulars @ (self._particulars[chosen].sum(axis=0) == 0) == 0
-        nothing_new = unnamed & ~(candidates.subjects @ (told == 0))
+        new_subject = candidates.subjects @ (told == 0)
+        whole = [row for row in chosen if not counts.part[row] or counts.gives[row].any()]
+        recounts = (counts.tolls @ counts.tolls[whole].any(axis=0)) & (figures == 0)
+        recounts_part = counts.tolls @ counts.tolls[np.setdiff1d(chosen, whole).astype(int)].any(axis=0)
+        fresh = terms @ (terms[chosen].sum(axis=0) == 0)
+        crowd = np.where(candidates.subjects, told, 99).min(axis=1) % 99
         return (
             gains
-            * P["told"] ** nothing_new
-            * P["samefig"] ** ((candidates.current @ given) & (figures == 0))
+            * P["told"] ** (unnamed & ~new_subject & (figures == 0) & candidates.subjects.any(axis=1))
+            * np.where(recounts, P["part"] * (counts.part & ~recounts_part & counts.differs), 1)
+            * np.where(figures > 0, 1, (fresh > P["minfresh"]) * fresh ** P["fresh"] * P["same"] ** crowd)
+            * P["lapsed"] ** (candidates.lapsed * (1 + candidates.lapsed[chosen].sum() / 2))
         )
 
     def _leads(self) -> Floats:

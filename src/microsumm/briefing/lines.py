@@ -21,6 +21,8 @@ from microsumm.briefing.subjects import SUBJECTS
 from microsumm.types import SECTIONS, Floats, posts_from
 
 MOST_SOURCES = 3
+# Without a word for its subject, a line goes by the digest's model if that is this sure.
+_SURE = 0.6
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
@@ -71,13 +73,14 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
 
 def _section(candidates: Candidates, row: int, *, leads: bool) -> str:
     own = [subject for subject, has in zip(SUBJECTS, candidates.subjects[row], strict=True) if has]
-    likeliest = SECTIONS[int(np.argmax(candidates.sections[row]))].replace("other", HAPPENED)
+    shares = candidates.sections[row]
+    likeliest = SECTIONS[int(shares.argmax())] if shares.max() >= _SURE else "other"
     first = next((subject for subject in own if subject.section), None)
-    section = first.section if first else likeliest
+    section = first.section if first else likeliest.replace("other", HAPPENED)
     if first and first.name == "evacuation" and candidates.cues["direction"][row]:
         section = WARNINGS
     if leads and candidates.cues["hazard"][row] and section not in (DISPUTED, HELP):
         return HAPPENED
     # Nobody should act on an old warning, or take an old closure for the current state.
-    lapses = section == WARNINGS or (first is not None and first.name == "closure")
-    return HAPPENED if lapses and candidates.old[row] else section
+    lapsed = candidates.lapsed[row] and section in (STATE, HELP)
+    return HAPPENED if lapsed or (section == WARNINGS and candidates.old[row]) else section

@@ -55,12 +55,14 @@ class Marked(NamedTuple):
     """What one sentence has. Most are named after their list of words."""
 
     words: int
+    """A phone number is none: "Please call…" does not say whom."""
     doubt: bool
     unreal: bool
     saying: bool
     negation: bool
     contrast: bool
     sequel: bool
+    replies: bool
     commands: bool
     pronoun: bool
     dangles: bool
@@ -94,16 +96,18 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     myself = cues.tokens("personal") & ~np.roll(wording.numbers, -1)
     dangling = marks.tokens("he") & ~marks.follows(marks.tokens("person"))
     dangling |= marks.tokens("it") & (marks.places < _OPENING_WORDS)
+    dangling |= marks.tokens("predicate") & (marks.places == 0)
     dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
     bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)
+    phones = sentences.texts.str.contains(PHONE).to_numpy()
     columns = {
-        "words": words.lengths,
+        "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
         "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
         **{name: marks.has(name) for name in ("unreal", "saying", "we", "joke")},
         "negation": marks.having(listed("negation", "negation_after")),
-        **{name: marks.starts_with(name) for name in ("contrast", "sequel", "commands")},
+        **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
         "pronoun": marks.has("he", "it", "its", "there"),
         "dangles": marks.having(dangling),
         "points": marks.has("this", "teaser"),
@@ -111,7 +115,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard")},
         "remark": marks.having(myself | marks.tokens("opinion")),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
-        "phone": sentences.texts.str.contains(PHONE),
+        "phone": phones,
         "broken": _ends_in_no_word(sentences),
         "named": marks.having(wording.names),
         "local": marks.having(wording.names & wording.rare),
@@ -121,10 +125,15 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
 
 def _ends_in_no_word(sentences: Corpus) -> pl.Series:
     """In English, as in "a woman and two childre": a cut whose dots were lost."""
-    last = sentences.texts.str.extract(r" ([a-z]+|[A-Z][a-z]?)$").str.to_lowercase()
+    written = sentences.texts.str.extract(r" ([A-Za-z][a-z]*)$")
+    is_name, last = written.str.contains("^[A-Z]..."), written.str.to_lowercase()
     words, known = sentences.words, english_lexicon()["word"]
     inside = np.ones(len(words.ids), dtype=bool)
     inside[words.offsets[1:][words.lengths > 0] - 1] = False
     used = words.vocabulary.gather(np.unique(words.ids[inside]))
     unknown = ~last.is_in(known.implode()) & ~last.is_in(used.implode())
+    # Any name is unknown, so it takes a longer word to show that one is cut: "Northern Califo".
+    following = used.sort().extend_constant("", 1)
+    begins = following.gather(following.head(-1).search_sorted(last)).str.starts_with(last)
+    unknown = (unknown & (~is_name | begins)) | written.str.contains("^[b-z]$")
     return (unknown & (sentences.languages == "en")).fill_null(False)

@@ -69,6 +69,8 @@ _SOUGHT = regex.compile(
     rf"(?i:\b(?:missing(?: person)?:|(?:looking|searching) for|seen|find|locate|(?:word|news) o[nf]"
     rf"|heard from|check on|busc\w+ a|se busca a?)) ?(?<name>{_FULL})"
     rf"|(?<name>{_FULL}),? (?:is|was|has been|went|está|sigue)(?: still)? (?:{_IN_DISTRESS})"
+    rf"|(?i:\b(?:missing|find|seen|locate)) #(?<name>{_WORD}\p{{Lu}}\p{{Ll}}+)"
+    rf"|(?<name>\p{{Lu}}\p{{L}}+ (?i:family))(?i: (?:is |are )?(?:still )?(?:{_IN_DISTRESS}))"
     rf"|(?<name>(?:{_FULL}|{_WORD}))(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?y)"
     rf"|\b(?:Mr|Mrs|Ms|Miss|Sra?|Doña)\.? (?<name>{_FULL}|{_WORD})"
 )
@@ -101,7 +103,7 @@ def private_posts(corpus: Corpus, places: Collection[str] = ()) -> tuple[Mask, M
     contact |= _matches(texts, _POINT, plea)
     service = _service_before_number(corpus, cues.tokens("service"))
     service |= has("venue") & ~distress & ~kin
-    appeals = (distress & (asking | kin | has("appeal"))) | (contact & ~service)
+    appeals = (distress & (asking | kin | has("appeal"))) | (contact & (asking | ~service))
     names = _names(corpus, texts, plea, appeals, places)
 
     # A plea can be in any words, so it is the public number that needs a sign.
@@ -143,7 +145,7 @@ def _names(
     corpus: Corpus, texts: pl.Series, pleas: Mask, appeals: Mask, places: Collection[str]
 ) -> pl.Series:
     """For each post, the names of private people in it."""
-    searched = _matches(texts, r".\p{Lu}\p{Ll}", pleas | appeals)
+    searched = _matches(texts, r".\p{Lu}\p{L}", pleas | appeals)
     pairs = zip(texts.filter(searched), appeals[searched], strict=True)
     found = [
         (_found(_SOUGHT, text), _found(_MENTIONED, text) if appeal else [])

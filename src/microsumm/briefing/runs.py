@@ -96,7 +96,7 @@ class SplitPost:
         ):
             return False
         if sentence.opens:
-            return True
+            return not (self.reports_only and mark.replies)
         earlier = self.sentences[:place]
         if mark.sequel or mark.contrast or mark.pronoun or earlier[-1].end not in ".;؛":
             return False

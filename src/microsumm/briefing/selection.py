@@ -6,7 +6,6 @@ import numpy as np
 
 from microsumm.briefing.candidates import Candidates
 from microsumm.corpus.bag import columns_of, unit_rows
-from microsumm.corpus.profiles import profiles
 from microsumm.corpus.repeats import compare, products
 from microsumm.errors import OptionError
 from microsumm.types import Floats
@@ -37,20 +36,25 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
     draft = _Draft(candidates, goal)
     for row in np.flatnonzero(candidates.pinned).tolist():
         draft.add(row)
+    from microsumm.briefing.goals import P
+    global _WORDS_FOR_A_LINE
+    _WORDS_FOR_A_LINE=P['line']
+    best=[]
     while (scores := draft.scores() * (draft.costs <= words - draft.words)).any():
+        if len(best)>4 and scores.max()<P['stop']*np.median(best[1:6]): break
         row = int(np.argmax(scores))
         if len(later := candidates.evidence.superseding(candidates.posts[row])):
             draft.factors[candidates.posts == candidates.posts[row]] = 0
             draft.wanted |= np.isin(candidates.posts, later)
         else:
-            draft.add(row)
+            best.append(scores[row]); draft.add(row)
     return draft.rows
 
 
 class _Draft:
     def __init__(self, candidates: Candidates, goal: Goal) -> None:
         self._candidates, self._goal, statements = candidates, goal, candidates.statements
-        self._terms = unit_rows(statements.derived(profiles).tfidf.sign())
+        self._terms = unit_rows(candidates.gist.sign())
         self._starts = statements.posts["start"].to_numpy()
         self._ends = self._starts + statements.posts["sentences"].to_numpy()
         self._cosines = np.zeros(len(statements))

@@ -25,7 +25,7 @@ _QUOTING = re.compile(
 )
 _CREDIT = re.compile(rf"[(\[]?\b(?:v[ií]a|cc|h/t|ht)\b:? ?(?:{MENTION} ?)+[)\]]?", re.IGNORECASE)
 _LINK = re.compile(rf"\(?({LINK})")
-_STUB = re.compile(r"\s(?:h|ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$")
+_STUB = re.compile(r"\s(?:h|ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$|\s*\(cont\)")
 _ELLIPSIS = re.compile(r"\s*(?:…|\.{3,})[.…]*")
 _PAUSE = re.compile(r"(?<=[^.\s]) ?\.\. ?(?=[^.\s])")
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Cs}\ufffd--[\n\u200c]]", regex.V1)
@@ -35,13 +35,16 @@ _PICTURES = regex.compile(
 )
 # An agency's dateline, as in "WACO, Texas (AP) -", stands between a headline and its story.
 _DATELINE = r": [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+)?"
-_BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|  (?=[A-Z][a-z]* [a-z])|{_DATELINE})[\s|•.]*")
+# Two spaces may be a lost line break, or a slip before a name.
+_GAP = r"  (?=(?:The|An?|This|It|We|They|He|She|Many|More|Please|If|For|To) [a-z])"
+_BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP}|{_DATELINE})[\s|•.]*")
 _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
 _SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?|\d/\d)[)\]]")
 _LABEL = regex.compile(r"[\[(【]?([^:|\])】!.–—-]{2,30}?)\s*(?:[:|\])】!]+|\.{2,}|\s[-–—]+\s)\s*")
 _SHOUTED = re.compile(
     r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE|URGENTE?|JUST IN|عاجل)\b\W*+(?![a-z])"
 )
+_STAMP = re.compile(r"^[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
 _ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
@@ -131,6 +134,7 @@ def _unquoted(passage: str) -> str:
 
 
 def _unlabelled(text: str) -> str:
+    text = _STAMP.sub("", text)
     while found := _LABEL.match(text):
         if not _in_any_language("flags").issuperset(spelled(found[1]).lower().split()):
             break

@@ -85,6 +85,10 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
         start -= 1
     while start and usage.joins(tokens[start - 1], tokens[start]):
         start -= 1
+    # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
+    before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
+    if end < len(tokens) and (before == "to" or (before == "of" and tokens[end - 1][0].isdigit())):
+        end += 1
     while end < len(tokens) and (
         leads_on(tokens[end - 1], tokens[end])
         or (end > plain[-1] + 1 and tokens[end - 1][-1] == ",")

@@ -1,6 +1,7 @@
 """Write the brief of a view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
+from microsumm.briefing.title import title_of
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
 from microsumm.pipeline.brief_request import BriefRequest
@@ -48,6 +50,9 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if not lines:
         notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
+    scope = view.scope
+    if disaster and not view.title:
+        scope = replace(scope, title=title_of(view.findings))
     brief = Brief(
         lines,
         figures,
@@ -55,7 +60,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         tuple(withheld),
         asked.timezone,
         input=view.input,
-        scope=view.scope,
+        scope=scope,
         notices=tuple(notices),
     )
     report("Writing the brief", 1, 1)

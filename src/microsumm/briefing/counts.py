@@ -1,0 +1,112 @@
+"""Which statements put a size on what a key figure counts, and whether they agree with it.
+
+"Dozens hurt" and "no deaths reported" are as far out of date as an old toll is, so this reads more
+loosely than the key figures do.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from microsumm.briefing.marks import Marks
+from microsumm.corpus import Corpus
+from microsumm.figures.hazards import is_widespread
+from microsumm.figures.tokens import Tokens, normalized, tokenize
+from microsumm.figures.vocabulary import KINDS
+from microsumm.types import Figure, Mask
+
+_COUNTED = ("state", "participle", "verb", "bodies", "lives", "category", "wind", "contained")
+_TOLLS = ("toll", "bare_toll")
+# A number counts a word that is no further from it than this: "44 are now known to have died".
+_REACH = 8
+# As in "76 garment workers" and "forces some 7,000".
+_BESIDE = 3
+_MAGNITUDES = (3, 9.9)
+# These name the event, as in "the 7.1 quake", and so may stand in any number of lines.
+_NAMING = ("magnitude", "category")
+
+
+class Counts:
+    """Each mask has a row for each statement and, unless it says otherwise, a column for each of
+    `KINDS`."""
+
+    def __init__(self, statements: Corpus, figures: Sequence[Figure], hazard: str | None) -> None:
+        tokens, marks = tokenize(normalized(statements.texts)), statements.derived(Marks)
+        self._size = len(statements)
+
+        def has(*roles: str) -> Mask:
+            return np.bincount(tokens.rows, tokens.have(*roles), self._size) > 0
+
+        words = _counted_words(tokens, has("homes", "unit"))
+        numbers = _numbers_of(words, tokens)
+        negated = words.join(tokens.of("negation"), "clause").filter(
+            (pl.col("position") - pl.col("position_right")).is_between(0, _REACH)
+        )
+        named = self._mask(words)
+        vague = named & (marks.has("vague") | has("count"))[:, None]
+        vague[:, KINDS.index("dead")] |= has(*_TOLLS) | marks.has("fatalities")
+        vague[:, KINDS.index("injured")] |= marks.has("injuries")
+        self.exact: Mask = self._mask(numbers)
+        self.sized: Mask = self.exact | vague | self._mask(negated)
+        """By a number, a word such as "dozens", or a denial that there are any."""
+        groups = tokens.rows[_before(tokens, "number", "group")]
+        self.part: Mask = np.isin(np.arange(self._size), groups) | has("lesser")
+        self.part |= has("site") & is_widespread(hazard)
+        self.part &= self.exact.any(axis=1) & ~has(*_TOLLS)
+        """For each statement: whether it may count just one group or site."""
+
+        self.gives: Mask = np.zeros((self._size, len(figures)), dtype=bool)
+        """A column for each figure: whether it has its current value."""
+        agrees, settled = np.zeros_like(self.sized), np.zeros(len(KINDS), dtype=bool)
+        for column, figure in enumerate(figures):
+            rows = numbers.filter(meaning=figure.kind, value=figure.current.value)["row"]
+            self.gives[rows.to_numpy(), column] = True
+            agrees[:, KINDS.index(figure.kind)] |= self.gives[:, column]
+            settled[KINDS.index(figure.kind)] |= figure.place is None
+        self.differs: Mask = (self.sized & ~agrees) @ settled
+        """For each statement: whether it gives another size than a key figure does."""
+        self.unsettled: Mask = self.sized & ~agrees & ~settled
+        self.tolls: Mask = self.sized & ~np.isin(KINDS, _NAMING)
+
+    def _mask(self, found: pl.DataFrame) -> Mask:
+        mask = np.zeros((self._size, len(KINDS)), dtype=bool)
+        columns = found["meaning"].replace_strict(KINDS, range(len(KINDS)), return_dtype=pl.Int64)
+        mask[found["row"].to_numpy(), columns.to_numpy()] = True
+        return mask
+
+
+def _before(tokens: Tokens, role: str, following: str) -> Mask:
+    """The tokens of one role that have one of the other soon after them."""
+    later, clauses = tokens.have(following), tokens.clauses
+    steps = (np.roll(later, -n) & (np.roll(clauses, -n) == clauses) for n in range(1, _BESIDE))
+    return tokens.have(role) & np.any(list(steps), axis=0)
+
+
+def _counted_words(tokens: Tokens, with_homes: Mask) -> pl.DataFrame:
+    kind = pl.col("meaning").cast(pl.String)
+    areas = tokens.of("area").with_columns(meaning=pl.lit("burned"))
+    counted = tokens.have(*_COUNTED, *_TOLLS) | _before(tokens, "force", "number")
+    words = pl.concat([tokens.at(np.flatnonzero(counted)).with_columns(kind), areas])
+    return words.filter(
+        kind.is_in(KINDS), (kind != "homes destroyed") | pl.lit(pl.Series(with_homes)).gather("row")
+    ).select("row", "clause", "position", "meaning")
+
+
+def _numbers_of(words: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
+    """The `row`, `meaning` and `value` of each number near such a word, and of each magnitude."""
+    value, columns = pl.col("value"), ("row", "meaning", "value")
+    other = np.roll(tokens.have("unit"), -1) | np.roll(tokens.have("label"), 1)
+    numbers = tokens.at(np.flatnonzero(tokens.have("number") & ~other)).drop("meaning")
+    near = words.join(numbers, "clause").filter(
+        (pl.col("position") - pl.col("position_right")).abs() <= _REACH, value == value.round()
+    )
+    quakes = tokens.of("hazard", "magnitude").filter(
+        pl.col("meaning").is_in(["earthquake", "magnitude"])
+    )
+    magnitudes = numbers.join(quakes, "row", how="semi").filter(
+        value.is_between(*_MAGNITUDES), value != value.round()
+    )
+    return pl.concat(
+        [near.select(columns), magnitudes.with_columns(meaning=pl.lit("magnitude")).select(columns)]
+    )

@@ -1,0 +1,120 @@
+"""What to call an event: "Earthquake in Bohol, Philippines", "Hurricane Maria in Puerto Rico"."""
+
+import numpy as np
+import polars as pl
+
+from microsumm.corpus import Corpus
+from microsumm.corpus.lexicon import Lexicon
+from microsumm.digest.cues import CUE_FILE
+from microsumm.figures import hazard_of
+from microsumm.figures.hazards import is_widespread
+from microsumm.figures.mentions import hazards_in
+from microsumm.figures.tokens import Tokens, normalized, tokenize
+from microsumm.findings import Findings
+from microsumm.geo import Geography
+from microsumm.geo.gazetteer import NONE, gazetteer
+from microsumm.text.tagger import lexicon as english_lexicon
+
+_SAMPLE, _CHARACTERS = 400, 400
+_PLURALS = {"flood": "floods", "wildfire": "wildfires"}
+_NAMED = ("hurricane", "typhoon", "cyclone", "storm")
+# A word is part of the hazard's name if it stands beside this share of its mentions.
+_BESIDE_SHARE, _LEAST_POSTS = 0.25, 2
+# A place within the most named one is where it happened, if it is named this much beside it.
+_INNER_SHARE = 1 / 3
+# A second place that is named this much beside the first is named with it.
+_PEER_SHARE = 0.5
+# A place that no gazetteer has is the event's if this share of the posts name it.
+_OWN_SHARE = 0.1
+# Posts that name more regions than this alike are about no one place.
+_MOST_REGIONS = 3
+_WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands", "Republic")
+
+
+def title_of(findings: Findings) -> str:
+    """For the posts of a disaster."""
+    event = findings.event or findings
+    texts = event.survey.sample if event.survey else event.posts["text"]
+    sample = texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
+    hazard = hazard_of(texts)
+    what = _hazard_name(hazard, sample) if hazard else _hazard_word(sample)
+    where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
+    if where.startswith("United ") or where.partition(",")[0].endswith(_WITH_ARTICLE):
+        where = f"the {where}"
+    return what[0].upper() + what[1:] + f" in {where}" * bool(where)
+
+
+def _hazard_name(hazard: str, sample: pl.Series) -> str:
+    """With a storm's own name, or with what crashed, burned or collapsed."""
+    tokens = tokenize(normalized(sample.unique(maintain_order=True)))
+    mentions = hazards_in(tokens).filter(hazard=hazard)["position"].to_numpy().astype(np.int64)
+    if hazard in _NAMED:
+        return " ".join(filter(None, [hazard, _usual(tokens, mentions + 1, "name").title()]))
+    if is_widespread(hazard):
+        return _PLURALS.get(hazard, hazard)
+    # Where the posts are in several languages, the English ones have the say.
+    english = english_lexicon()
+    mentions = mentions[tokens.at(mentions)["word"].is_in(english["word"].implode()).to_numpy()]
+    thing = _usual(tokens, mentions - 1, "word", "name", "site", "common")
+    is_noun = not english.filter(word=thing, tag="NN").is_empty() or thing == "building"
+    return f"{thing} {hazard}" if is_noun else hazard
+
+
+def _usual(tokens: Tokens, positions: np.ndarray, *roles: str) -> str:
+    """The word that is mostly at these positions, if any is."""
+    words = tokens.at(positions[tokens.have(*roles)[positions]])["word"].value_counts()
+    least = max(_BESIDE_SHARE * len(positions), _LEAST_POSTS)
+    usual = words.filter(pl.col("count") >= least).sort("count", "word", descending=True)
+    return next(iter(usual["word"]), "")
+
+
+def _hazard_word(sample: pl.Series) -> str:
+    """For a hazard that has no key figures, such as a haze or a meteor."""
+    corpus = Corpus.from_texts(sample.to_list())
+    ids = corpus.words.ids[corpus.derived(Lexicon, CUE_FILE).tokens("hazard")]
+    words = corpus.words.vocabulary.gather(ids)
+    words = words.filter(words.is_in(english_lexicon()["word"].implode()))
+    if len(words) < _BESIDE_SHARE * len(corpus):
+        return "emergency"
+    return words.mode().sort()[0]
+
+
+def _where(geography: Geography, *, one_spot: bool) -> str:
+    world, entries = gazetteer(), geography.entries
+    places = geography.places
+    sizes = np.bincount(geography.mentions["place"].to_numpy(), minlength=len(places))
+    located = [
+        int(place)
+        for place in np.argsort(-sizes, kind="stable")
+        if entries[place] != NONE and not geography.far[place] and places[place].kind != "continent"
+    ]
+    if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
+        known = sizes.max() >= max(_LEAST_POSTS, _OWN_SHARE * len(geography.texts))
+        return places[sizes.argmax()].name * bool(known)
+    if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
+        return ""
+
+    def holds(outer: int, inner: int) -> bool:
+        return outer != inner and bool(world.within(entries[[inner]], entries[[outer]])[0, 0])
+
+    main = located[0]
+    much_named = [place for place in located if sizes[place] >= _INNER_SHARE * sizes[main]]
+    for place in much_named:
+        # What strikes a wide area is not confined to its largest town.
+        if holds(main, place) and (one_spot or places[place].kind != "town"):
+            main = place
+    around = [p for p in much_named if holds(p, main) and places[p].kind != "country"]
+    if around and places[main].kind == "town" and not one_spot:
+        main, around = around[0], []
+    peers = [
+        place
+        for place in much_named
+        if sizes[place] >= _PEER_SHARE * sizes[main] and not one_spot
+        if place != main and not holds(place, main) and not holds(main, place)
+    ]
+    named = [main, *peers[:1]]
+    names = " and ".join(dict.fromkeys(world.names[int(entries[place])] for place in named))
+    countries = {places[place].country for place in named}
+    outer = world.names[int(entries[around[0]])] if around else places[main].country
+    shared = outer and len(countries) == 1 and outer not in names
+    return f"{names}, {outer}" if shared else names
