@@ -10,35 +10,30 @@ from microsumm.corpus.profiles import profiles
 from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
 from microsumm.digest.facts import Untold
-from microsumm.types import Floats
+from microsumm.types import Floats, Mask
 
-P = dict(  # noqa: C408
-    subj=0.55,
-    again=0.2,
-    prev=0.7,
-    voices=0.1,
-    q=4,
-    imp=1.3,
-    second=0.5,
-    gp=0.8,
-    floor=0.35,
-    actfloor=0.2,
-    typ=0.7,
-    lone=0.8,
-    fig=0.3,
-    lang=0.5,
-    old=0.15,
-    samefig=0.4,
-    told=0.25,
-    share=0.05,
-    act=0.01,
-    cut=0.15,
-    story=0.35,
-    rec=0.5,
-    minfresh=0.4,cent=0.0,notime=0.4,late=0.7,vague=0.5,lapsed=0.6,fresh=1.0,same=0.85,stop=0.01,line=14,part=0.3,verb=0.5,
-)
+# The numbers for disasters come from a search for key facts and worth on the development events.
+# Below this probability of being worth passing on, an empty line is better.
+_LEAST_WORTH, _FEW_STATEMENTS = 0.35, 40
+_WORTH_POWER, _KEY_FACT_POWER, _VOICES_POWER, _LANGUAGE_POWER = 4, 1.3, 0.1, 0.4
+# What is left of a statement's quality if it has one source; has no verb; says "dozens"; may be cut
+# off; or is a forecast, whose time is past or unknown.
+_LONE, _NO_VERB, _VAGUE, _MAYBE_CUT, _OLD_FORECAST, _UNDATED_FORECAST = 0.8, 0.5, 0.5, 0.15, 0.15, 0.4
+# Of counts that no key figure settles, the first posted keeps this much against the last.
+_FIRST_COUNT = 0.2
+# Beside untold facts, of which the best has 1: what a subject, a second one and a key figure add.
+_FACTS_POWER, _SUBJECT, _SECOND_SUBJECT, _FIGURE = 0.8, 0.55, 0.5, 0.3
+# A subject counts in full from this share of the statements. One to act on always has the least.
+_FULL_SHARE, _LEAST_SHARE, _SHARE_POWER, _TYPICALITY_POWER = 0.05, 0.003, 0.7, 0.7
+# What is left of a subject's worth, and of the whole score, for each line that it already has.
+_SUBJECT_AGAIN, _CROWDED = 0.2, 0.85
+# What is left if it adds no subject or name; counts a part of a toll that is given; or has lapsed.
+_NOTHING_NEW, _PART, _LAPSED = 0.4, 0.3, 0.6
+# The share of its gist that no line may have yet.
+_LEAST_UNTOLD = 0.4
+# What is left of a first line's score for each thing that it lacks.
+_LEAD_FLAW, _LEAD_VOICES_POWER = 0.3, 0.2
 
-_FEW_STATEMENTS = 40
 # On other topics there is no model. What is left of a score for each flaw, such as needing its post
 # to be understood, and for each line that its theme already has.
 _FLAW, _SAME_THEME = 0.35, 0.35
@@ -68,63 +63,65 @@ class Situation:
 
     def __init__(self, candidates: Candidates, model: Model) -> None:
         self._candidates, self._facts = candidates, _Facts(candidates)
-        worth, key_fact = model.probabilities(*features_of(candidates)).T
-        self.worth = worth
-        acts = np.array([subject.to_act_on for subject in SUBJECTS])
-        least = np.where(candidates.subjects @ acts, P["actfloor"], P["floor"])
-        # The model knows what many posts make of a fact. Among a few, a subject is sign enough.
-        if len(worth) <= _FEW_STATEMENTS:
-            least *= ~(candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy())
-        voices, counts = candidates.voices, candidates.counts
+        self.worth, key_fact = model.probabilities(*features_of(candidates)).T
         self.quality = (
-            (worth >= least)
-            * ~(candidates.stale | candidates.elsewhere)
-            * np.where(counts.unsettled.any(axis=1), 1 + P["late"] * (candidates.lateness - 0.7), 1) ** 2
-            * P["vague"] ** (counts.sized & ~counts.exact).any(axis=1)
-            * P["verb"] ** (~candidates.has_verb & ~candidates.on("number to call"))
-            * (1 + candidates.echoes) ** P["story"]
-            * (0.2 + candidates.recurring) ** P["rec"]
-            * worth ** P["q"]
-            * key_fact ** P["imp"]
-            * candidates.language_share ** P["lang"]
-            * np.where(voices > 1, voices ** P["voices"], P["lone"])
-            * P["old"] ** (candidates.old & candidates.marks.has("passing"))
-            * P["notime"] ** (candidates.marks.has("passing") & candidates.statements.posts["first_time"].is_null().to_numpy())
-            * candidates.facts.on_topic ** P["cent"]
-            * P["cut"] ** candidates.statements.posts["maybe_cut"].to_numpy()
+            self._is_fit()
+            * self.worth**_WORTH_POWER
+            * key_fact**_KEY_FACT_POWER
+            * _corroboration(candidates)
+            * _freshness(candidates)
+            * candidates.language_share**_LANGUAGE_POWER
+            * _NO_VERB ** ~(candidates.has_verb | candidates.on("number to call"))
+            * _MAYBE_CUT ** candidates.statements.posts["maybe_cut"].to_numpy()
         )
-        shares = np.maximum(candidates.votes @ candidates.subjects, P["act"] * acts)
-        weights = (shares / P["share"]).clip(max=1) ** P["prev"] * [s.weight for s in SUBJECTS]
-        self._answers = weights * candidates.typicality ** P["typ"] * candidates.subjects
-        self._particulars = candidates.statements.derived(profiles).names
-        self._terms = candidates.gist.power(2)
+        least = _LEAST_SHARE * np.array([subject.to_act_on for subject in SUBJECTS])
+        shares = np.maximum(candidates.votes @ candidates.subjects, least) / _FULL_SHARE
+        weights = shares.clip(max=1) ** _SHARE_POWER * [subject.weight for subject in SUBJECTS]
+        self._answers = weights * candidates.typicality**_TYPICALITY_POWER * candidates.subjects
+        self._names = candidates.statements.derived(profiles).names
+        self._gist = candidates.gist.power(2)
+
+    def _is_fit(self) -> Mask:
+        candidates, fit = self._candidates, self.worth >= _LEAST_WORTH
+        # The model knows what many posts make of a fact. Among a few, a subject is sign enough.
+        if len(fit) <= _FEW_STATEMENTS:
+            fit |= candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy()
+        return fit & ~candidates.stale & ~candidates.elsewhere
 
     def gains(self, chosen: list[int]) -> Floats:
         candidates = self._candidates
         if candidates.pinned[chosen].all():
             return self._leads()
-        told = candidates.subjects[chosen].sum(axis=0)
-        answers = np.sort(self._answers * P["again"] ** told, axis=1)
-        counts, terms = candidates.counts, self._terms
-        figures = counts.gives @ (1.0 * ~counts.gives[chosen].any(axis=0))
+        told, gives = candidates.subjects[chosen].sum(axis=0), candidates.counts.gives
+        answers = np.sort(self._answers * _SUBJECT_AGAIN**told, axis=1)
+        figures = gives @ (1.0 * ~gives[chosen].any(axis=0))
         gains = (
-            self._facts.gains(chosen) ** P["gp"]
-            + P["subj"] * (answers[:, -1] + P["second"] * answers[:, -2])
-            + P["fig"] * figures
+            self._facts.gains(chosen) ** _FACTS_POWER
+            + _SUBJECT * (answers[:, -1] + _SECOND_SUBJECT * answers[:, -2])
+            + _FIGURE * figures
         )
-        unnamed = self._particulars @ (self._particulars[chosen].sum(axis=0) == 0) == 0
-        new_subject = candidates.subjects @ (told == 0)
-        whole = [row for row in chosen if not counts.part[row] or counts.gives[row].any()]
-        recounts = (counts.tolls @ counts.tolls[whole].any(axis=0)) & (figures == 0)
-        recounts_part = counts.tolls @ counts.tolls[np.setdiff1d(chosen, whole).astype(int)].any(axis=0)
-        fresh = terms @ (terms[chosen].sum(axis=0) == 0)
-        crowd = np.where(candidates.subjects, told, 99).min(axis=1) % 99
+        # The more lines are about what is over, the less another is wanted.
+        lapses = candidates.lapsed * (1 + candidates.lapsed[chosen].sum() / 2)
+        return gains * np.where(figures > 0, 1, self._novelty(chosen)) * _LAPSED**lapses
+
+    def _novelty(self, chosen: list[int]) -> Floats:
+        """One line to a count, and few to a subject unless they name something new."""
+        subjects, counts = self._candidates.subjects, self._candidates.counts
+        told, has_subject = subjects[chosen].sum(axis=0), subjects.any(axis=1)
+        lines = np.where(subjects, told, len(chosen)).min(axis=1) * has_subject
+        unnamed = self._names @ (self._names[chosen].sum(axis=0) == 0) == 0
+        untold = self._gist @ (self._gist[chosen].sum(axis=0) == 0)
+
+        def recounts(among: Mask) -> Mask:
+            return counts.tolls @ counts.tolls[chosen][among[chosen]].any(axis=0)
+
+        part = counts.part & counts.differs
         return (
-            gains
-            * P["told"] ** (unnamed & ~new_subject & (figures == 0) & candidates.subjects.any(axis=1))
-            * np.where(recounts, P["part"] * (counts.part & ~recounts_part & counts.differs), 1)
-            * np.where(figures > 0, 1, (fresh > P["minfresh"]) * fresh ** P["fresh"] * P["same"] ** crowd)
-            * P["lapsed"] ** (candidates.lapsed * (1 + candidates.lapsed[chosen].sum() / 2))
+            untold
+            * (untold > _LEAST_UNTOLD)
+            * _CROWDED**lines
+            * _NOTHING_NEW ** (unnamed & (lines > 0))
+            * np.where(part, _PART * ~recounts(part), ~recounts(~part))
         )
 
     def _leads(self) -> Floats:
@@ -134,7 +131,25 @@ class Situation:
         common = terms @ np.sqrt(terms.T @ candidates.votes)
         side = candidates.on("ended", "giving", "needs", "disputed", "aid", "rescue")
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed + side
-        return common**2 * 0.3**lacks * candidates.voices**0.2
+        return common**2 * _LEAD_FLAW**lacks * candidates.voices**_LEAD_VOICES_POWER
+
+
+def _corroboration(candidates: Candidates) -> Floats:
+    voices = np.where(candidates.voices > 1, candidates.voices**_VOICES_POWER, _LONE)
+    recurring = np.sqrt(_NO_RECURRENCE + candidates.recurring)
+    return voices * recurring * (1 + candidates.echoes) ** _ECHO_POWER
+
+
+def _freshness(candidates: Candidates) -> Floats:
+    counts, forecast = candidates.counts, candidates.marks.has("passing")
+    undated = candidates.statements.posts["first_time"].is_null().to_numpy()
+    lateness = np.interp(candidates.lateness, (0, 1), (_FIRST_COUNT, 1))
+    return (
+        lateness ** counts.unsettled.any(axis=1)
+        * _VAGUE ** (counts.sized & ~counts.exact).any(axis=1)
+        * _OLD_FORECAST ** (forecast & candidates.old)
+        * _UNDATED_FORECAST ** (forecast & undated)
+    )
 
 
 class Topics:

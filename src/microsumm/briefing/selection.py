@@ -11,7 +11,7 @@ from microsumm.errors import OptionError
 from microsumm.types import Floats
 
 # A line costs this many words besides its own, or scraps would win.
-_WORDS_FOR_A_LINE = 4
+_WORDS_FOR_A_LINE = 14
 # Between these cosines with a line, a statement loses its score.
 _COSINES, _ALIKE = (0.2, 0.7), 0.01
 # What puts a good statement out of date is this much more wanted.
@@ -36,18 +36,13 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
     draft = _Draft(candidates, goal)
     for row in np.flatnonzero(candidates.pinned).tolist():
         draft.add(row)
-    from microsumm.briefing.goals import P
-    global _WORDS_FOR_A_LINE
-    _WORDS_FOR_A_LINE=P['line']
-    best=[]
     while (scores := draft.scores() * (draft.costs <= words - draft.words)).any():
-        if len(best)>4 and scores.max()<P['stop']*np.median(best[1:6]): break
         row = int(np.argmax(scores))
         if len(later := candidates.evidence.superseding(candidates.posts[row])):
             draft.factors[candidates.posts == candidates.posts[row]] = 0
             draft.wanted |= np.isin(candidates.posts, later)
         else:
-            best.append(scores[row]); draft.add(row)
+            draft.add(row)
     return draft.rows
 
 
