@@ -56,7 +56,7 @@ def family(event: Event) -> str:
 @cache
 def candidates(event: Event) -> Candidates:
     view = microsumm.prepare(event.path).view(Request())
-    view = view.side(~private_posts(view.corpus, view.findings.geography.spellings)[0])
+    view = view.side(~private_posts(view.corpus, view.findings.geography.places)[0])
     none = np.zeros(len(view.corpus), dtype=bool)
     return candidates_of(view.findings, unseen_digest(event), none, none)
 

@@ -101,6 +101,11 @@ class Reading:
     """When it was last reported in new words, which a repost is not."""
 
 
+def amount_of(value: float, unit: str | None) -> str:
+    """As in "1,400", "140 mph" and "40%"."""
+    return f"{value:,} {unit or ''}".replace(" %", "%").rstrip()
+
+
 @dataclass(frozen=True)
 class Figure:
     """A count or a measure that posts report, such as the dead or a quake's magnitude."""

@@ -127,7 +127,8 @@ class Candidates:
     @cached_property
     def counts(self) -> Counts:
         findings = self.evidence.findings
-        return Counts(self.statements, findings.figures, hazard_of(findings.posts["text"]))
+        hazard = hazard_of((findings.event or findings).sample)
+        return Counts(self.statements, findings.figures, hazard)
 
     @cached_property
     def stale(self) -> Mask:

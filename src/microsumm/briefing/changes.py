@@ -13,6 +13,7 @@ from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import compare
 from microsumm.errors import InputError
 from microsumm.read.encoding import read_text
+from microsumm.types import amount_of
 
 
 class _Line(msgspec.Struct):
@@ -26,6 +27,7 @@ class _Reading(msgspec.Struct):
 class _Figure(msgspec.Struct):
     label: str
     current: _Reading
+    unit: str | None = None
 
 
 class Earlier(msgspec.Struct):
@@ -47,11 +49,11 @@ def read_earlier(source: Brief | str | os.PathLike[str]) -> Earlier:
 
 
 def with_changes(brief: Brief, earlier: Earlier) -> Brief:
-    values = {figure.label: figure.current.value for figure in earlier.figures}
+    amounts = {old.label: amount_of(old.current.value, old.unit) for old in earlier.figures}
     figures = {
-        figure.label: Change("new") if was is None else Change("changed", f"{was:,}")
+        figure.label: Change("new") if was is None else Change("changed", was)
         for figure in brief.figures
-        if (was := values.get(figure.label)) != figure.current.value
+        if (was := amounts.get(figure.label)) != amount_of(figure.current.value, figure.unit)
     }
     changes = _changes([line.text for line in earlier.lines], brief.texts)
     return replace(

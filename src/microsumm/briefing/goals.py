@@ -18,7 +18,8 @@ _LEAST_WORTH, _FEW_STATEMENTS = 0.35, 40
 _WORTH_POWER, _KEY_FACT_POWER, _VOICES_POWER, _LANGUAGE_POWER = 4, 1.3, 0.1, 0.4
 # What is left of a statement's quality if it has one source; has no verb; says "dozens"; may be cut
 # off; or is a forecast, whose time is past or unknown.
-_LONE, _NO_VERB, _VAGUE, _MAYBE_CUT, _OLD_FORECAST, _UNDATED_FORECAST = 0.8, 0.5, 0.5, 0.15, 0.15, 0.4
+_LONE, _NO_VERB, _VAGUE, _MAYBE_CUT = 0.8, 0.5, 0.5, 0.15
+_OLD_FORECAST, _UNDATED_FORECAST = 0.15, 0.4
 # Of counts that no key figure settles, the first posted keeps this much against the last.
 _FIRST_COUNT = 0.2
 # Beside untold facts, of which the best has 1: what a subject, a second one and a key figure add.

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-import numpy as np
-
 from microsumm.brief_report import (
     BRIEF_SECTIONS,
     DISPUTED,
@@ -79,7 +77,7 @@ def _section(candidates: Candidates, row: int, *, leads: bool) -> str:
     section = first.section if first else likeliest.replace("other", HAPPENED)
     if first and first.name == "evacuation" and candidates.cues["direction"][row]:
         section = WARNINGS
-    if leads and candidates.cues["hazard"][row] and section not in (DISPUTED, HELP):
+    if leads and candidates.cues["hazard"][row] and section not in (DISPUTED, HELP, WARNINGS):
         return HAPPENED
     # Nobody should act on an old warning, or take an old closure for the current state.
     lapsed = candidates.lapsed[row] and section in (STATE, HELP)

@@ -126,7 +126,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
 def _ends_in_no_word(sentences: Corpus) -> pl.Series:
     """In English, as in "a woman and two childre": a cut whose dots were lost."""
     written = sentences.texts.str.extract(r" ([A-Za-z][a-z]*)$")
-    is_name, last = written.str.contains("^[A-Z]..."), written.str.to_lowercase()
+    is_name, last = written.str.contains("^[A-Z].."), written.str.to_lowercase()
     words, known = sentences.words, english_lexicon()["word"]
     inside = np.ones(len(words.ids), dtype=bool)
     inside[words.offsets[1:][words.lengths > 0] - 1] = False
@@ -134,6 +134,7 @@ def _ends_in_no_word(sentences: Corpus) -> pl.Series:
     unknown = ~last.is_in(known.implode()) & ~last.is_in(used.implode())
     # Any name is unknown, so it takes a longer word to show that one is cut: "Northern Califo".
     following = used.sort().extend_constant("", 1)
-    begins = following.gather(following.head(-1).search_sorted(last)).str.starts_with(last)
+    next_word = following.gather(following.head(-1).search_sorted(last))
+    begins = pl.select(pl.lit(next_word).str.starts_with(pl.lit(last))).to_series()
     unknown = (unknown & (~is_name | begins)) | written.str.contains("^[b-z]$")
     return (unknown & (sentences.languages == "en")).fill_null(False)

@@ -16,7 +16,7 @@ from microsumm.corpus.lexicon import Lexicon
 from microsumm.digest.cues import CUE_FILE
 from microsumm.text.clean import LINK, MENTION
 from microsumm.text.tagger import lexicon as english_lexicon
-from microsumm.types import Mask
+from microsumm.types import Location, Mask
 
 WITHHELD = "[withheld]"
 # A name or number that this many posts give without any appeal is a public one.
@@ -87,8 +87,8 @@ _SITE = regex.compile(
 )
 
 
-def private_posts(corpus: Corpus, places: Collection[str] = ()) -> tuple[Mask, Mask]:
-    """The private posts, and the pleas among them. `places` are names that are no person's."""
+def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Mask, Mask]:
+    """The private posts, and the pleas among them. A located place's name is no person's."""
     words, cues = corpus.words, corpus.derived(Lexicon, "brief-private.toml")
 
     def has(*names: str) -> Mask:
@@ -104,7 +104,8 @@ def private_posts(corpus: Corpus, places: Collection[str] = ()) -> tuple[Mask, M
     service = _service_before_number(corpus, cues.tokens("service"))
     service |= has("venue") & ~distress & ~kin
     appeals = (distress & (asking | kin | has("appeal"))) | (contact & (asking | ~service))
-    names = _names(corpus, texts, plea, appeals, places)
+    on_map = {name for place in places if place.kind for name in place.spellings}
+    names = _names(corpus, texts, plea, appeals, on_map)
 
     # A plea can be in any words, so it is the public number that needs a sign.
     offer = _matches(texts, _OFFER, contact) & ~(plea | ours | kin | household)

@@ -11,7 +11,7 @@ from microsumm.errors import OptionError
 from microsumm.types import Floats
 
 # A line costs this many words besides its own, or scraps would win.
-_WORDS_FOR_A_LINE = 14
+_WORDS_FOR_A_LINE = 10
 # Between these cosines with a line, a statement loses its score.
 _COSINES, _ALIKE = (0.2, 0.7), 0.01
 # What puts a good statement out of date is this much more wanted.

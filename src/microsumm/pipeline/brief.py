@@ -13,7 +13,7 @@ from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
-from microsumm.briefing.title import title_of
+from microsumm.briefing.title import title_of, topic_title
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
 from microsumm.pipeline.brief_request import BriefRequest
@@ -31,8 +31,7 @@ _PLEAS_NAMED = 10
 def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence[int]) -> Brief:
     report("Writing the brief")
     view, matching = view.searched(request.query, request.encoder)
-    located = {name for p in view.findings.geography.places if p.kind for name in p.spellings}
-    private, pleas = private_posts(view.corpus, located)
+    private, pleas = private_posts(view.corpus, view.findings.geography.places)
     is_pinned = np.isin(np.arange(len(private)), pinned)
     withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
     figures = checkable(view.findings, view.posts["index"].filter(private[view.rows]))
@@ -50,9 +49,9 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if not lines:
         notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
-    scope = view.scope
-    if disaster and not view.title:
-        scope = replace(scope, title=title_of(view.findings))
+    title = view.title or (
+        title_of(view.findings) if disaster else topic_title(view.corpus.texts.filter(~private))
+    )
     brief = Brief(
         lines,
         figures,
@@ -60,7 +59,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         tuple(withheld),
         asked.timezone,
         input=view.input,
-        scope=scope,
+        scope=replace(view.scope, title=title or view.scope.title),
         notices=tuple(notices),
     )
     report("Writing the brief", 1, 1)

@@ -92,7 +92,10 @@ def _part(
             mark = paragraph.add_run(f"{entry.mark}: ")
             mark.bold, mark.font.color.rgb = True, _WARN
         _write(paragraph, entry.text, bold=bold)
-        _write(paragraph, f" ({entry.details})\u00a0{entry.cited} ", quiet=True)
+        # After right-to-left text, these marks keep the details in their own order.
+        mark_of_order = "\u200e" * (direction(entry.text) == "rtl")
+        details = f"({entry.details})\u00a0{entry.cited}"
+        _write(paragraph, f" {mark_of_order}{details}{mark_of_order} ", quiet=True)
 
 
 def _foot(document: Document, sheet: Sheet) -> None:

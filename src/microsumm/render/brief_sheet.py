@@ -1,20 +1,22 @@
 """What a brief's page says, in the order in which every format for people shows it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 from itertools import groupby
 from math import ceil
 from unicodedata import east_asian_width
 
 from microsumm.brief_report import DISPUTED, Brief, Change, Line, Prose
 from microsumm.render import outline
-from microsumm.types import Figure, Place, Post, Reading
+from microsumm.types import Figure, Place, Post, Reading, amount_of
 
 CAVEAT = "As reported in posts, and not verified."
 CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
 _PLACES_NAMED = 10
+_SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # The page has two columns, as narrow as on A4 and as short as on US Letter, and a wide font.
 _COLUMN_POINTS, _PAGE_POINTS, _MAP_POINTS = 250, 700, 215
 _CHARACTER_EMS, _ROW_EMS = 0.52, 1.3
@@ -134,7 +136,10 @@ class Sheet:
 
     @property
     def places(self) -> list[Place]:
-        return [place for place in self.brief.places if not place.far][:_PLACES_NAMED]
+        near = [place for place in self.brief.places if not place.far]
+        sure = [place for place in near if place.kind or _SITE.fullmatch(place.name)]
+        # One word that no gazetteer has is seldom a place, unless the event is off the map.
+        return (sure if near and near[0].kind else near)[:_PLACES_NAMED]
 
     @property
     def place_names(self) -> str:
@@ -150,8 +155,9 @@ class Sheet:
         if time is None:
             return ""
         local = time.astimezone(self.brief.timezone)
-        zone = local.tzname() or ""
-        return f"{local.day} {local:%b %Y %H:%M} {'UTC' * (zone[:1] in '+-')}{zone}"
+        # Abbreviations are ambiguous: PST is Manila's as well as California's.
+        zone = timezone(local.utcoffset() or timedelta()).tzname(None)
+        return f"{local.day} {local:%b %Y %H:%M} {zone}"
 
     def byline(self, post: Post) -> str:
         copies = f"{post.support:,} copies" * (post.support > 1)
@@ -191,11 +197,14 @@ class Sheet:
 
     def _figure(self, figure: Figure) -> Entry:
         change = self.brief.figure_changes.get(figure.label)
-        return self._reading(outline.figure_line(figure), figure.current, change)
+        text = f"{_capitalized(figure.label)}: {outline.amount(figure)}"
+        return self._reading(text, figure.current, change)
 
     def _rival(self, figure: Figure, reading: Reading) -> Entry:
-        rival = f"{_capitalized(figure.label)}: {reading.value:,} is {reading.status}"
-        return self._reading(f"{rival}, against {figure.current.value:,}", reading)
+        rival = amount_of(reading.value, figure.unit)
+        how = "also reported" if reading.status == "disputed" else "newer but unconfirmed"
+        text = f"{_capitalized(figure.label)}: {rival} is {how}, against {outline.amount(figure)}"
+        return self._reading(text, reading)
 
 
 def _capitalized(text: str) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from microsumm.result import Result
 from microsumm.summary import Summary
-from microsumm.types import SECTIONS, Figure, Location, Post, Reading
+from microsumm.types import SECTIONS, Figure, Location, Post, Reading, amount_of
 
 FIGURES_HEADING = "Key figures, as reported in posts and not verified"
 SUPERSEDED = "SUPERSEDED by another post"
@@ -85,8 +85,7 @@ def conflicts(figure: Figure) -> list[tuple[str, list[str]]]:
 
 
 def amount(figure: Figure) -> str:
-    """The current value with its unit, as in "140 mph" and "40%"."""
-    return f"{figure.current.value:,} {figure.unit or ''}".replace(" %", "%").rstrip()
+    return amount_of(figure.current.value, figure.unit)
 
 
 def confirmation(reading: Reading) -> datetime | None:

@@ -1,0 +1,189 @@
+"""Whole briefs: their title, what they leave out, and the ways in and out."""
+
+import io
+import json
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import docx
+import polars as pl
+import pytest
+
+import microsumm
+from microsumm.errors import InputError, OptionError
+from microsumm.render.brief_sheet import Sheet
+
+START = datetime(2026, 5, 1, tzinfo=UTC)
+
+
+def timed(*posts):
+    """From pairs of an hour and a text."""
+    return pl.DataFrame(
+        {
+            "time": [START + timedelta(hours=hour) for hour, _ in posts],
+            "text": [text for _, text in posts],
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("posts", "title"),
+    [
+        (
+            [
+                "Strong earthquake hits Bohol, Philippines",
+                "Churches in Bohol collapsed in the earthquake",
+                "Quake damage reported across the Philippines",
+                "Rescuers reach Bohol after the quake, roads are closed",
+            ],
+            "Earthquake in Bohol, Philippines",
+        ),
+        (
+            [
+                "Hurricane Odalys makes landfall in Jamaica",
+                "Hurricane Odalys leaves homes damaged in Jamaica",
+                "Shelters open in Jamaica as Hurricane Odalys nears",
+            ],
+            "Hurricane Odalys in Jamaica",
+        ),
+        (
+            [
+                "Train crash in Belgium leaves many injured",
+                "Line closed after the train crash in Belgium",
+                "Rescuers at the scene of a train crash in Belgium",
+            ],
+            "Train crash in Belgium",
+        ),
+        (
+            [f"The battery life is {how}" for how in "good poor short long great fine".split()],
+            "Posts on battery life",
+        ),
+    ],
+)
+def test_the_title_says_what_and_where(posts, title):
+    assert microsumm.brief(posts).title == title
+
+
+def test_the_sample_has_what_one_can_act_on(sample_brief):
+    page = "\n".join(sample_brief.texts)
+    assert sample_brief.title == "Floods in Harbury"
+    assert all(fact in page for fact in ("555-0142", "Boil tap water", "rises to 5", "Shelters"))
+    assert all(1 <= len(line.sources) <= line.support for line in sample_brief.lines)
+
+
+@pytest.mark.parametrize("words", [10, 60, 250])
+def test_words_bound_the_lines(sample, words):
+    texts = microsumm.brief(sample, words).texts
+    assert 0 < sum(len(text.split()) for text in texts) <= words
+
+
+def test_no_line_gives_a_size_that_a_key_figure_has_overtaken():
+    brief = microsumm.brief(
+        timed(
+            (0, "No deaths reported after the Alby flood, council says"),
+            (1, "Dozens feared dead in the Alby flood"),
+            (2, "Toll in the Alby flood is above 4"),
+            (8, "Police confirm 12 dead in the Alby flood"),
+            (9, "Alby flood death toll rises to 12"),
+            (10, "12 people were killed by the flood in Alby, the mayor says"),
+            (10, "Quay bridge in Alby is closed after flood damage"),
+        )
+    )
+    assert [(figure.label, figure.current.value) for figure in brief.figures] == [("dead", 12)]
+    on_people = [text for text in brief.texts if "bridge" not in text]
+    assert len(on_people) == 1 and "12" in on_people[0]
+
+
+def test_an_old_warning_is_not_shown_as_one_to_act_on():
+    warning = (0, "Flood warning issued for Mill Lane in Alby")
+    damage = "The flood has damaged the town hall in Alby"
+    for hour, section in ((3, "warnings and advice"), (200, "what happened")):
+        lines = microsumm.brief(timed(warning, (hour, damage))).lines
+        assert {line.text: line.section for line in lines}[warning[1]] == section
+
+
+def test_a_few_posts_lose_only_their_chatter_pleas_and_lifted_orders():
+    reports = [
+        "Wildfire near Alby has burned 300 acres",
+        "Shelter open at Alby High School",
+        "Evacuation order for Ridge Road has been lifted",
+    ]
+    others = [
+        "Evacuation ordered for Ridge Road",
+        "omg the smoke lol",
+        "My mom Jane Smithers is trapped at 14 Ridge Road, please call 555-201-3344",
+        "If someone can bring donations to Alby, please call Saranka 0713580000",
+        "QUESTON FAMILY MISSING 5 DAYS IN ALBY. PLEASE HELP FIND THEM",
+    ]
+    brief = microsumm.brief([*others, *reports])
+    assert sorted(brief.texts) == sorted(reports)
+    assert brief.withheld == (2, 3, 4)
+
+
+def test_pin_and_drop(sample, sample_brief, sample_rows):
+    chatter = next(i for i, row in enumerate(sample_rows) if "garden is a lake" in row["text"])
+    first = sample_brief.lines[0]
+    brief = microsumm.brief(sample, pin=[chatter], drop=[first.sources[0].index])
+    assert [line.sources[0].index for line in brief.lines if line.pinned] == [chatter]
+    assert first.sources[0].text not in [post.text for line in brief.lines for post in line.sources]
+    with pytest.raises(OptionError, match="pinned"):
+        microsumm.brief(sample, 3, pin=[chatter])
+
+
+def test_since_brief_marks_only_what_is_new_or_changed(sample, sample_brief, tmp_path):
+    earlier = microsumm.brief(sample, until="2026-03-10T22:00")
+    (old := tmp_path / "old.json").write_text(earlier.render("json"), "utf-8")
+    brief = microsumm.brief(sample, since_brief=old)
+    assert brief.figure_changes["dead"].was == "2" and "injured" not in brief.figure_changes
+    for line in brief.lines:
+        if line.text in earlier.texts:
+            assert line.change is None
+        elif "peaked" in line.text or "rises to 5" in line.text:
+            assert line.change
+    assert "CHANGED: Dead: 5" in brief.render("text")
+    same = microsumm.brief(sample, since_brief=sample_brief)
+    assert not same.figure_changes and not any(line.change for line in same.lines)
+    with pytest.raises(InputError, match="not a brief"):
+        microsumm.brief(sample, since_brief=sample)
+
+
+def test_a_reversal_is_marked_as_changed():
+    posts = timed(
+        (0, "Quay bridge in Alby is closed because of the flood"),
+        (0, "The flood has damaged 40 homes in Alby"),
+        (5, "Quay bridge in Alby has reopened after the flood"),
+    )
+    brief = microsumm.brief(posts, since_brief=microsumm.brief(posts.head(2)))
+    changes = {line.text: line.change for line in brief.lines}
+    assert changes[posts["text"][2]].was == posts["text"][0]
+    assert posts["text"][0] not in changes
+
+
+def test_times_are_shown_with_their_offset(sample):
+    brief = microsumm.brief(sample, timezone="Asia/Manila", title="Ours")
+    assert Sheet(brief).headline[0] == "As of 11 Mar 2026 14:00 UTC+08:00"
+    data = json.loads(brief.render("json"))
+    assert (data["title"], data["as_of"]) == ("Ours", "2026-03-11T14:00:00+08:00")
+
+
+def test_word_has_every_line_and_starts_its_sources_on_a_new_page(sample_brief):
+    paragraphs = docx.Document(io.BytesIO(sample_brief.docx())).paragraphs
+    (turn,) = [i for i, p in enumerate(paragraphs) if p.paragraph_format.page_break_before]
+    page = "\n".join(paragraph.text for paragraph in paragraphs[:turn])
+    assert all(text in page for text in sample_brief.texts)
+    assert paragraphs[turn].text == "Sources"
+
+
+def test_a_saved_brief_is_not_read_back_as_posts(sample, sample_brief, tmp_path):
+    shutil.copy(sample, tmp_path)
+    for name, ending in {"text": "txt", "json": "json", "markdown": "md", "html": "html"}.items():
+        (tmp_path / f"report.{ending}").write_text(sample_brief.render(name), "utf-8")
+    (tmp_path / "report.docx").write_bytes(sample_brief.docx())
+    brief = microsumm.brief(tmp_path)
+    assert (brief.input, brief.texts) == (sample_brief.input, sample_brief.texts)
+
+
+def test_a_store_gives_the_brief_of_its_posts(sample, sample_brief, tmp_path, cli):
+    store = tmp_path / "event.db"
+    cli("watch", sample, "--store", store, "--once")
+    assert microsumm.brief(store).texts == sample_brief.texts
