@@ -57,6 +57,16 @@ export function follow(link) {
   }
 }
 
+/** Pins and drops show at once, while the rest is chosen again. With `null`, that has ended. */
+export function setWaiting(request) {
+  view.ariaBusy = Boolean(request);
+  if (!request) return;
+  for (const button of all("[data-do=pin]", view)) {
+    button.ariaPressed = request.pin.includes(button.dataset.value);
+    button.closest(LINES).classList.toggle("leaving", request.drop.includes(button.dataset.value));
+  }
+}
+
 export const setStale = (stale) => view.classList.toggle("stale", stale);
 
 export const headline = () => view.querySelector("header > :is(.quiet, .covers)")?.textContent ?? "";

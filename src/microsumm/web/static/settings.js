@@ -14,6 +14,7 @@ const OWN = {
   themes: ["place", "n", "by"],
   places: [],
 };
+export const VIEWS = Object.keys(OWN);
 let filled = {};
 
 export const viewOf = (state) => (Object.hasOwn(OWN, state.view) ? state.view : "brief");

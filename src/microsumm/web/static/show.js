@@ -6,12 +6,13 @@ import { remember } from "./memory.js";
 import { complain, note, say } from "./messages.js";
 import { patch } from "./patch.js";
 import * as report from "./report.js";
-import { CANCELLED, Refusal, abandon, job } from "./server.js";
+import { CANCELLED, Refusal, abandon, isBusy, job } from "./server.js";
 import * as settings from "./settings.js";
 import * as unread from "./unread.js";
 import { chooseAgain, resend } from "./uploads.js";
 
 const GONE = 404;
+const MOST_POSTS_AHEAD = 50_000; // With more, a step of that work would hold up the next control.
 
 export const page = {
   source: null, // What the server has said of the posts.
@@ -75,6 +76,7 @@ export async function draw({ arrived = false, top } = {}) {
   settings.show(state);
   showBar(state);
   page.isCancelled = false;
+  abandon("ahead");
   byId("welcome").hidden = Boolean(state.posts);
   if (!state.posts) {
     abandon("view");
@@ -102,9 +104,23 @@ export async function draw({ arrived = false, top } = {}) {
     if (page.answer.refusal) throw new Refusal(page.answer.refusal, 400);
     put(request, { arrived, top });
   };
+  const isFirst = !page.shown;
+  if (!arrived) report.setWaiting(request);
   const { refusal } = await job("view", work, { quiet: arrived });
+  if (!isBusy("view")) report.setWaiting(null);
+  if (isFirst && page.shown && !isBusy("view")) workAhead(state);
   // If the server is silent during an update, the live bar says so.
   if (refusal && (refusal.status || !arrived)) refused(refusal, state);
+}
+
+/** While the first view is read, the server works out the others, and keeps them. */
+function workAhead(state) {
+  const { id, live, posts } = page.source;
+  if (live || posts > MOST_POSTS_AHEAD) return;
+  const work = async (ask) => {
+    for (const view of settings.VIEWS) await ask(`/page/${id}/view?ahead=${view}`, settings.request({ ...state, view }));
+  };
+  job("ahead", work, { quiet: true });
 }
 
 function put(request, { arrived, top }) {
