@@ -98,12 +98,16 @@ def test_messages_use_the_pages_words(client):
     messages = [
         *(notice.text() for notice in brief.css(".notice")),
         view(client, source, settings={"k": 501})["detail"],
+        view(client, source, settings={"k": "1.5"})["detail"],
+        view(client, source, settings={"method": "lexrank", "options": {"damping": "x"}})[
+            "refusal"
+        ],
         view(client, source, settings={"since": "2026-01-01"})["refusal"],
         upload(client, "text,visibility\nHello there,direct\n", "a.csv")["detail"],
         upload(client, "text,date\nA b,01/02/2024\nC d,02/01/2024\n", "a.csv")["detail"],
     ]
-    assert len(messages) >= 6
-    assert not [message for message in messages if re.search(r"--|\bk\b|index|dmy", message)]
+    assert len(messages) >= 8 and all(messages)
+    assert not [*filter(re.compile(r"--|\bk\b|index|dmy|integer|`").search, messages)]
 
 
 def test_the_pages_uploads_expire_and_a_programs_do_not(client, monkeypatch):

@@ -14,6 +14,8 @@ Box = tuple[float, float, float, float]
 _LETTER, _WIDE_LETTER, _IDEOGRAPH, _LINE_HEIGHT = 0.62, 0.9, 1.05, 1.4
 _LARGEST_DOT, _SMALLEST_DOT, _CLEARANCE, _SCALE_BAR_HEIGHT = 1.25, 0.22, 0.2, 2.6
 _LONGEST_LABEL = 26
+_REACH = 2 * (_LARGEST_DOT + _LINE_HEIGHT)
+"""No label comes near a dot that is this much higher or lower than its own."""
 _SIDES = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1)]
 _LEADING = 6
 """In a crowd, the names of this many places may cover the dots of smaller ones."""
@@ -76,7 +78,9 @@ class _Sheet:
         wide, tall = self._font * sum(map(_width, text)) / 2, self._font * _LINE_HEIGHT / 2
         # A name that all but touches a larger dot would be taken for that one's.
         blocked = self._taken + [
-            dot.box(self._font / 2 * (dot.radius > at.radius)) for dot in avoided if dot is not at
+            dot.box(self._font / 2 * (dot.radius > at.radius))
+            for dot in avoided
+            if dot is not at and abs(dot.y - at.y) < _REACH * self._font
         ]
         for across, down in sides:
             gap = at.radius * (0.6 if across and down else 1) + _CLEARANCE * self._font * (not down)

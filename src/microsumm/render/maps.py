@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import cos, floor, log10, radians
 
 import numpy as np
@@ -29,6 +30,7 @@ _STEP = 1.5
 """Outlines are thinned to points this far apart."""
 _CONTINENT_DEGREES = 30  # On a taller map, inner borders are a haze.
 _BLEED = 4  # Lines go on this far beyond the frame, so that their ends do not show.
+_KEPT_FRAMES = 8  # The page draws the same map again after most changes.
 _FONTS = {"wide": 12, "narrow": 21}
 """A phone shrinks the whole map, so it gets larger labels, and fewer."""
 
@@ -72,11 +74,11 @@ class _Frame:
         return cls(middle, (lon.max() + lon.min()) / 2, HEIGHT * (1 - 2 * _MARGIN) / float(height))
 
     @property
-    def _across(self) -> float:
+    def across(self) -> float:
         return self.units_per_degree * cos(radians(self.lat))
 
     def project(self, lon: Floats, lat: Floats) -> tuple[Floats, Floats]:
-        x = WIDTH / 2 + (lon - self.lon) * self._across
+        x = WIDTH / 2 + (lon - self.lon) * self.across
         return x, HEIGHT / 2 - (lat - self.lat) * self.units_per_degree
 
     def inside(self, places: Sequence[Place]) -> Iterator[Point]:
@@ -85,14 +87,16 @@ class _Frame:
             if 2 * _BLEED < x < WIDTH - 2 * _BLEED and 2 * _BLEED < y < HEIGHT - 2 * _BLEED:
                 yield place, round(float(x), 1), round(float(y), 1)
 
-    def paths(self) -> dict[str, str]:
-        wide, tall = WIDTH / 2 / self._across, HEIGHT / 2 / self.units_per_degree
-        parts: dict[str, list[str]] = {"land": [], "lake": [], "border": []}
-        box = self.lon - wide, self.lat - tall, self.lon + wide, self.lat + tall
-        for layer, lon, lat in outlines(*box, least_degrees=2 * _STEP / self.units_per_degree):
-            if layer != "border" or 2 * tall < _CONTINENT_DEGREES:
-                parts[layer].append(_path(*self.project(lon, lat)))
-        return {layer: "".join(found) for layer, found in parts.items()}
+
+@lru_cache(_KEPT_FRAMES)
+def _paths(frame: _Frame) -> dict[str, str]:
+    wide, tall = WIDTH / 2 / frame.across, HEIGHT / 2 / frame.units_per_degree
+    parts: dict[str, list[str]] = {"land": [], "lake": [], "border": []}
+    box = frame.lon - wide, frame.lat - tall, frame.lon + wide, frame.lat + tall
+    for layer, lon, lat in outlines(*box, least_degrees=2 * _STEP / frame.units_per_degree):
+        if layer != "border" or 2 * tall < _CONTINENT_DEGREES:
+            parts[layer].append(_path(*frame.project(lon, lat)))
+    return {layer: "".join(found) for layer, found in parts.items()}
 
 
 def _beside(lon: Floats, centre: float) -> Floats:
@@ -159,7 +163,7 @@ def lay_out(places: Sequence[Place]) -> Map | None:
     power = 10 ** floor(log10(room))
     scale = max(step * power for step in (1, 2, 5) if step * power <= room)
     return Map(
-        frame.paths(),
+        _paths(frame),
         {width: marks(points, named, font, (WIDTH, HEIGHT)) for width, font in _FONTS.items()},
         scale,
         round(scale * units_per_km, 1),

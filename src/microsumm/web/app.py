@@ -63,11 +63,12 @@ def run(app: FastAPI, listener: socket.socket) -> None:
 
 async def _say(request: Request, error: Exception) -> Response:
     for_page = request.scope["path"].startswith("/page/")
+    worded, called = (wording.reworded, wording.quoted) if for_page else (str, str)
     match error:
         case MicrosummError():
-            return refusal(400, wording.reworded(str(error)) if for_page else str(error))
+            return refusal(400, worded(str(error)))
         case RequestValidationError():
-            return refusal(422, _mistake(error.errors()[0], wording.quoted if for_page else str))
+            return refusal(422, worded(_mistake(error.errors()[0], called)))
         case HTTPException():
             return refusal(error.status_code, error.detail)
     return refusal(500, "Something went wrong inside microsumm. The server's log has the details.")

@@ -25,6 +25,11 @@ _PHRASES = {
     "add --encoding utf-16-le": "set --encoding to utf-16-le",
     "since and until": "--since and --until",
     "; `microsumm inspect` names them": "",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+    "a valid integer, unable to parse string as an integer": "a whole number",
+    "Expected `float`, got `str`": "It should be a number",
+    "Expected `int`, got `str`": "It should be a whole number",
 }
 _FLAG = re.compile(r"(?<= )--([a-z][a-z-]+)")
 _INDEXES = re.compile(r" \(index [^)]*\)")
