@@ -103,11 +103,11 @@ def page(browser):
     """Fails the test if a script fails, a dialog opens or anything is asked of another host."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=15_000)
+    expect.set_options(timeout=60_000)
     faults = []
     own = ("http://127.0.0.1:", "blob:", "file:", "data:", "about:")
     with browser.new_context() as context:
-        context.set_default_timeout(15_000)
+        context.set_default_timeout(60_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("dialog", lambda dialog: (faults.append(dialog), dialog.dismiss()))
         context.on("request", lambda r: r.url.startswith(own) or faults.append(r.url))

@@ -105,9 +105,15 @@ def keys(page, within="#view"):
 def shows(page, result, within="#view"):
     posts = getattr(result, "posts", None) or [line.sources[0] for line in result.lines]
     until(page, lambda: sorted(keys(page, within)) == sorted(post.index for post in posts))
+    settled(page)
+
+
+def settled(page):
+    expect(page.locator("#view[aria-busy=true]")).to_have_count(0)
 
 
 def is_accessible(page):
+    settled(page)
     found = Axe().run(page)
     assert not found.violations_count, found.generate_report()
 
@@ -129,6 +135,7 @@ def test_work_survives_reload_back_and_reading_again(opened, client, sample, mon
     enter(page, "Length", 5)
     enter(page, "Query", "Harbury")
     page.keyboard.press("Escape")
+    expect(page.get_by_label("Query")).to_have_value("Harbury")
     page.get_by_label("Since time").fill("19:00")
     expect(page.locator("#error")).to_contain_text("“Since” needs a date")
     page.get_by_label("Since date").fill("2026-03-10")
@@ -139,11 +146,16 @@ def test_work_survives_reload_back_and_reading_again(opened, client, sample, mon
     pin = page.locator(f"#post-{pinned} [data-do=pin]")
     pin.press("Enter")
     expect(pin).to_have_attribute("aria-pressed", "true")
+    shows(page, undropped := posts.summarize(**asked, pin=[pinned]))
     expect(pin).to_be_focused()
     dropped = next(key for key in keys(page) if key != pinned)
-    undropped = posts.summarize(**asked, pin=[pinned])
     final = posts.summarize(**asked, pin=[pinned], drop=[dropped])
-    page.locator(f"#post-{dropped} [data-do=drop]").click()
+    with delayed(page, "**/view") as sent:
+        page.locator(f"#post-{dropped} [data-do=drop]").dblclick()
+        sent()
+        expect(page.locator(f"#post-{dropped} > .text")).to_have_css(
+            "text-decoration-line", "line-through"
+        )
     shows(page, final)
     press(page, "Undo")
     shows(page, undropped)
@@ -230,7 +242,7 @@ def test_getting_posts_in_on_a_phone(opened, tmp_path):
 
     markup = "Shelter open <img src=x onerror=alert(1)> {{ 7*7 }} <b>now</b>"
     button(page, "Paste posts").dispatch_event("click")
-    page.locator("textarea").fill(f"1.\tRoad closed\n2.\t{markup}\n3.\tWater is not safe to drink")
+    page.locator("textarea").fill(f"1.\tRoad closed\n2.\t{markup}\n3.\tاتصلوا على 9200 12345 الآن")
     press(page, "Summarize")
     expect(page.locator("#source")).to_contain_text("Pasted posts 3 posts")
     expect(page.locator("#view")).to_contain_text("3 posts")
@@ -241,6 +253,8 @@ def test_getting_posts_in_on_a_phone(opened, tmp_path):
     expect(page.locator("#error")).to_contain_text("“Length” should be")
     expect(page.locator("#error")).to_be_in_viewport(ratio=1)
     enter(page, "Length", 3)
+    settled(page)
+    assert page.locator("#post-2 > .text").evaluate(GROUPS_FROM_THE_LEFT) == "9200 12345"
     page.locator("#post-1 [data-do=drop]").click()
     expect(page.locator("#dropped bdi")).to_have_text(markup)
 
@@ -288,7 +302,9 @@ def test_the_brief_leads_to_sources_themes_places_and_downloads(page, serve, sam
     rows = list(csv.DictReader(sample.read_text("utf-8").splitlines()))
     rows += [{"text": text.format(name)} for text in PLACED for name in NAMES]
     posts = microsumm.prepare(rows)
-    page.goto(str(serve(fixed("flood.csv", posts)).base_url))
+    with page.expect_response(re.compile("ahead=places")) as ahead:
+        page.goto(str(serve(fixed("flood.csv", posts)).base_url))
+    assert ahead.value.ok
     shows(page, brief := posts.brief())
     figure = max(brief.figures, key=lambda figure: len(figure.history))
     card = page.locator(f'[data-figure="{figure.label}"]')
@@ -524,3 +540,17 @@ def test_a_live_page_says_what_is_new_and_holds_still(page, serve, feed):
     check(page)
     expect(page.locator("#warnings")).to_contain_text("The server does not answer")
     expect(page.locator("#pulse")).not_to_contain_text("Live")
+
+
+def test_a_live_page_opens_on_the_brief_and_marks_its_changes(page, serve, feed):
+    feed.post(page, *tolls(12), *(text.format(NAMES[0]) for text in PLACED))
+    page.goto(str(serve(Store(feed.store)).base_url))
+    dead = page.locator(".brief [data-figure=dead]")
+    dead.locator("summary").click()
+    expect(page.locator("[data-new]")).to_have_count(0)
+    feed.post(page, *tolls(15), "Residents of Mill Road are ordered to evacuate now, police say")
+    expect(dead.locator(".badge")).to_have_text("Updated, was 12")
+    expect(dead.locator(".reading:visible")).to_have_text(["15", "12"])
+    expect(page.locator("[data-new]").filter(has_text="Mill Road")).to_be_visible()
+    press(page, "Mark as read")
+    expect(page.locator("[data-new]")).to_have_count(0)
