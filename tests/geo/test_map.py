@@ -52,7 +52,7 @@ def test_dots_and_outlines_agree(land, sea):
 def test_the_frame_is_fitted_to_the_event():
     near = [town(f"Town {n}", 39.5 + n / 10, -121.6, size=9) for n in range(6)]
     map = lay_out([*near, town("Stray", 34, -118), town("Abroad", 51, 0, far=True)])
-    assert [dot.place for dot in map.layers["wide"].dots] == near
+    assert [dot.place.name for dot in map.layers["wide"].dots] == [place.name for place in near]
     assert map.beyond == 1
 
 

@@ -132,3 +132,23 @@ def test_the_pages_uploads_expire_and_a_programs_do_not(client, monkeypatch):
 def test_a_late_check_or_post_is_warned_of(beat, post_age, warned):
     warnings = status_of("", WatchStatus(beat, NOW - post_age * MINUTE), NOW).warnings
     assert all(word in warning for word, warning in zip(warned, warnings, strict=True))
+
+
+def test_what_is_kept_between_controls_changes_no_brief(sample):
+    plea = "Please help, my mother is trapped at 12 Mill Road, call me on 555-301-7788"
+    rows = [*csv.DictReader(sample.read_text("utf-8").splitlines()), {"text": plea}]
+    warm, last = microsumm.prepare(rows), len(rows) - 1
+    changes = [{}, {"words": 60}, {"pin": [3]}, {"pin": [last]}, {"query": "shelter"}]
+    changes += [{"pin": [3], "query": "shelter"}, {"drop": [3]}, {"pin": [5]}, {}]
+    for change in changes:
+        assert warm.brief(**change).render("json") == microsumm.brief(rows, **change).render("json")
+
+
+def test_every_view_and_the_commands_report_name_the_event(client, sample):
+    title = microsumm.brief(sample).title
+    assert "Harbury" in title
+    assert microsumm.summarize(sample, explain=True).scope.title == title
+    for kind in ("brief", "posts", "themes", "places"):
+        assert (
+            title in Html(view(client, {"id": "sample"}, view=kind)["report"]).css("h1")[0].text()
+        )

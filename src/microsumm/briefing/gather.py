@@ -28,8 +28,9 @@ def candidates_of(findings: Findings, digest: Digest, pinned: Mask, private: Mas
         corpus, pinned, private = corpus.take(rows, whole=corpus), pinned[rows], private[rows]
     evidence, quoted = digest.evidence(corpus), _quotable(corpus.posts, private)
     rows = np.union1d(_worth_cutting(evidence), np.flatnonzero(pinned))
+    with_languages = quoted.with_columns(language=corpus.languages)
     statements = statements_of(
-        Corpus(quoted.with_columns(language=corpus.languages)[rows]),
+        corpus.lately(rows.tobytes(), lambda: Corpus(with_languages[rows])),
         _local_places(findings),
         reports_only=evidence.disaster,
         pinned=np.flatnonzero(pinned[rows]).tolist(),

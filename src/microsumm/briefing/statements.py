@@ -45,7 +45,7 @@ def statements_of(
     post is one statement, whatever it says.
     """
     found = []
-    for row, (post, tags, language) in enumerate(_split(posts, reports_only)):
+    for row, (post, tags, language) in enumerate(posts.derived(_all_split, reports_only)):
         own = "".join(sentence.text for sentence in post.sentences if not sentence.aside)
         voice = "".join(filter(str.isalnum, own)).lower()[:_VOICE_LETTERS]
         where = [places[tag.lower()] for tag in tags if tag.lower() in places]
@@ -62,6 +62,10 @@ def statements_of(
     table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
     statements = _as_corpus(posts, table["post"].to_numpy(), table["text"].to_list()).posts
     return Corpus(statements.with_columns(*table.drop("text"), *copy_keys(table["text"])))
+
+
+def _all_split(posts: Corpus, reports_only: bool) -> list[tuple[SplitPost, list[str], str]]:
+    return list(_split(posts, reports_only))
 
 
 def _split(posts: Corpus, reports_only: bool) -> Iterator[tuple[SplitPost, list[str], str]]:

@@ -21,6 +21,8 @@ from microsumm.types import POST_SCHEMA, Floats, Ints, Mask
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 Feature = Literal["terms", "pairs"]
+# Enough for someone on the page to try a query or a pin, and come back.
+_KEPT_LATELY = 4
 
 
 def weights_of(posts: pl.DataFrame) -> Floats:
@@ -80,6 +82,15 @@ class Corpus:
         if (key := (compute, *arguments)) not in self._derived:
             self._derived[key] = compute(self, *arguments)
         return self._derived[key]
+
+    def lately(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """As `derived`, for what varies with the request: only the latest few are kept."""
+        kept = dict(self._derived.get("lately", ()))
+        value = kept[key] if key in kept else compute()
+        # Replaced whole, since other threads may be reading it.
+        others = [item for item in self._derived.get("lately", ()) if item[0] != key]
+        self._derived["lately"] = [*others, (key, value)][-_KEPT_LATELY:]
+        return value
 
     @property
     def texts(self) -> pl.Series:

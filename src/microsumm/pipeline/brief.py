@@ -14,8 +14,10 @@ from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.title import title_of, topic_title
+from microsumm.corpus import Corpus
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
+from microsumm.findings import Findings
 from microsumm.pipeline.brief_request import BriefRequest
 from microsumm.pipeline.places import counted_places
 from microsumm.pipeline.request import Request
@@ -23,6 +25,7 @@ from microsumm.pipeline.view import View
 from microsumm.progress import report
 from microsumm.render.maps import tells_where
 from microsumm.render.outline import count_of
+from microsumm.result import Scope
 from microsumm.types import Mask
 
 _PLEAS_NAMED = 10
@@ -31,10 +34,13 @@ _PLEAS_NAMED = 10
 def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence[int]) -> Brief:
     report("Writing the brief")
     view, matching = view.searched(request.query, request.encoder)
-    private, pleas = private_posts(view.corpus, view.findings.geography.places)
+    private, pleas = view.corpus.derived(_private, view.findings)
     is_pinned = np.isin(np.arange(len(private)), pinned)
     withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
-    figures = checkable(view.findings, view.posts["index"].filter(private[view.rows]))
+    figures = view.corpus.lately(
+        (checkable, view.findings),
+        lambda: checkable(view.findings, view.posts["index"].filter(private[view.rows])),
+    )
     lines, places = [], []
     quotable, disaster = matching & ~private, view.corpus.derived(is_disaster)
     if disaster and quotable.any():
@@ -49,9 +55,6 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         notices.append("The key figures are the whole event's, not those of the matching posts.")
     if not lines:
         notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
-    title = view.title or (
-        title_of(view.findings) if disaster else topic_title(view.corpus.texts.filter(~private))
-    )
     brief = Brief(
         lines,
         figures,
@@ -59,7 +62,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         tuple(withheld),
         asked.timezone,
         input=view.input,
-        scope=replace(view.scope, title=title or view.scope.title),
+        scope=titled(view),
         notices=tuple(notices),
     )
     report("Writing the brief", 1, 1)
@@ -72,10 +75,27 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
     return brief
 
 
+def titled(view: View) -> Scope:
+    """With a title that the posts suggest, unless the user has given one."""
+    title = view.title or view.corpus.derived(_title, view.findings)
+    return replace(view.scope, title=title or view.scope.title)
+
+
+def _title(corpus: Corpus, findings: Findings) -> str | None:
+    if corpus.derived(is_disaster):
+        return title_of(findings)
+    return topic_title(corpus.texts.filter(~corpus.derived(_private, findings)[0]))
+
+
+def _private(corpus: Corpus, findings: Findings) -> tuple[Mask, Mask]:
+    return private_posts(corpus, findings.geography.places)
+
+
 def _candidates(view: View, request: Request, pinned: Mask, private: Mask) -> Candidates:
     digest = request.summarizer
     assert isinstance(digest, Digest)
-    return candidates_of(view.findings, digest, pinned, private)
+    asked = view.findings, digest, pinned.tobytes()
+    return view.corpus.lately(asked, lambda: candidates_of(view.findings, digest, pinned, private))
 
 
 def _withheld_notice(indexes: list[int]) -> list[str]:

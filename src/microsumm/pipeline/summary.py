@@ -56,13 +56,17 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
             )
             for a in selections[None].front
         )
-    mapped = request.explain and request.mapped
+    scope, mapped = view.scope, request.explain and request.mapped
+    if mapped:  # A title takes the places, which only this report has the time to find.
+        from microsumm.pipeline.brief import titled
+
+        scope = titled(view)
     report("Choosing posts", 1, 1)
     return Summary(
         method=request.method_name,
         posts=posts,
         input=view.input,
-        scope=view.scope,
+        scope=scope,
         figures=figures,
         section_order=() if request.period else selections[None].section_order,
         front=front,

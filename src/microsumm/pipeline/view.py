@@ -94,9 +94,13 @@ class View:
         """With just these rows, but with the key figures and the places of the whole event."""
         if kept.all():
             return self
-        view = self.only(kept)
-        event = self.findings.event or self.findings
-        return replace(view, findings=replace(view.findings, event=event))
+
+        def narrowed() -> tuple[Findings, Ints]:
+            view = self.only(kept)
+            return replace(view.findings, event=self.findings.event or self.findings), view.rows
+
+        findings, rows = self.corpus.lately((self.findings, kept.tobytes()), narrowed)
+        return replace(self, findings=findings, rows=rows)
 
     def rows_about(self, place: str) -> Mask:
         """The rows with a copy that names the place, or a place within it."""

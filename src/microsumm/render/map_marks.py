@@ -3,16 +3,24 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
-from microsumm.types import Place
 
-Point = tuple[Place, float, float]
+class Named(NamedTuple):
+    name: str
+    size: int
+
+
+Point = tuple[Named, float, float]
+Points = tuple[Point, ...]
 Box = tuple[float, float, float, float]
 
 # In em, as the widest of the usual system fonts has them.
 _LETTER, _WIDE_LETTER, _IDEOGRAPH, _LINE_HEIGHT = 0.62, 0.9, 1.05, 1.4
 _LARGEST_DOT, _SMALLEST_DOT, _CLEARANCE, _SCALE_BAR_HEIGHT = 1.25, 0.22, 0.2, 2.6
+KEPT_MAPS = 8  # The page draws the same map again after most changes.
 _LONGEST_LABEL = 26
 _REACH = 2 * (_LARGEST_DOT + _LINE_HEIGHT)
 """No label comes near a dot that is this much higher or lower than its own."""
@@ -23,7 +31,7 @@ _LEADING = 6
 
 @dataclass(frozen=True)
 class Dot:
-    place: Place
+    place: Named
     x: float
     y: float
     radius: float
@@ -95,7 +103,8 @@ class _Sheet:
         return False
 
 
-def marks(points: list[Point], areas: list[Point], font: float, size: tuple[int, int]) -> Marks:
+@lru_cache(2 * KEPT_MAPS)
+def marks(points: Points, areas: Points, font: float, size: tuple[int, int]) -> Marks:
     """Points come largest first, and get their labels in that order."""
     largest = points[0][0].size
     dots = [

@@ -10,7 +10,7 @@ import numpy as np
 
 from microsumm.geo.gazetteer import distance_km
 from microsumm.geo.outlines import outlines
-from microsumm.render.map_marks import Marks, Point, marks
+from microsumm.render.map_marks import KEPT_MAPS, Marks, Named, Point, marks
 from microsumm.types import Floats, Place
 
 WIDTH, HEIGHT = 640, 440
@@ -30,7 +30,6 @@ _STEP = 1.5
 """Outlines are thinned to points this far apart."""
 _CONTINENT_DEGREES = 30  # On a taller map, inner borders are a haze.
 _BLEED = 4  # Lines go on this far beyond the frame, so that their ends do not show.
-_KEPT_FRAMES = 8  # The page draws the same map again after most changes.
 _FONTS = {"wide": 12, "narrow": 21}
 """A phone shrinks the whole map, so it gets larger labels, and fewer."""
 
@@ -85,10 +84,10 @@ class _Frame:
         for place in places:
             x, y = self.project(_beside(np.array(place.lon), self.lon), np.array(place.lat))
             if 2 * _BLEED < x < WIDTH - 2 * _BLEED and 2 * _BLEED < y < HEIGHT - 2 * _BLEED:
-                yield place, round(float(x), 1), round(float(y), 1)
+                yield Named(place.name, place.size), round(float(x), 1), round(float(y), 1)
 
 
-@lru_cache(_KEPT_FRAMES)
+@lru_cache(KEPT_MAPS)
 def _paths(frame: _Frame) -> dict[str, str]:
     wide, tall = WIDTH / 2 / frame.across, HEIGHT / 2 / frame.units_per_degree
     parts: dict[str, list[str]] = {"land": [], "lake": [], "border": []}
@@ -157,7 +156,7 @@ def lay_out(places: Sequence[Place]) -> Map | None:
     if len(dots) < _LEAST_DOTS:
         return None
     frame = _Frame.around(dots[:_MOST_DOTS])
-    points, named = list(frame.inside(dots))[:_MOST_DOTS], list(frame.inside(areas))
+    points, named = tuple(frame.inside(dots))[:_MOST_DOTS], tuple(frame.inside(areas))
     units_per_km = frame.units_per_degree / _KM_PER_DEGREE
     room = WIDTH / 4 / units_per_km
     power = 10 ** floor(log10(room))

@@ -24,7 +24,7 @@ class Mark:
 
 class Marks:
     def __init__(self, posts: pl.DataFrame, pin: Sequence[str], drop: Sequence[str]) -> None:
-        self._indexes, self._texts = posts["index"], posts["text"]
+        self._indexes, self._texts = posts["index"].to_numpy(), posts["text"]
         self._rows_by_checksum: dict[str, int] = {}
         self.pinned, self.dropped = ([*map(self._find, tokens)] for tokens in (pin, drop))
         self.drop = [mark.index for mark in self.dropped if mark.index is not None]
@@ -39,7 +39,7 @@ class Marks:
         return [self._texts[self._row(index)] for index in indexes]
 
     def _row(self, index: int) -> int:
-        return min(self._indexes.search_sorted(index), len(self._indexes) - 1)
+        return min(int(self._indexes.searchsorted(index)), len(self._indexes) - 1)
 
     def _find(self, token: str) -> Mark:
         index, checksum = token.split("-")
@@ -48,7 +48,9 @@ class Marks:
             if not self._rows_by_checksum:
                 self._rows_by_checksum = {_checksum(t): n for n, t in enumerate(self._texts)}
             row = self._rows_by_checksum.get(checksum)
-        return Mark(token) if row is None else Mark(token, self._indexes[row], self._texts[row])
+        if row is None:
+            return Mark(token)
+        return Mark(token, int(self._indexes[row]), self._texts[row])
 
 
 def _checksum(text: str) -> str:

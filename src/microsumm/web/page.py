@@ -76,7 +76,8 @@ async def view(body: View, source: NamedSource, run: Run) -> Shown:
 async def download(body: Download, source: NamedSource, run: Run) -> Response:
     def work() -> Response:
         snapshot = source.snapshot(body.revision)
-        result = with_page_words(body.question(body.marks(snapshot), body.format).answer(snapshot))
+        question = body.question(snapshot, body.marks(snapshot), body.format)
+        result = with_page_words(question.answer(snapshot))
         if body.format == "csv":
             return for_excel(result, decimal_comma=body.decimal_comma)
         return written(result, body.format)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from microsumm.errors import InputError
+from microsumm.pipeline.brief import titled
 from microsumm.pipeline.prepared import Prepared
+from microsumm.pipeline.request import Request
 from microsumm.result import Result
 from microsumm.web import limits
 
@@ -20,6 +22,10 @@ class Snapshot:
 
     def __len__(self) -> int:
         return len(self.prepared.table.frame)
+
+    def title(self) -> str:
+        """That of the brief of all the posts."""
+        return titled(self.prepared.view(Request())).title if len(self) else ""
 
     def result(self, work: Callable[..., R], *arguments: Any) -> R:
         """`work(prepared, *arguments)`, kept for downloads, Back and the Pareto front."""

@@ -56,8 +56,10 @@ class View(Strict):
     def marks(self, snapshot: Snapshot) -> Marks:
         return Marks(snapshot.prepared.table.frame, self.pin, self.drop)
 
-    def question(self, marks: Marks, format: str) -> Question:
+    def question(self, snapshot: Snapshot, marks: Marks, format: str) -> Question:
         kind, own = _QUESTIONS[self.view], {"drop": marks.drop, "format": format}
+        if self.view != "brief" and not self.settings.get("title"):
+            own["title"] = f"{snapshot.title()}: {self.view}"
         pins = {"pin": marks.pin} if "pin" in kind.model_fields else {}
         try:
             return kind.model_validate(self.settings | own | pins)
@@ -92,7 +94,7 @@ def shown(view: View, snapshot: Snapshot) -> Shown:
     marks, indexes = view.marks(snapshot), snapshot.prepared.table.frame["index"]
     about = snapshot.revision, indexes[-1] if len(indexes) else -1, marks.pinned, marks.dropped
     try:
-        result, report = _report(view, view.question(marks, "html"), snapshot, marks)
+        result, report = _report(view, view.question(snapshot, marks, "html"), snapshot, marks)
     except MicrosummError as error:
         return Shown(*about, refusal=reworded(str(error)))
     return Shown(*about, report, result.scope.theme)
