@@ -1,8 +1,12 @@
-"""Each method, reader, renderer and scorer through the command, Python and the page."""
+"""Everything through the command, Python and the page: python -m benchmarks.interfaces [PART...]
 
+The parts are `commands`, `readers`, `formats`, `methods` and `scorer`.
+"""
+
+import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +25,7 @@ from microsumm.registry import BUILT_IN
 
 SIZES = (200, 20_000, 200_000)
 _SEED = 2027
+_RESULTS = {"brief": "brief", "summarize": "summary", "themes": "themes", "places": "places"}
 _PANDAS = {
     "table.csv": pd.read_csv,
     "table.csv.gz": pd.read_csv,
@@ -43,9 +48,22 @@ def _upload(client: httpx.Client, file: Path) -> str:
         return client.post("/api/sources", files={"files": content}).raise_for_status().json()["id"]
 
 
-def _ask(client: httpx.Client, source: str, **settings: Any) -> float:
-    response = client.post(f"/api/sources/{source}/summary", json=settings)
+def _ask(client: httpx.Client, source: str, result: str = "summary", **settings: Any) -> float:
+    response = client.post(f"/api/sources/{source}/{result}", json=settings)
     return response.raise_for_status().elapsed.total_seconds()
+
+
+def _commands(client: httpx.Client, tables: dict[int, Path]) -> Iterator[list[str]]:
+    """The page's time is that of its first answer on a file that it has just read."""
+    for name, result in _RESULTS.items():
+        cells = []
+        _ask(client, "sample", result)
+        for size, file in tables.items():
+            python = _best(size, partial(getattr(microsumm, name), file))
+            page = _ask(client, source := _upload(client, file), result)
+            client.delete(f"/api/sources/{source}")
+            cells.append(_cell(command(name, file)[0], python, page))
+        yield [name, *cells]
 
 
 def _methods(client: httpx.Client, tables: dict[int, Path], ids: dict[int, str]) -> Iterator[list]:
@@ -106,6 +124,13 @@ def _scorer(folder: Path) -> Iterator[list[str]]:
         yield [f"{size:,}", _cell(whole, python), f"{perl / python:,.0f}x" if perl else ""]
 
 
+def _loaded(client: httpx.Client, tables: dict[int, Path]) -> dict[int, str]:
+    ids = {size: _upload(client, file) for size, file in tables.items()}
+    for source in ids.values():
+        _ask(client, source, k=5)
+    return ids
+
+
 def _write(root: Path) -> dict[int, Path]:
     folders = {size: root / str(size) for size in SIZES}
     for size, folder in folders.items():
@@ -118,21 +143,25 @@ def _write(root: Path) -> dict[int, Path]:
     return folders
 
 
-def main() -> None:
+def main(parts: Sequence[str]) -> None:
     sizes = [f"{size:,} posts" for size in SIZES]
     with tempfile.TemporaryDirectory() as root:
         folders = _write(Path(root))
         tables = {size: folder / "table.csv" for size, folder in folders.items()}
         with serving(tables[SIZES[0]]) as client:
-            print_table(["file", *sizes, "faster than pandas"], _readers(client, folders))
-            ids = {size: _upload(client, file) for size, file in tables.items()}
-            for source in ids.values():
-                _ask(client, source, k=5)
-            print_table(["format", *sizes], _formats(client, tables, ids))
-            print_table(["method", *sizes, "faster than sumy"], _methods(client, tables, ids))
-        header = ["posts in summary and reference", "command / Python", "faster than Perl"]
-        print_table(header, _scorer(folders[SIZES[1]]))
+            if "commands" in parts:
+                print_table(["command", *sizes], _commands(client, tables))
+            if "readers" in parts:
+                print_table(["file", *sizes, "faster than pandas"], _readers(client, folders))
+            if "formats" in parts:
+                print_table(["format", *sizes], _formats(client, tables, _loaded(client, tables)))
+            if "methods" in parts:
+                rows = _methods(client, tables, _loaded(client, tables))
+                print_table(["method", *sizes, "faster than sumy"], rows)
+        if "scorer" in parts:
+            header = ["posts in summary and reference", "command / Python", "faster than Perl"]
+            print_table(header, _scorer(folders[SIZES[1]]))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["commands", "readers", "formats", "methods", "scorer"])
