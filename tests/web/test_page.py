@@ -37,9 +37,9 @@ def test_every_download_says_if_it_is_invented_or_private(client):
     private = upload(client, rows, "chat.csv", include_private=True)
     buttons = Html(client.get("/").text).css("[data-do=download]")
     offered = [
-        (kind, button.attrs["data-value"])
+        (kind, button.attributes["data-value"])
         for button in buttons
-        for kind in button.attrs["data-views"].split()
+        for kind in button.attributes["data-views"].split()
     ]
     assert len(offered) == 17
     marks = [({"id": "sample"}, "(invented sample)"), (private, "ncludes private posts")]
@@ -79,7 +79,7 @@ def test_a_drop_follows_its_post_when_the_file_is_edited(client):
 
     settings = {"k": 9}
     first = view(client, upload(client, "\n".join(POSTS)), settings=settings)
-    token = Html(first["report"]).css_first("#post-1 [data-do=drop]").attrs["data-value"]
+    token = Html(first["report"]).css_first("#post-1 [data-do=drop]").attributes["data-value"]
     longer = upload(client, "\n".join(["Ferry stopped", *POSTS]))
     moved = view(client, longer, settings=settings, drop=[token])
     assert texts(moved) == {"Ferry stopped", POSTS[0], POSTS[2]}
