@@ -26,6 +26,7 @@ PLANTED_POSTS = (
     "Mandatory evacuation ordered for all residents of Pinder Heights, leave now by Route 9",
 )
 """Each is posted once, however large the event, among thousands of real ones of its kind."""
+PLANTED_PLACE = "Pinder Heights"
 PLANTED_FIGURE = ("missing", 73)
 _FIGURE_REPORTS = [
     f"{who} {says} 73 people {state} after the disaster"
