@@ -24,8 +24,9 @@ PARTITION = 50_000
 """Records. Marking them takes about 100 MB."""
 
 
-def pack(frame: pl.DataFrame) -> bytes:
-    return frame.write_ipc(None, compression="zstd").getvalue()
+def pack(frame: pl.DataFrame, *, to_send: bool = False) -> bytes:
+    """Zstandard makes half the bytes that LZ4 does, in over twice the time."""
+    return frame.write_ipc(None, compression="zstd" if to_send else "lz4").getvalue()
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,8 @@ class Share:
         own = np.split(rows, np.searchsorted(rows, starts[1:-1]))
 
         def fetched(at: int) -> bytes:
-            return pack(pl.read_ipc(self.partitions[at].packed)[own[at] - starts[at]])
+            records = pl.read_ipc(self.partitions[at].packed)
+            return pack(records[own[at] - starts[at]], to_send=True)
 
         wanted = [at for at, places in enumerate(own) if len(places)]
         return in_threads(fetched, wanted, "Fetching posts")

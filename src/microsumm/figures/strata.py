@@ -8,7 +8,7 @@ from microsumm.corpus.copies import copy_keys
 from microsumm.corpus.lexicon import spaced_entries
 from microsumm.corpus.strata import Quota, Strata
 from microsumm.figures.tokens import folded
-from microsumm.figures.vocabulary import KINDS, entries, languages_for
+from microsumm.figures.vocabulary import KINDS, LANGUAGES, entries
 
 # The latest reports decide a figure, so those are all read, as they are in a smaller input.
 _BY_KIND = Quota("kinds of figure", total=6_000, drawn=400, latest=300)
@@ -23,7 +23,7 @@ _BETWEEN = "[^\\d\ue000-\ue0ff]{0,40}"
 
 def figure_strata(spaced: pl.Series) -> Strata:
     """For `spaced_words`: each number that stands near a word for what is counted."""
-    keywords, numerals = _replacements(languages_for(spaced))
+    keywords, numerals = _replacements()
     signed = spaced.str.replace_many(keywords, leftmost=True)
     rows = signed.str.contains(_SIGN).arg_true()
     signed = signed.gather(rows).str.replace_many(numerals, leftmost=True)
@@ -38,9 +38,9 @@ def figure_strata(spaced: pl.Series) -> Strata:
 
 
 @cache
-def _replacements(languages: tuple[str, ...]) -> tuple[dict[str, str], ...]:
+def _replacements() -> tuple[dict[str, str], ...]:
     """A sign for each word for a kind, and digits for each numeral; the longest words first."""
-    known = pl.concat(map(entries, languages))
+    known = pl.concat(map(entries, LANGUAGES))
     known = pl.concat([known, known.with_columns(folded(pl.col("entry")))])
     known = known.with_columns(entry=copy_keys(known["entry"])["key"])
     known = known.with_columns(entry=spaced_entries(" " + pl.col("entry") + " "))
