@@ -118,6 +118,18 @@ def test_a_notice_that_comes_back_word_for_word_is_news(case):
     assert [post.index for post in posts.summarize(1).posts] == [2]
 
 
+def test_a_long_timeline_remembers_its_first_lines(monkeypatch):
+    closed, reopened = CHANGES[0]
+    order = "Residents of Eastfield must evacuate now"
+    others = [f"Harbury flood: {n} homes damaged in ward {n + 100}" for n in range(10, 40)]
+    posts = microsumm.prepare(timed(closed, order, *others, f"{order}, must evacuate", reopened))
+    exact = posts.summarize(every="6h")
+    assert exact.texts[:2] == [closed, order]
+    assert (len(exact.texts) > 20, exact.texts[-2:]) == (True, [others[-1], reopened])
+    monkeypatch.setattr("microsumm.pipeline.select._ALL_LINES", 0)
+    assert posts.summarize(every="6h") == exact
+
+
 def test_a_repost_of_an_old_state_does_not_bring_it_back():
     closed, reopened = CHANGES[0]
     posts = timed(*BACKGROUND, closed, reopened, reopened, f"RT @ann: {closed}, take care")

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from microsumm.corpus.bag import dense_row
 from microsumm.digest.statements import AT_LARGE, MISSING, ORDERED, Statements
-from microsumm.types import Mask
+from microsumm.types import Ints, Mask
 
 # The share of one subject, by idf, that the other has to hold.
 _MIN_OVERLAP = 0.6
@@ -13,15 +13,18 @@ _MIN_OVERLAP = 0.6
 _MIN_SHARED_TERMS = 2
 
 
-def opposed_clauses(said: Statements, clause: int) -> tuple[Mask, Mask]:
-    """For each other clause: on which of `STATES` it is opposed, and whether on a claim."""
-    states = (said.ended & said.begun[clause]) | (said.begun & said.ended[clause])
+def opposed_clauses(said: Statements, clause: int) -> tuple[Ints, Mask, Mask]:
+    """Some clauses, and for each: on which of `STATES` it is opposed, and whether on a claim."""
     claims = _sharing(said.negated, said.affirmed, clause)
     claims |= _sharing(said.affirmed, said.negated, clause)
-    if not (states.any() or claims.any()):
-        return states, claims
-    subjects = _Subjects(said, clause)
-    return states & subjects.same_for_states(), claims & subjects.same_for_claims()
+    begun, ended = said.begun[clause], said.ended[clause]
+    # Few take the other side, and only their subjects need comparing.
+    others = np.flatnonzero(claims | said.ended[:, begun].any(1) | said.begun[:, ended].any(1))
+    states, claims = (said.ended[others] & begun) | (said.begun[others] & ended), claims[others]
+    if not len(others):
+        return others, states, claims
+    subjects = _Subjects(said.only(np.r_[clause, others]), 0)
+    return others, states & subjects.same_for_states()[1:], claims & subjects.same_for_claims()[1:]
 
 
 def _sharing(theirs: csr_array, mine: csr_array, clause: int) -> Mask:

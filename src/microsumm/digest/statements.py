@@ -10,7 +10,7 @@ from microsumm.corpus.wording import STATES, Wording, merged_ids
 from microsumm.digest.clauses import Clauses
 from microsumm.digest.kinds import FEW_POSTS
 from microsumm.digest.model import bundled_model
-from microsumm.types import Mask
+from microsumm.types import Ints, Mask
 
 ORDERED, AT_LARGE, MISSING = map(list(STATES).index, ("ordered", "at_large", "missing"))
 _MEASURES = ("evacuation", "curfew")
@@ -20,6 +20,10 @@ _OWN_SUBJECT = ("outage", "restored", "missing", "found", "at_large", "in_custod
 _HEDGE_REACH = 3
 # In a small file no name is common by count, but the commonest is the event's if in half the posts.
 _EVENT_NAME_SHARE, _EVENT_NAME_POSTS = 0.5, 3
+_COMPARED = (
+    *("subjects", "weight", "rare", "names", "listed_names", "heads", "negated"),
+    *("order", "ended", "denies", "lifts", "names_order", "suspects"),
+)
 
 
 class Statements:
@@ -83,6 +87,13 @@ class Statements:
         claims = subject & asserted & wording.rare & ~wording.numbers & ~clauses.beside(verbs)
         self.negated = self._matrix(claims & (negated | self.denies[clauses.of_token]))
         self.affirmed = self._matrix(claims & ~clauses.beside(before | after | denial))
+
+    def only(self, clauses: Ints) -> "Statements":
+        """With what is needed to compare the subjects of these clauses, in this order."""
+        part = Statements.__new__(Statements)
+        part.idf, part.few = self.idf, self.few
+        vars(part).update({name: getattr(self, name)[clauses] for name in _COMPARED})
+        return part
 
     def _matrix(self, tokens: Mask) -> csr_array:
         terms = self._terms

@@ -85,11 +85,11 @@ class States:
             said, found = self._said, np.zeros(len(self._corpus), dtype=bool)
             ended_for_good = ends_order = False
             for clause in range(*np.searchsorted(said.post, [row, row + 1])):
-                states, claims = opposed_clauses(said, clause)
+                others, states, claims = opposed_clauses(said, clause)
                 claims &= self._with_claims
-                found[said.post[states.any(axis=1) | claims]] = True
-                ends = (states & said.ended)[:, [AT_LARGE, MISSING]]
-                ended_for_good |= bool(ends.any() or (claims & said.denies).any())
+                found[said.post[others[states.any(axis=1) | claims]]] = True
+                ends = (states & said.ended[others])[:, [AT_LARGE, MISSING]]
+                ended_for_good |= bool(ends.any() or (claims & said.denies[others]).any())
                 ends_order |= bool(said.ended[clause, ORDERED])
             found[row] = False
             rows = np.flatnonzero(found)[np.argsort(self._order[found])]

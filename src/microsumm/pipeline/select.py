@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.bag import nearest
 from microsumm.corpus.repeats import repeats
 from microsumm.corpus.search import search
 from microsumm.errors import OptionError
@@ -20,6 +21,9 @@ from microsumm.progress import track
 from microsumm.types import Ints, Mask, Selection
 
 MOST_PERIODS = 2_000
+# To compare each period with all lines before it takes quadratic time, which shows from here on.
+_ALL_LINES = 200
+_LATEST_LINES, _LINES_FOR_A_POST = 10, 4
 
 
 def matching(corpus: Corpus, request: Request) -> Mask:
@@ -80,9 +84,19 @@ class Selector:
             own_pins, rows = rows[is_pinned[rows]].tolist(), rows[~is_pinned[rows]]
             # Whoever asks for a topic wants to see it, however slight the post.
             rows = rows if self._request.query else self.worth_reading(rows)
-            timeline[start] = self.news(rows, shown, own_pins)
+            timeline[start] = self.news(rows, self._bearing_on(rows, shown), own_pins)
             shown += timeline[start].rows
         return timeline
+
+    def _bearing_on(self, rows: Ints, shown: list[int]) -> list[int]:
+        """Of a long timeline's lines, the latest and those most like the posts, in their order."""
+        if len(shown) <= _ALL_LINES or not len(rows):
+            return shown
+        vectors = self._corpus.tfidf
+        _, likeness = nearest(vectors[shown], vectors[rows])
+        likeness[-_LATEST_LINES:] = np.inf
+        room = _LATEST_LINES + _LINES_FOR_A_POST * len(rows)
+        return [shown[at] for at in np.sort(np.argsort(-likeness, kind="stable")[:room])]
 
     def superseded(self, shown: Sequence[int]) -> dict[int, int]:
         """For each of these rows that is out of date, the `index` of the post that made it so."""
