@@ -15,6 +15,8 @@ from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import unit_rows, with_values
 from microsumm.corpus.profiles import profiles
+from microsumm.corpus.tokens import STOP
+from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
@@ -111,6 +113,13 @@ class Candidates:
         return unit_rows(with_values(tfidf, tfidf.data * worded[tfidf.indices]))
 
     @cached_property
+    def details(self) -> csr_array:
+        """Its terms, other than those that the whole event is told in."""
+        wording = self.statements.derived(Wording)
+        rare = wording.stating & wording.rare & (wording.terms != STOP)
+        return self.statements.words.presence(rare, wording.terms, len(wording.idf))
+
+    @cached_property
     def has_verb(self) -> Mask:
         """Taken to be so in other languages than English."""
         statements = self.statements
@@ -162,9 +171,9 @@ class Candidates:
     @cached_property
     def lapsed(self) -> Mask:
         """It told of a warning, a closure or a need, too long ago for anyone to act on it."""
-        passing = self.on("warning", "closure", "needs", "advice", "easing", "evacuation")
+        passing = self.on("warning", "closure", "needs", "advice", "easing", "evacuation", "water")
         counted = self.counts.exact.any(axis=1) & self.on("evacuation")
-        return self.old & passing & ~counted & ~self.on("ended", "number to call", "record")
+        return self.old & passing & ~counted & ~self.on("ended", "number to call")
 
     @cached_property
     def language_share(self) -> Floats:

@@ -46,6 +46,7 @@ class Counts:
         named = self._mask(words)
         vague = named & (marks.has("vague") | has("count"))[:, None]
         vague[:, KINDS.index("dead")] |= has(*_TOLLS) | marks.has("fatalities")
+        vague[:, KINDS.index("dead")] |= marks.has("victims") & has("number") & ~named.any(axis=1)
         vague[:, KINDS.index("injured")] |= marks.has("injuries")
         self.exact: Mask = self._mask(numbers)
         self.sized: Mask = self.exact | vague | self._mask(negated)
@@ -53,7 +54,7 @@ class Counts:
         groups = tokens.rows[_before(tokens, "number", "group")]
         self.part: Mask = np.isin(np.arange(self._size), groups) | has("lesser")
         self.part |= has("site") & is_widespread(hazard)
-        self.part &= self.exact.any(axis=1) & ~has(*_TOLLS)
+        self.part &= self.exact.any(axis=1) & ~has(*_TOLLS) & ~marks.has("vague")
         """For each statement: whether it may count just one group or site."""
 
         self.gives: Mask = np.zeros((self._size, len(figures)), dtype=bool)
@@ -98,8 +99,11 @@ def _numbers_of(words: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     value, columns = pl.col("value"), ("row", "meaning", "value")
     other = np.roll(tokens.have("unit"), -1) | np.roll(tokens.have("label"), 1)
     numbers = tokens.at(np.flatnonzero(tokens.have("number") & ~other)).drop("meaning")
-    near = words.join(numbers, "clause").filter(
-        (pl.col("position") - pl.col("position_right")).abs() <= _REACH, value == value.round()
+    of_people = pl.lit(pl.Series(np.roll(tokens.have("people"), -1))).gather("position_right")
+    near = words.join(numbers, "row").filter(
+        (pl.col("position") - pl.col("position_right")).abs() <= _REACH,
+        (pl.col("clause") == pl.col("clause_right")) | of_people,
+        value == value.round(),
     )
     quakes = tokens.of("hazard", "magnitude").filter(
         pl.col("meaning").is_in(["earthquake", "magnitude"])

@@ -32,6 +32,8 @@ _SUBJECT_AGAIN, _CROWDED = 0.2, 0.85
 _NOTHING_NEW, _PART, _LAPSED = 0.4, 0.3, 0.6
 # The share of its gist that no line may have yet.
 _LEAST_UNTOLD = 0.4
+# Without a new name it needs so many new details, and more for each line that its subject has.
+_LEAST_DETAILS, _DETAILS_A_LINE = 2, 1
 # What is left of a first line's score for each thing that it lacks.
 _LEAD_FLAW, _LEAD_VOICES_POWER = 0.3, 0.2
 
@@ -116,10 +118,15 @@ class Situation:
         def recounts(among: Mask) -> Mask:
             return counts.tolls @ counts.tolls[chosen][among[chosen]].any(axis=0)
 
+        # "Major damage in Alby" adds nothing, and nor does a third wording of an arrest.
+        details = self._candidates.details
+        new = details @ (details[chosen].sum(axis=0) == 0)
+        needed = np.where(unnamed, _LEAST_DETAILS + _DETAILS_A_LINE * lines, 1)
         part = counts.part & counts.differs
         return (
             untold
             * (untold > _LEAST_UNTOLD)
+            * ((new >= needed) | (len(new) <= _FEW_STATEMENTS))
             * _CROWDED**lines
             * _NOTHING_NEW ** (unnamed & (lines > 0))
             * np.where(part, _PART * ~recounts(part), ~recounts(~part))
@@ -131,6 +138,7 @@ class Situation:
         terms = candidates.statements.terms.presence
         common = terms @ np.sqrt(terms.T @ candidates.votes)
         side = candidates.on("ended", "giving", "needs", "disputed", "aid", "rescue")
+        side |= candidates.on("missing", "hospitals", "suspect", "warning")
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed + side
         return common**2 * _LEAD_FLAW**lacks * candidates.voices**_LEAD_VOICES_POWER
 

@@ -80,5 +80,5 @@ def _section(candidates: Candidates, row: int, *, leads: bool) -> str:
     if leads and candidates.cues["hazard"][row] and section not in (DISPUTED, HELP, WARNINGS):
         return HAPPENED
     # Nobody should act on an old warning, or take an old closure for the current state.
-    lapsed = candidates.lapsed[row] and section in (STATE, HELP)
-    return HAPPENED if lapsed or (section == WARNINGS and candidates.old[row]) else section
+    over = candidates.old[row] and (section == WARNINGS or (section == HELP and not first))
+    return HAPPENED if over or (candidates.lapsed[row] and section in (STATE, HELP)) else section

@@ -110,7 +110,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
         "pronoun": marks.has("he", "it", "its", "there"),
         "dangles": marks.having(dangling),
-        "points": marks.has("this", "teaser"),
+        "points": marks.has("this", "teaser")
+        | (marks.has("resource") & ~marks.having(wording.numbers)),
         "asks": sentences.texts.str.contains("[?¿؟？]"),
         **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard")},
         "remark": marks.having(myself | marks.tokens("opinion")),
