@@ -27,6 +27,7 @@ from microsumm.types import Floats, Ints, Mask
 
 # A post is old if it is this far behind the latest, the last few in a hundred aside.
 _OLD, _STRAGGLERS_AFTER = timedelta(hours=36), 0.97
+_SETTLING_VOICES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,16 +142,24 @@ class Candidates:
 
     @cached_property
     def stale(self) -> Mask:
-        """It gives a size that a key figure has left behind."""
+        """It gives a size that a key figure has left behind, or doubts what many now report."""
         tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
-        return self.counts.differs & (superseded | ~self.counts.part)
+        denies = self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
+        settled = self.marks.has("doubt") & ~denies & (self.echoes > _SETTLING_VOICES)
+        return settled | (self.counts.differs & (superseded | ~self.counts.part))
 
     @cached_property
     def elsewhere(self) -> Mask:
-        """Its post names only places that are far from the event."""
+        """Its post names a place far from the event, and none near it but their common country."""
         findings = self.evidence.findings
-        far = findings.posts["index"].filter(findings.geography.elsewhere)
+        geography, away = findings.geography, findings.geography.elsewhere.copy()
+        if geography.region and all(area.kind != "country" for area in geography.region):
+            rows, places = (geography.mentions[name].to_numpy() for name in ("row", "place"))
+            exact = np.array([p.kind not in (None, "country") for p in geography.places])[places]
+            is_far = geography.far[places]
+            away[np.setdiff1d(rows[exact & is_far], rows[exact & ~is_far])] = True
+        far = findings.posts["index"].filter(away)
         return self.statements.posts["index"].is_in(far.implode()).to_numpy()
 
     @cached_property

@@ -78,6 +78,7 @@ class Marked(NamedTuple):
     acting: bool
     """It tells the reader to do something, or of something to look up."""
     phone: bool
+    hotline: bool
     broken: bool
     hazard: bool
     named: bool
@@ -113,7 +114,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "points": marks.has("this", "teaser")
         | (marks.has("resource") & ~marks.having(wording.numbers)),
         "asks": sentences.texts.str.contains("[?¿؟？]"),
-        **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard")},
+        **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard", "hotline")},
         "remark": marks.having(myself | marks.tokens("opinion")),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
         "phone": phones,

@@ -105,8 +105,10 @@ class SplitPost:
         )
         if not _is_closed(earlier) or (spoken and not (mark.saying or mark.phone)):
             return False
-        if mark.phone or not self.reports_only:
+        if not self.reports_only:
             return True
+        if mark.phone:  # It has to say whose number it is.
+            return mark.named or mark.hotline or mark.hazard
         # It has to say for itself what and where it is about. Advice goes with what it follows.
         general = mark.named and mark.hazard and not any(m.local for m in before)
         return general or (mark.local and not mark.commands)

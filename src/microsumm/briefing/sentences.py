@@ -45,6 +45,7 @@ _SHOUTED = re.compile(
     r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE|URGENTE?|JUST IN|عاجل)\b\W*+(?![a-z])"
 )
 _STAMP = re.compile(r"^[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
+_INNER_FLAG = re.compile(r"(?<=: )(?:BREAKING(?: NEWS)?|JUST IN|UPDATE): ")
 _ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
@@ -134,7 +135,7 @@ def _unquoted(passage: str) -> str:
 
 
 def _unlabelled(text: str) -> str:
-    text = _STAMP.sub("", text)
+    text = _INNER_FLAG.sub("", _STAMP.sub("", text))
     while found := _LABEL.match(text):
         if not _in_any_language("flags").issuperset(spelled(found[1]).lower().split()):
             break
