@@ -67,7 +67,8 @@ def test_the_title_says_what_and_where(posts, title):
 def test_the_sample_has_what_one_can_act_on(sample_brief):
     page = "\n".join(sample_brief.texts)
     assert sample_brief.title == "Floods in Harbury"
-    assert all(fact in page for fact in ("555-0142", "Boil tap water", "rises to 5", "Shelters"))
+    assert all(fact in page for fact in ("555-0142", "Boil tap water", "Shelters are open"))
+    assert "has peaked" in page and "and rising" not in page
     assert all(1 <= len(line.sources) <= line.support for line in sample_brief.lines)
 
 
@@ -138,7 +139,7 @@ def test_since_brief_marks_only_what_is_new_or_changed(sample, sample_brief, tmp
     for line in brief.lines:
         if line.text in earlier.texts:
             assert line.change is None
-        elif "peaked" in line.text or "rises to 5" in line.text:
+        elif "peaked" in line.text or "210 homes" in line.text:
             assert line.change
     assert "CHANGED: Dead: 5" in brief.render("text")
     same = microsumm.brief(sample, since_brief=sample_brief)

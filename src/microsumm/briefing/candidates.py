@@ -147,7 +147,17 @@ class Candidates:
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
         denies = self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
         settled = self.marks.has("doubt") & ~denies & (self.echoes > _SETTLING_VOICES)
-        return settled | (self.counts.differs & (superseded | ~self.counts.part))
+        return settled | self._outgrown() | (self.counts.differs & (superseded | ~self.counts.part))
+
+    def _outgrown(self) -> Mask:
+        """It says of a river, say, that it is rising, and a later one that it has peaked."""
+        names = self.statements.derived(profiles).names
+        turns = self.lateness * self.marks.has("turned")
+        last_turn = np.zeros(names.shape[1])
+        np.maximum.at(last_turn, names.indices, np.repeat(turns, np.diff(names.indptr)))
+        turned = np.zeros(len(turns))
+        np.maximum.at(turned, names.tocoo().row, last_turn[names.indices])
+        return self.marks.has("rising") & (turned > self.lateness)
 
     @cached_property
     def elsewhere(self) -> Mask:

@@ -138,7 +138,7 @@ class Situation:
         terms = candidates.statements.terms.presence
         common = terms @ np.sqrt(terms.T @ candidates.votes)
         side = candidates.on("ended", "giving", "needs", "disputed", "aid", "rescue")
-        side |= candidates.on("missing", "hospitals", "suspect", "warning")
+        side |= candidates.on("missing", "hospitals", "suspect", "warning") & ~candidates.on("dead")
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed + side
         return common**2 * _LEAD_FLAW**lacks * candidates.voices**_LEAD_VOICES_POWER
 
