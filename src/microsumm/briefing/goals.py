@@ -34,6 +34,8 @@ _NOTHING_NEW, _PART, _LAPSED = 0.4, 0.3, 0.6
 _LEAST_UNTOLD = 0.4
 # Without a new name it needs so many new details, and more for each line that its subject has.
 _LEAST_DETAILS, _DETAILS_A_LINE = 2, 1
+# Among so few statements, shared words are more often chance than a repeat.
+_SELDOM_REPEATING = 150
 # What is left of a first line's score for each thing that it lacks.
 _LEAD_FLAW, _LEAD_VOICES_POWER = 0.3, 0.2
 
@@ -126,7 +128,7 @@ class Situation:
         return (
             untold
             * (untold > _LEAST_UNTOLD)
-            * ((new >= needed) | (len(new) <= _FEW_STATEMENTS))
+            * ((new >= needed) | (len(new) <= _SELDOM_REPEATING))
             * _CROWDED**lines
             * _NOTHING_NEW ** (unnamed & (lines > 0))
             * np.where(part, _PART * ~recounts(part), ~recounts(~part))
