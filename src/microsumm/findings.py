@@ -55,6 +55,13 @@ class Findings:
         return self.wider.claims.filter(pl.col("index").is_in(self.posts["index"].implode()))
 
     @cached_property
+    def scoped_claims(self) -> pl.DataFrame:
+        from microsumm.figures import scoped
+
+        whole = self.event or self
+        return scoped(whole.claims, whole.sample)
+
+    @cached_property
     def figures(self) -> tuple[Figure, ...]:
         from microsumm.figures import key_figures
 

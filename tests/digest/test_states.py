@@ -130,6 +130,27 @@ def test_a_long_timeline_remembers_its_first_lines(monkeypatch):
     assert posts.summarize(every="6h") == exact
 
 
+def test_a_notice_comes_back_after_its_author_reversed_it_in_other_words():
+    unsafe = "Eastfield tap water is not safe to drink"
+    safe = "Good news after the latest tests: Eastfield tap water is safe to drink"
+    posts = [post | {"author": "water"} for post in timed(*BACKGROUND, unsafe, safe, unsafe)]
+    summary = microsumm.summarize(posts)
+    assert [p.index for p in summary.posts if p.index > 1 and p.superseded_by is None] == [4]
+
+
+def test_only_a_stale_count_is_marked_and_another_events_is_left_out():
+    stale, aside = "Harbury flood kills 2, police say", "85 dead in Pellam and nothing was learned"
+    current = [
+        "Death toll in the Harbury flood rises to 4 after two bodies were found",
+        "4 dead in the Harbury flood, police confirm",
+        "Harbury flood has killed four people",
+        "Reports of 30 dead in the Harbury flood are false",
+    ]
+    posts = microsumm.prepare(timed(stale, aside, *current))
+    assert set(marks(posts.summarize(6))) == {0}
+    assert aside not in posts.summarize().texts
+
+
 def test_a_repost_of_an_old_state_does_not_bring_it_back():
     closed, reopened = CHANGES[0]
     posts = timed(*BACKGROUND, closed, reopened, reopened, f"RT @ann: {closed}, take care")

@@ -345,7 +345,7 @@ def test_an_ambiguous_zone_is_named(read, content):
 
 def test_rows_above_a_header_are_posts_or_are_said_to_be_a_title(read):
     assert fields(read(written([ROWS[0], HEADER, *ROWS[1:]]))) == EXPECTED
-    assert "2 line(s) above the header" in read(SAVED["title"]).notices[0]
+    assert "lines above the header (2)" in read(SAVED["title"]).notices[0]
 
 
 def test_joined_files_each_have_their_own_columns(read):

@@ -12,6 +12,7 @@ from microsumm.types import Ints
 # The current state is what matters, so the latest notices are looked at, and in a large input they
 # are compared with the latest posts only.
 _MAX_NOTICES, _MAX_POSTS, _LATEST_POSTS = 200, 20_000, 2_000
+_FEW_POSTS = 100
 
 
 def split_returns(corpus: Corpus, posts: pl.DataFrame, rows: Ints) -> tuple[Corpus, Ints]:
@@ -56,13 +57,16 @@ def _reversals(corpus: Corpus, again: pl.DataFrame) -> list[tuple[int, int]]:
         kept = np.union1d(corpus.stream_order[-_LATEST_POSTS:], again["row"])
         part = Corpus(corpus.posts[kept])
     post, last = part.derived(profiles), again["time"].to_physical()
-    found = []
+    found, few = [], len(corpus) < _FEW_POSTS
     for notice, until in zip(np.searchsorted(kept, again["row"]), last, strict=True):
         # In English the lists tell a reversal from a comment. Elsewhere any edit may be one.
         listed = (post.stance != post.stance[notice]) | (post.states != post.states[notice])
         between = (post.time[notice] < post.time) & (post.time < until)
         reversals = between & (listed | ~post.english[notice])
         if reversals.any():
-            reversals &= compare(part, [notice]).edits[:, 0]
+            compared, author = compare(part, [notice]), part.posts["author"]
+            # Its own author may reverse it in any words. Among a few posts, so may an unknown one.
+            own = author.eq_missing(author[int(notice)]) & (author.is_not_null() | few)
+            reversals &= compared.edits[:, 0] | (compared.reverses[:, 0] & own.to_numpy())
             found += [(int(kept[notice]), time) for time in post.time[reversals].tolist()]
     return sorted(found, reverse=True)

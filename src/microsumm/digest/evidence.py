@@ -32,8 +32,10 @@ CUT_OFF = 0.4
 _PROBABILITIES, _SCORES = (0, 0.4, 0.6, 0.8, 1), (0, 0.1, 0.3, 0.85, 1)
 # A warning missed is worse than a weak line, so a post is worth reading from this probability on.
 _MIN_INFORMATIVE = 0.4
-# People borrow grave words for their own affairs: "I failed my test".
-_MIN_PERSONAL = 0.7
+# People borrow grave words for their own affairs ("I failed my test"), and spam borrows the tags.
+_MIN_ASIDE = 0.7
+# Below this centrality, a post has little in common with the reports but its tags.
+_OFF_CENTRE = 0.25
 # To miss a reversal is worse still.
 _MIN_TO_SUPERSEDE = 0.2
 # On other topics, from this score on.
@@ -123,7 +125,8 @@ class Evidence:
         stated = self.corpus.derived(profiles).states > 0
         terse = (grave | stated) & ~chatty & (self.corpus.words.lengths <= _TERSE_WORDS)
         least = _TERSE_REPORT * terse
-        return np.maximum(informative(self.kinds), least) * _FOREIGN**self.relevance.foreign
+        foreign = np.any([self.relevance.foreign, *(toll.foreign for toll in self.tolls)], axis=0)
+        return np.maximum(informative(self.kinds), least) * _FOREIGN**foreign
 
     @cached_property
     def worth_reading(self) -> Mask:
@@ -131,7 +134,9 @@ class Evidence:
         if self._whole is not self:
             return self._whole.worth_reading[self._rows]
         if self.disaster:
-            least = np.where(self.cues["personal"], _MIN_PERSONAL, _MIN_INFORMATIVE)
+            tagged = self.cues["hashtags"].to_numpy() > 0
+            aside = self.cues["personal"].to_numpy() | (tagged & (self.centrality < _OFF_CENTRE))
+            least = np.where(aside, _MIN_ASIDE, _MIN_INFORMATIVE)
             found = self.informative >= least
         else:
             found = self.scores > _MIN_SCORE

@@ -68,7 +68,8 @@ class _Subjects:
         # Among many posts, "the bridge is open" may be of any bridge.
         loose = same_thing & (same_name | (holds & (said.few | ~(named | named[clause]))))
         ends_later = np.where(self._later[:, None], said.ended, said.ended[clause])
-        same = close[:, None] | (loose[:, None] & (ends_later | same_name[:, None]))
+        specific = same_name | (said.few & self._alike)
+        same = close[:, None] | (loose[:, None] & (ends_later | specific[:, None]))
 
         # An order goes by its kind, and where its end names no place, it has ended everywhere.
         ending = said.ended[:, ORDERED]
@@ -91,4 +92,8 @@ class _Subjects:
         gist = mine if said.denies[clause] else theirs & said.denies
         negating = _any(said.negated)
         more = said.few & np.where(self._later, mine & negating, theirs & negating[clause])
-        return (self._close | gist | more) & self._alike & ~self._differ
+        # To deny that 30 died is not to deny that 4 did.
+        of_a_count = said.denies & _any(said.numbers)
+        other_count = of_a_count | of_a_count[clause]
+        other_count &= ~_sharing(said.numbers, said.numbers, clause)
+        return (self._close | gist | more) & self._alike & ~self._differ & ~other_count

@@ -21,7 +21,7 @@ _HEDGE_REACH = 3
 # In a small file no name is common by count, but the commonest is the event's if in half the posts.
 _EVENT_NAME_SHARE, _EVENT_NAME_POSTS = 0.5, 3
 _COMPARED = (
-    *("subjects", "weight", "rare", "names", "listed_names", "heads", "negated"),
+    *("subjects", "weight", "rare", "names", "listed_names", "heads", "negated", "numbers"),
     *("order", "ended", "denies", "lifts", "names_order", "suspects"),
 )
 
@@ -83,6 +83,8 @@ class Statements:
         self.subjects, self.names = self._matrix(subject), self._matrix(names)
         self.weight = (self.subjects @ self.idf).clip(min=1e-9)
         self.rare = self._matrix(subject & wording.rare)
+        times = corpus.words.matching(":") | clauses.shifted(corpus.words.matching("^[ap]m$"), [-1])
+        self.numbers = self._matrix(wording.numbers & ~times)
         self.listed_names = self._matrix(names & clauses.shifted(listed("and"), [-1, 1]))
         claims = subject & asserted & wording.rare & ~wording.numbers & ~clauses.beside(verbs)
         self.negated = self._matrix(claims & (negated | self.denies[clauses.of_token]))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
@@ -18,20 +17,29 @@ class Toll:
     current: Mask
     """The posts that give this value and no other."""
     superseded: Mask
+    """Those that give only others."""
+    foreign: Mask
+    """Those that give only another event's, and so high that it can be no part of this one's."""
 
 
 def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
-    claims = findings.claims.filter(pl.col("index").is_in(corpus.posts["index"].implode()))
-    figures = findings.figures
+    posts, figures = corpus.posts["index"], findings.figures
+    at_hand = pl.col("index").is_in(posts.implode())
     if corpus is not findings.corpus and _ends_before(corpus, figures):
-        figures = key_figures(claims, corpus.texts)
-    indexes, tolls = corpus.posts["index"].to_numpy(), []
-    for figure, own in zip(figures, claims_on(figures, claims, corpus.texts), strict=True):
-        claimants, values = own["index"].to_numpy(), own["value"].to_numpy()
-        value = figure.current.value
-        same, other = (np.isin(indexes, claimants[(values == value) == x]) for x in (True, False))
-        tolls.append(Toll(figure.label, value, same & ~other, other))
-    return tolls
+        figures = key_figures(findings.claims.filter(at_hand), corpus.texts)
+    claimed = claims_on(figures, findings.scoped_claims.filter(at_hand)) if figures else []
+    return [_toll(figure, own, posts) for figure, own in zip(figures, claimed, strict=True)]
+
+
+def _toll(figure: Figure, claims: pl.DataFrame, posts: pl.Series) -> Toll:
+    def giving(*conditions: pl.Expr) -> Mask:
+        return posts.is_in(claims.filter(*conditions)["index"].implode()).to_numpy()
+
+    value, stance, current = pl.col("value"), pl.col("stance"), figure.current.value
+    own = ~stance.is_in(["foreign", "denied"])
+    same, other = giving(own, value == current), giving(own, value != current)
+    foreign = giving(stance == "foreign", value > current) & ~same & ~other
+    return Toll(figure.label, current, same & ~other, other & ~same, foreign)
 
 
 def _ends_before(corpus: Corpus, figures: tuple[Figure, ...]) -> bool:

@@ -6,7 +6,7 @@ To `settle` them, they are sorted by what they count (`subject`, `scope`, `quest
 """
 
 from microsumm.figures.claims import condense, find_claims
-from microsumm.figures.settle import claims_on, key_figures
+from microsumm.figures.settle import claims_on, key_figures, scoped
 from microsumm.figures.strata import figure_strata
 from microsumm.figures.subject import hazard_of
 from microsumm.figures.vocabulary import unread_notice
@@ -18,5 +18,6 @@ __all__ = [
     "find_claims",
     "hazard_of",
     "key_figures",
+    "scoped",
     "unread_notice",
 ]

@@ -28,16 +28,15 @@ def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
     return tuple(figure_of(question, value) for question, value in consistent(answers))
 
 
-def claims_on(
-    figures: Sequence[Figure], claims: pl.DataFrame, texts: pl.Series
-) -> list[pl.DataFrame]:
-    """For each figure, the claims that give its value or that a reader could take for it."""
-    claims = claims.filter(~pl.col("stance").is_in(["part", "foreign"]))
-    of_kind = [claims.filter(label=figure.kind) for figure in figures]
-    places = [figure for figure in figures if figure.place]
-    if not places:
-        return of_kind
-    areas = attributed(claims, subject_of(texts))["area"]
+def scoped(claims: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
+    """The claims, each with its `area`, and a `stance` that tells parts and other events apart."""
+    return attributed(claims, subject_of(texts))
+
+
+def claims_on(figures: Sequence[Figure], claims: pl.DataFrame) -> list[pl.DataFrame]:
+    """For each figure, the `scoped` claims that give its value or could be taken for it."""
+    claims = claims.filter(pl.col("stance") != "part")
+    places, areas = [figure for figure in figures if figure.place], claims["area"]
     value = pl.col("value")
 
     def bears_on(figure: Figure) -> pl.Expr:

@@ -135,7 +135,7 @@ class CsvReader:
         self._records, self.dialect = records, dialect
         records.formats[_FORMATS.get(dialect.separator, f"CSV ({dialect.separator})")] = None
         if dialect.titles:
-            records.say(f"took {dialect.titles:,} line(s) above the header for a title.")
+            records.say(f"took the lines above the header ({dialect.titles:,}) for a title.")
         self._names: list[str] = []
         self._table: Table | None = None
         self.start_table(dialect.names)

@@ -46,7 +46,7 @@ def read_workbook(content: bytes, records: Records) -> None:
         sheet.columns = ["text"] if names == [""] else columns.distinct(names)
         first = header.first_record(rows, at, records.options) if name in headers else at
         if first:
-            records.say(f"took {first:,} row(s) above the header for a title.")
+            records.say(f"took the rows above the header ({first:,}) for a title.")
         read_rows(pl.concat([sheet[first:at], sheet[at + has_header :]]).lazy(), records)
 
 
