@@ -35,10 +35,12 @@ _LIMITS = dict.fromkeys(CUES, (-5, 0)) | {
     "leap": (-15, 0),
 }
 # Nor does a lower count support a value, or does any count move for nothing.
-_LIMITS |= dict.fromkeys(("is below it", "fluctuation"), (-15, 0))
+_LIMITS |= dict.fromkeys(("is below it", "fluctuation", "lapse"), (-15, 0))
 _BOUNDS = [_LIMITS.get(name, (-15, 15)) for name in NAMES]
 # Leaving out a right figure that few posts give costs this much of a well-supported one.
 _WEAKLY_SUPPORTED = 0.5
+# In setting the threshold, a wrong death toll is as bad as this many other wrong figures.
+_WRONG_TOLL = 3
 _THRESHOLDS = np.arange(0.5, 0.96, 0.05).round(2).tolist()
 
 
@@ -72,9 +74,10 @@ def fit(cases: Sequence[Prepared]) -> Model:
     def cost(threshold: float) -> float:
         return sum(
             {"wrong": WRONG_COSTS, "absent": prepared.case.absent_costs}.get(verdict, 0)
+            * (_WRONG_TOLL if (verdict, figure.kind) == ("wrong", "dead") else 1)
             * prepared.case.weight
             for prepared in cases
-            for verdict, _ in judged(prepared, replace(model, threshold=threshold))
+            for verdict, figure in judged(prepared, replace(model, threshold=threshold))
         )
 
     return replace(model, threshold=min(_THRESHOLDS, key=cost))

@@ -19,6 +19,8 @@ _RECENT = timedelta(days=14)
 _MOST_VALUES = 8
 # A repost may be cut off, but not before this many letters.
 _WORDING_LENGTH = 40
+# What people put before a copied headline: "BREAKING:", "So sad."
+_OPENING = r"^(?:[^0-9.!:|]{0,16}[.!:|]+ )+"
 _REPOST = r"(?-u:\b)[RM]T ?@"
 
 
@@ -72,7 +74,11 @@ def condense(claims: pl.DataFrame) -> pl.DataFrame:
 def wordings(texts: pl.Series) -> pl.Series:
     """What normalized texts have in common with their reposts, whole or cut off."""
     quoted = texts.str.replace(r"(?s)^.{0,80}(?-u:\b)[RM]T +\|", "").str.to_lowercase()
-    return quoted.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”]+", "").str.head(_WORDING_LENGTH)
+    whole, rest = (
+        text.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”]+", "").str.head(_WORDING_LENGTH)
+        for text in (quoted, quoted.str.replace(_OPENING, ""))
+    )
+    return rest.zip_with(rest.str.len_chars() == _WORDING_LENGTH, whole)
 
 
 def _read(texts: pl.Series) -> pl.DataFrame:
@@ -85,8 +91,12 @@ def _read(texts: pl.Series) -> pl.DataFrame:
         .filter(pl.int_range(pl.len()).over("row", "label") < _MOST_VALUES)
     )
     rows, alone = figures["row"], pl.len().over("row", "label") == 1
+    # Of a list of counts, none is the whole.
+    listed = (pl.len().over("row", "label") > 2) & (pl.col("stance") == "stated")
+    listed &= pl.col("place").is_null() & ~pl.col("official")
     return (
         with_context(figures.with_columns(**manners(), alone=alone), tokens)
+        .with_columns(stance=pl.when(listed).then(pl.lit("part")).otherwise("stance"))
         .with_columns(text=texts.gather(rows), wording=wordings(normal.gather(rows)))
         .drop("row", "position", "form", "before", "after", "clause", "phrase")
     )

@@ -25,8 +25,8 @@ LEAP = 3
 """A count that changes by more than this ratio leaps."""
 # A count that rises by less than this ratio bears out the one before it.
 _STEP = 1.5
-# Counts that fall in the ordinary course of an event. All others but a magnitude grow.
-_FLUCTUATING = ("missing", "stranded", "sheltered", "without power", "category", "wind")
+FLUCTUATING = ("missing", "stranded", "sheltered", "without power", "category", "wind")
+"""Counts that fall in the ordinary course of an event. All others but a magnitude grow."""
 # Bounds the work for one figure: the latest reports, and an even sample of as many earlier ones.
 _LATEST = 200
 _ROUND = 50  # A multiple of this is likely to have been rounded.
@@ -45,8 +45,6 @@ CUES = {
     "overtaken": (_RISEN_TO / pl.col("value")).is_between(NEAR, LEAP) & ~pl.col("revised"),
     "partial": pl.col("partial") & (pl.len().over("value") <= _FEW),
     "no disaster": pl.col("in_passing") | (pl.col("no_disaster") & ~pl.col("grounded")),
-    # Many posts drop the "feared" from a guess, or the name from another event's toll.
-    "doubted share": (~_STATED).mean().over("value"),
 }
 """What makes a report weigh more or less."""
 MATCHES = ("gives it", "agrees with it", "is below it", "contradicts it", "denies it")
@@ -55,6 +53,8 @@ MOVES = {
     "first": ("first",),
     "rise": ("rise",),
     "announced rise": ("rise", "announced"),
+    "step": ("rise", "step"),
+    "announced step": ("rise", "step", "announced"),
     "leap": ("rise", "leap"),
     "announced leap": ("rise", "leap", "announced"),
     "fall": ("fall",),
@@ -62,9 +62,11 @@ MOVES = {
     "fluctuation": ("fluctuation",),
     "revision": ("revision",),
     "correction": ("correction",),
+    "lapse": ("lapse",),
 }
 """Each kind of move, and the costs that it adds up. A leap or a plunge is by more than `LEAP`.
-"The toll jumps to" announces a rise. A correction is a small change of a magnitude."""
+A step stays `NEAR`. "The toll jumps to" announces a rise. A correction is a small change of a
+magnitude. A value lapses, and is unknown again, at a report of another that nobody bears out."""
 NO_MATCH = -1
 
 
@@ -117,7 +119,7 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
         voices[name].to_numpy()[:, None]
         for name in ("value", "stated", "rough", "revised", "rising")
     )
-    is_fixed, grows = kind == "magnitude", kind not in (*_FLUCTUATING, "magnitude")
+    is_fixed, grows = kind == "magnitude", kind not in (*FLUCTUATING, "magnitude")
     values = _corroborated(given[stated], kind)
     value = np.append(np.nan, values)
     same, lower = given == value, given < value
@@ -132,6 +134,8 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     outweighed = few & (so_far >= _MANY) & ~near & ~revised & (leaps | ~rising)
     # A quake has one magnitude, which is only ever corrected a little.
     another_quake = is_fixed & ~near & ~revised & ~np.isnan(value)
+    alone = ~same.any(axis=1, keepdims=True)
+    outdates = ~np.isnan(value) & ~near & ~(grows & (lower | leaps))
     # In both tables the first case that holds is taken. Under None, nothing applies.
     matches = {
         "denies it": same & ~stated,
@@ -142,7 +146,8 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
         "contradicts it": True,
     }
     moves = {
-        None: same | ~stated | ~same.any(axis=1, keepdims=True) | outweighed | another_quake,
+        None: same | ~stated | outweighed | another_quake | (alone & ~outdates),
+        "lapse": alone,
         "first": np.isnan(value),
         "revision": revised,
         "correction": is_fixed,
@@ -151,6 +156,8 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
         "fall": lower & grows,
         "announced leap": leaps & (rising | (not grows)),
         "leap": leaps,
+        "announced step": near & rising,
+        "step": near,
         "announced rise": rising,
         "rise": True,
     }
@@ -173,7 +180,7 @@ def _corroborated(given: Floats, kind: str) -> Floats:
         return values[counts > 1]
     other, turn = given[:, None], np.arange(len(given))[:, None]
     near = (other <= NEAR * values) & (values <= NEAR * other)
-    if kind in _FLUCTUATING:
+    if kind in FLUCTUATING:
         # A close value must be reported next to it: the count may have been anywhere in between.
         return values[(counts > 1) | ((near & (abs(turn - first) == 1)).any(axis=0))]
     # A climbing count is borne out by its next step, or by a single report of the step before.

@@ -49,12 +49,13 @@ _FORMS = {
         (?! <percent homes label speed area bodies hazard magnitude>)""",
     # Injuries from the blast now at 183.
     "total": f"""<state participle> {ASIDE}{{0,6}}? (?: <be> <to at>
-        | <rise fall revise>{{1,2}} <to> | (?<= <state>) <be>)
+        | <rise fall revise>{{1,2}} <to at> | (?<= <state>) <be>)
         {ROUGHLY} {_VALUE} (?= <people>? (?:{FINISHED} | <outcome>))""",
     # Dead: 14, injured: 200.
     "listed": f"""<outcome> <people>? <:> {ROUGHLY} {_VALUE}
         (?= <about people>? (?: <stop , - onward> | <outcome> <:>))
-        | <state> {_VALUE} (?= <,> <outcome> <number>)""",
+        | <state> {_VALUE} (?= <,> <outcome> <number>)
+        | (?<= <outcome> <number> <,>) <state> {_VALUE} (?= <stop>)""",
     # Kills at least 14.
     "verb": f"""<verb participle> <be count people>{{0,2}} {ROUGHLY} {_VALUE} (?= {_OBJECT})
         {_NOT_LABELLED}""",
@@ -87,7 +88,7 @@ _FORMS = {
 }
 MEASURES = ("magnitude", "category", "wind", "burned", "contained")
 # Places are numbered with small numbers.
-_SMALL = 100
+_SMALL, _SMALL_AFTER_NAME = 100, 1000
 _WIDEST_RANGE = 100
 # What the scales allow; for wind, from a gale in knots to the strongest storms in km/h.
 _RANGES = {"magnitude": (1, 9.9), "category": (1, 5), "wind": (30, 400), "contained": (0, 100)}
@@ -199,9 +200,9 @@ def _is_count() -> pl.Expr:
         & (~before("<name>"))
     )
     # In "Pavilion 3 evacuated" a place is evacuated. A place is not killed or injured.
-    names_a_place = (
-        bare & (value < _SMALL) & ~label.is_in(["dead", "injured", "missing"]) & before("<word>")
-    )
+    numbered = (value < _SMALL) & before("<word>")
+    numbered |= (value < _SMALL_AFTER_NAME) & before("<name common site>")
+    names_a_place = bare & numbered & ~label.is_in(["dead", "injured", "missing"])
     # "90 dead or missing", "500 stranded people rescued".
     two_outcomes = after(
         f"{COUNTED} <be>* <outcome> (?:<or and> <outcome> <^number least about>"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 _WEATHER = {"hurricane", "typhoon", "cyclone", "storm", "tornado", "flood", "landslide"}
 # What else the posts about one hazard call it, or what it brings with it.
 _RELATED = {
-    **dict.fromkeys(_WEATHER, _WEATHER),
+    **dict.fromkeys(_WEATHER, _WEATHER | {"collapse"}),
     "earthquake": {"tsunami", "landslide", "avalanche", "collapse"},
     "tsunami": {"earthquake", "flood", "eruption"},
     "eruption": {"tsunami", "explosion"},

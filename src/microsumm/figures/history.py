@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from microsumm.figures.evidence import LEAP, NEAR
+from microsumm.figures.evidence import FLUCTUATING, LEAP, NEAR
 from microsumm.figures.questions import Question
 from microsumm.types import Figure, Reading, posts_from
 
@@ -15,7 +15,7 @@ _FADED = 0.25
 
 def figure_of(question: Question, value: float) -> Figure:
     reports = question.reports.filter(~pl.col("stance").is_in(["foreign", "part"]))
-    values = _values(reports, value)
+    values = _values(reports, value, question.kind)
     quotes = _quotes(reports.filter(pl.col("value").is_in(values["value"].implode())))
     readings = [
         Reading(
@@ -37,7 +37,7 @@ def figure_of(question: Question, value: float) -> Figure:
     )
 
 
-def _values(reports: pl.DataFrame, current: float) -> pl.DataFrame:
+def _values(reports: pl.DataFrame, current: float, kind: str) -> pl.DataFrame:
     """The current value, the most reported others and one lone newer report, oldest first."""
     value, turn, time, posts = pl.col("value"), pl.col("turn"), pl.col("time"), pl.col("posts")
     stated, affirmed = pl.col("stance") == "stated", pl.col("stance") != "denied"
@@ -65,6 +65,7 @@ def _values(reports: pl.DataFrame, current: float) -> pl.DataFrame:
     stray = pl.col("is_newer") & (value < current) & (posts < pl.col("posts").max() / 10)
     others = values.filter(value != current, ~rounded)
     moves = pl.col("revised") | value.is_between(current, current * LEAP)
+    moves |= (value < current) & (kind in FLUCTUATING)
     lone = others.filter(moves, "is_newer", ~pl.col("doubted"), posts=1).sort("official", "first")
     reported = others.filter((posts > 1) | pl.col("denied"), ~stray).head(_OTHERS)
     return pl.concat([values.filter(value=current), reported, lone.tail(1)]).sort("first")

@@ -18,6 +18,8 @@ from microsumm.figures.patterns import (
 
 _IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total"])
 _IS_MEASURE = pl.col("label").is_in(MEASURES)
+# A plea for fewer people than this is for one household or party.
+_PARTY = 50
 
 
 def is_asserted() -> pl.Expr:
@@ -52,6 +54,12 @@ def manners() -> dict[str, pl.Expr]:
             f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard>) {IN_CLAUSE}*"
         )
         | after("<^stop then ,>* <in at> <the word hazard number>{0,3} <site homes>"),
+        # "A week after 22 were killed", "the worst since a bomb killed 101".
+        "looks_back": ~rises
+        & (
+            before(f"<lately> {IN_CLAUSE}* | (?:<unit> <after> | <since>) {IN_PHRASE}*")
+            | after(f"{IN_PHRASE}* <lately>")
+        ),
         "clear": _is_clear(),
         "grounded": _is_grounded(),
         "opinion": anywhere("<opinion ?>"),
@@ -83,6 +91,7 @@ def _stance() -> pl.Expr:
         | after(f"{IN_PHRASE}* <daily mine> | <^stop then , number>* <name> <part> <stop>")
         | after(f"{COUNTED} <be>* (?:<severe> | <outcome> <be>* <severe> <^disaster hazard>)")
     )
+    part |= label.is_in(["stranded", "missing"]) & (pl.col("value") < _PARTY) & anywhere("<plea>")
     lesser = before(f"<lesser> {IN_PHRASE}*") | after("<speed magnitude wind>* <lesser>")
     stances = {
         "denied": denied,

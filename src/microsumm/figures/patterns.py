@@ -17,23 +17,23 @@ _ROLES = """
 end word name number year numeral fraction scale multiplier implied hazard storm speed area
 state participle verb force toll bare_toll bodies lives magnitude category wind contained
 people group homes customers be official revise fall only rise exceed claim count least about guess
-suppose negation denial report part severe further daily elsewhen unreal opinion mine site unit
-percent label lesser a to at or and between from of the in there since onward which then after
-common disaster , : - range ? .
+suppose negation denial report part severe further daily elsewhen lately unreal opinion plea mine
+site unit percent label lesser a to at or and between from of the in there since onward which then
+after common disaster , : - range ? .
 """.split()
 CODES = {role: ord("!") + number for number, role in enumerate(_ROLES)}
 """The ASCII code of each role's letter."""
 _MOST_REPEATS = 6
 # Roles that stand for several.
 _FAMILIES = {
-    "word": "word name common opinion site a",
+    "word": "word name common opinion plea site a",
     "hazard": "hazard storm",
     "number": "number year",
     "outcome": "state participle",
     "noun": "people group homes customers",
     "then": "then after",
     "stop": ". ? end",
-    "onward": "onward in there since which mine",
+    "onward": "onward in there since which mine lately",
 }
 
 ROUGHLY = "<least about guess further official between only>*"

@@ -12,6 +12,7 @@ from microsumm.figures.vocabulary import KINDS
 _OF_NO_PLACE = ("magnitude", "category", "wind")
 # Nepal's count is that of the quake, unless India has this share of its value and of its reports.
 _MINOR = 0.15
+_LATELY = 7  # Reports.
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,12 @@ def questions(claims: pl.DataFrame, *, widespread: bool) -> Iterator[Question]:
         reports = by_kind.get((kind,))
         if reports is None or reports["support"].filter(_stated(reports)).sum() < 2:
             continue
-        # Values in the unit that is used most. A conversion would show a number that no post has.
-        if unit := reports["unit"].filter(_stated(reports)).mode().sort()[0]:
+        if kind == "dead":
+            if _is_withdrawn(reports):
+                continue
+            reports = reports.filter(pl.col("value") > 0)
+        # Values in the unit now in use. A conversion would show a number that no post has.
+        if unit := reports["unit"].filter(_stated(reports)).tail(_LATELY).mode().sort()[0]:
             reports = reports.filter(unit=unit)
         apart, divided = ([], False) if kind in _OF_NO_PLACE else _areas_apart(reports, widespread)
         if not apart:
@@ -61,6 +66,14 @@ def questions(claims: pl.DataFrame, *, widespread: bool) -> Iterator[Question]:
 
 def _stated(reports: pl.DataFrame) -> pl.Series:
     return reports["stance"] == "stated"
+
+
+def _is_withdrawn(tolls: pl.DataFrame) -> bool:
+    """Whether officials have since said that nobody died. That is never shown as a toll of 0,
+    since it is so often only the first word."""
+    values = tolls["value"].filter(_stated(tolls)).to_numpy()
+    given = values.nonzero()[0]
+    return not len(given) or len(values) - 1 - given[-1] >= max(2, len(given) / 2)
 
 
 def _areas_apart(reports: pl.DataFrame, widespread: bool) -> tuple[list[str], bool]:
@@ -91,16 +104,16 @@ def consistent(answers: list[Answer]) -> list[Answer]:
     """Without the count of a place that the whole event's has left behind, and without a count for
     the whole event that is no more than that of a place. The whole event's come first."""
     wholes = {question.kind: (question, value) for question, value in answers if not question.place}
-    parts = [
-        (part, count)
-        for part, count in answers
-        if part.place and not _left_behind(part, count, wholes.get(part.kind))
-    ]
-    return [
-        (whole, total)
-        for whole, total in wholes.values()
-        if all(total > count for part, count in parts if part.kind == whole.kind)
-    ] + parts
+    parts = [answer for answer in answers if answer[0].place]
+    parts = [part for part in parts if not _left_behind(*part, wholes.get(part[0].kind))]
+    wholes = {
+        kind: (whole, total)
+        for kind, (whole, total) in wholes.items()
+        if all(total > count for part, count in parts if part.kind == kind)
+    }
+    # What was taken for a total that is none may be a place's later count.
+    parts = [part for part in parts if part[0].kind in wholes or not _left_behind(*part, None)]
+    return [*wholes.values(), *parts]
 
 
 def _left_behind(part: Question, count: float, whole: Answer | None) -> bool:

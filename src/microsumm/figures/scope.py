@@ -1,5 +1,6 @@
 """Decide what each claim counts: this event, a part of it, or another event."""
 
+from datetime import timedelta
 from typing import Literal
 
 import polars as pl
@@ -19,6 +20,9 @@ _LINKED = 0.2
 # A value is a place's if this share of its reports name the place. The rest may leave it out.
 _PLACED = 0.5
 _FEARED = 0.3  # Of a value's reports.
+# Until then, what happened "last week" is not the event itself.
+_YOUNG = timedelta(days=5)
+_OUT_OF_SCALE = 10  # Times the highest toll that names the storm.
 # No one site has these to itself.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
 _VALUE = ("label", "unit", "value")
@@ -36,6 +40,7 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     stated = (stance == "stated") & ~pl.col("foreign")
     return (
         claims.with_columns(foreign=_is_foreign(subject))
+        .with_columns(foreign=pl.col("foreign") | _is_recalled() | _is_out_of_scale(subject))
         .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
         .with_columns(
             stance=pl.when(pl.col("foreign") & (stance != "denied"))
@@ -55,11 +60,36 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
 
 def _is_foreign(subject: Subject) -> pl.Expr:
     unrelated = pl.col("relation").eq_missing("unrelated")
-    vouched_for = (pl.col("with_own") & ~unrelated).any().over(_VALUE)
+    vouched_for = (
+        (pl.col("with_own") & ~unrelated & (pl.col("stance") != "part")).any().over(_VALUE)
+    )
     foreign = (unrelated & ~vouched_for) | pl.col("label").is_in(foreign_kinds(subject.hazard))
     if subject.hazard is None:
         return foreign
     return foreign | ~pl.col("hazard").is_in(list(related_hazards(subject.hazard))).fill_null(True)
+
+
+def _is_recalled() -> pl.Expr:
+    """Values that most of their reports give for another occasion. The rest leave that out."""
+    time = pl.col("time")
+    young = (time - time.min() < _YOUNG).fill_null(True)
+    stance = pl.col("stance")
+    other = (stance == "foreign") | pl.col("foreign") | (pl.col("looks_back") & young)
+    mostly = other.filter(stance != "part").mean() > 0.5
+    return (mostly & ~(pl.col("rising") & ~other).any()).over(_VALUE).fill_null(False)
+
+
+def _is_out_of_scale(subject: Subject) -> pl.Expr:
+    """Tolls far above the storm's own that no post lays to it, such as an older storm's."""
+    if not set(subject.own) & subject.storms:
+        return pl.lit(False)
+    value = pl.col("value")
+    tied = pl.col("of_own_storm") & ~pl.col("opinion") & ~pl.col("looks_back")
+    tied &= (pl.col("stance") == "stated") & (pl.col("label") == "dead")
+    ceiling = pl.when(tied.sum() > 1).then(value.filter(tied).max()).over("label")
+    return ((value > _OUT_OF_SCALE * ceiling) & ~pl.col("rising").any().over(_VALUE)).fill_null(
+        False
+    )
 
 
 def _is_rumour() -> pl.Expr:
@@ -88,7 +118,13 @@ def _is_part(subject: Subject) -> pl.Expr:
         & ~pl.col("revised").any().over(_VALUE)
         & (NEAR * value < value.filter(known).max().over("label"))
     )
-    return (group | stray | aftershock | (site & is_widespread(subject.hazard))).fill_null(False)
+    # Where several fires burn, one that is contained says nothing of the others.
+    named = pl.col("relation").is_in(["unlisted", "unrelated"])
+    one_fire = (pl.col("label") == "contained") & named
+    one_fire &= pl.col("key").filter(named).n_unique().over("label") > 1
+    return (
+        group | stray | aftershock | one_fire | (site & is_widespread(subject.hazard))
+    ).fill_null(False)
 
 
 def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
@@ -101,6 +137,7 @@ def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         )
 
     key, own = pl.col("key"), list(subject.own)
+    own_storms = [name for name in own if name in subject.storms]
     stranger = ~of("culprit", "key").is_in(own).fill_null(True)
     if not subject.storms:
         stranger &= ~_names_any(own)  # "Driver kills 5 in Harbury" names no other event.
@@ -109,6 +146,9 @@ def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         name=of("place", "name"),
         is_place=~stranger & ~of("place", "key").is_in(list(subject.storms)).fill_null(True),
         with_own=_names_any(own),
+        of_own_storm=pl.any_horizontal(
+            of(column, "key").is_in(own_storms).fill_null(False) for column in ("culprit", "place")
+        ),
         with_home=_names_any([subject.home] if subject.home else []),
         givers=pl.len().over(_VALUE),
     ).with_columns(key=pl.when(pl.col("is_place") | ~key.is_in(own)).then(key))
