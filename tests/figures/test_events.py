@@ -215,6 +215,13 @@ def test_two_posts_do_not_outweigh_fifteen(figures, rival):
     assert figures(many + plain(rival, 2))["dead"].current.value == 14
 
 
+def test_a_lone_lower_count_of_the_missing_is_shown_as_unconfirmed(figures):
+    earlier = ["Police confirm 11 missing in Harbury flood", "Harbury flood: 11 people missing"]
+    earlier += ["Officials say 11 people are missing after the flood", "Flood leaves 11 missing"]
+    missing = figures([*earlier, "3 people remain missing"])["missing"]
+    assert [(r.value, r.status) for r in missing.history] == [(11, "current"), (3, "unconfirmed")]
+
+
 def test_work_is_linear_in_a_posts_counts(table):
     text = ", ".join(f"{n} dead in Harbury" for n in range(2, 3000))
     claims = find_claims(table([text]))

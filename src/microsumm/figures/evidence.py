@@ -86,6 +86,8 @@ class Evidence:
     """Matrices have a row for each report. Those of states start with the unknown value."""
 
     values: Floats
+    closeness: float
+    """Doubt between values within this ratio is no reason to show neither."""
     crowd: float
     cues: Floats
     matches: Ints
@@ -136,6 +138,8 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     another_quake = is_fixed & ~near & ~revised & ~np.isnan(value)
     alone = ~same.any(axis=1, keepdims=True)
     outdates = ~np.isnan(value) & ~near & ~(grows & (lower | leaps))
+    # One post never takes a figure away.
+    outdates &= (outdates & stated & (so_far > 0)).sum(axis=0) > 1
     # In both tables the first case that holds is taken. Under None, nothing applies.
     matches = {
         "denies it": same & ~stated,
@@ -163,6 +167,7 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     }
     return Evidence(
         values=values,
+        closeness=_STEP if grows else NEAR,
         crowd=float(
             np.log10(reports["all_claims"].to_numpy().max(initial=1).clip(*_CROWD) / _CROWD[0])
         ),
@@ -226,4 +231,5 @@ def likeliest(evidence: Evidence, model: Model) -> tuple[float, float]:
         return 0, 0
     chances, values = forward(evidence, model)[-1, 1:], evidence.values
     best = float(values[np.argmax(chances)])
-    return best, float(chances[(values <= NEAR * best) & (best <= NEAR * values)].sum())
+    close = (values <= evidence.closeness * best) & (best <= evidence.closeness * values)
+    return best, float(chances[close].sum())

@@ -74,8 +74,10 @@ def _is_recalled() -> pl.Expr:
     time = pl.col("time")
     young = (time - time.min() < _YOUNG).fill_null(True)
     stance = pl.col("stance")
-    other = (stance == "foreign") | pl.col("foreign") | (pl.col("looks_back") & young)
-    mostly = other.filter(stance != "part").mean() > 0.5
+    past = (stance == "foreign") | (pl.col("looks_back") & young)
+    other, whole = past | pl.col("foreign"), stance != "part"
+    # A date is surer than another hazard's name, which may be that of a consequence.
+    mostly = (past.filter(whole).mean() >= 0.5) | (other.filter(whole).mean() > 0.5)
     return (mostly & ~(pl.col("rising") & ~other).any()).over(_VALUE).fill_null(False)
 
 
