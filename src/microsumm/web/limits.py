@@ -25,6 +25,7 @@ KEPT_UPLOADS = 64
 KEPT_POSTS = 2_000_000
 UNUSED_SECONDS = 12 * 3_600
 """The page's uploads outlast a shift, but do not stay for the server's life."""
-KEPT_RESULTS = 16
+KEPT_RESULTS = 8
+"""Of each kind, so that work on the brief does not push the themes out."""
 RECENT, HELD = 3, 4
 """Revisions of a store: the latest, which pages may still show, and those of paused pages."""

@@ -18,7 +18,7 @@ class Snapshot:
     def __init__(self, prepared: Prepared, revision: str = "", *, remark: str = "") -> None:
         """A `remark` follows every title, so that no format can lose it."""
         self.prepared, self.revision, self._remark = prepared, revision, remark
-        self._results: dict[tuple[object, str], Result] = {}
+        self._results: dict[object, dict[str, Result]] = {}
 
     def __len__(self) -> int:
         return len(self.prepared.table.frame)
@@ -31,13 +31,13 @@ class Snapshot:
         """`work(prepared, *arguments)`, kept for downloads, Back and the Pareto front."""
         if not len(self):
             raise InputError("The store has no posts yet. They will show here as they arrive.")
-        key = work, repr(arguments)
-        if (result := self._results.get(key)) is None:
+        key = repr(arguments)
+        if (result := self._results.get(work, {}).get(key)) is None:
             result = work(self.prepared, *arguments)
             if self._remark:
                 title = f"{result.scope.title} ({self._remark})"
                 result = replace(result, scope=replace(result.scope, title=title))
         # Replaced whole, since other threads may be reading it.
-        others = [item for item in self._results.items() if item[0] != key]
-        self._results = dict([*others, (key, result)][-limits.KEPT_RESULTS :])
+        others = [item for item in self._results.get(work, {}).items() if item[0] != key]
+        self._results[work] = dict([*others, (key, result)][-limits.KEPT_RESULTS :])
         return cast(R, result)
