@@ -151,6 +151,15 @@ def test_only_a_stale_count_is_marked_and_another_events_is_left_out():
     assert aside not in posts.summarize().texts
 
 
+def test_a_timeline_tells_a_count_once_and_a_newer_one_at_once():
+    told = ["4 dead in the Harbury flood, police confirm", "Harbury flood has killed four people"]
+    newer = "Harbury flood death toll rises to 9"
+    posts = timed(*BACKGROUND[1:], *told, "Four dead in Harbury flood", newer)
+    summary = microsumm.summarize(posts, k=5, every="6h")
+    assert summary.texts == [BACKGROUND[1], told[0], newer]
+    assert 4 not in marks(summary)
+
+
 def test_a_repost_of_an_old_state_does_not_bring_it_back():
     closed, reopened = CHANGES[0]
     posts = timed(*BACKGROUND, closed, reopened, reopened, f"RT @ann: {closed}, take care")

@@ -15,9 +15,9 @@ class Toll:
     label: str
     value: float
     current: Mask
-    """The posts that give this value and no other."""
+    """The posts that give this value and no rival."""
     superseded: Mask
-    """Those that give only others."""
+    """Those that give only others, and no newer one."""
     foreign: Mask
     """Those that give only another event's, and so high that it can be no part of this one's."""
 
@@ -39,7 +39,11 @@ def _toll(figure: Figure, claims: pl.DataFrame, posts: pl.Series) -> Toll:
     own = ~stance.is_in(["foreign", "denied"])
     same, other = giving(own, value == current), giving(own, value != current)
     foreign = giving(stance == "foreign", value > current) & ~same & ~other
-    return Toll(figure.label, current, same & ~other, other & ~same, foreign)
+    rival = giving(own, value != current, pl.col("clear"))
+    # The first word of a new count is news, though one post does not make it the figure.
+    newer = [float(r.value) for r in figure.history if r.status == "unconfirmed"]
+    stale = other & ~same & ~giving(own, value.is_in(newer))
+    return Toll(figure.label, current, same & ~rival, stale, foreign)
 
 
 def _ends_before(corpus: Corpus, figures: tuple[Figure, ...]) -> bool:

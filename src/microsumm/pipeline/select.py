@@ -13,7 +13,7 @@ from microsumm.corpus.repeats import repeats
 from microsumm.corpus.search import search
 from microsumm.errors import OptionError
 from microsumm.findings import Findings
-from microsumm.methods import run
+from microsumm.methods import Budget, run
 from microsumm.methods.run import renumber
 from microsumm.pipeline.filters import require_times
 from microsumm.pipeline.request import Request
@@ -59,14 +59,17 @@ class Selector:
         self._method = request.summarizer.given(findings)
 
     def best(self, allowed: Mask, pinned: Sequence[int] = ()) -> Selection:
-        return self._beside(pinned, np.flatnonzero(allowed), shown=())
+        return self._beside(pinned, np.flatnonzero(allowed), (), self._request.budget)
 
     def news(self, rows: Ints, shown: Sequence[int], pinned: Sequence[int] = ()) -> Selection:
         """The best of `rows` that do not repeat what the reader has been shown."""
         if len(rows):
             part = self._corpus.take(np.r_[shown, rows].astype(np.int64), whole=self._corpus)
             rows = rows[~repeats(part, range(len(shown)))[len(shown) :]]
-        return self._beside(pinned, rows, shown)
+        # A period or an update is not filled up with rewordings, unless they match a query.
+        budget = self._request.budget
+        exact = budget.exact and bool(self._request.query)
+        return self._beside(pinned, rows, shown, replace(budget, exact=exact))
 
     def timeline(
         self, allowed: Mask, period: timedelta, pinned: Sequence[int] = ()
@@ -110,12 +113,13 @@ class Selector:
         busy = len(rows) > (self._method.limit() or len(rows))
         return rows if busy else rows[self._method.worth_reading(self._corpus.take(rows))]
 
-    def _beside(self, pinned: Sequence[int], rows: Ints, shown: Sequence[int]) -> Selection:
-        budget = self._request.budget
+    def _beside(
+        self, pinned: Sequence[int], rows: Ints, shown: Sequence[int], budget: Budget
+    ) -> Selection:
         left = budget.size - int(budget.costs(self._corpus)[list(pinned)].sum())
         if left < 0:
             raise OptionError("The pinned posts alone are longer than the summary may be.")
-        selection = self._among(rows, [*shown, *pinned], left)
+        selection = self._among(rows, [*shown, *pinned], replace(budget, size=left))
         return replace(
             selection,
             rows=[*pinned, *selection.rows],
@@ -123,7 +127,7 @@ class Selector:
             front=tuple(replace(other, rows=(*pinned, *other.rows)) for other in selection.front),
         )
 
-    def _among(self, rows: Ints, known: Sequence[int], size: int) -> Selection:
+    def _among(self, rows: Ints, known: Sequence[int], budget: Budget) -> Selection:
         if not len(rows):
             return Selection([])
         corpus, rows = self._corpus, np.union1d(rows, known).astype(np.int64)
@@ -131,6 +135,6 @@ class Selector:
         whole = corpus if 2 * len(rows) > len(corpus) else None
         part = corpus if len(rows) == len(corpus) else corpus.take(rows, whole=whole)
         known = tuple(np.searchsorted(rows, known).tolist())
-        budget = replace(self._request.budget, size=size, known=known)
+        budget = replace(budget, known=known)
         rng = np.random.default_rng(self._request.seed)
         return renumber(run(self._method, part, budget, rng), rows)
