@@ -10,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import dask.config
 import numpy as np
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
 from distributed.client import FutureCancelledError
@@ -23,6 +24,11 @@ _CONNECT_SECONDS = 10
 _LOOPBACK = "127.0.0.1"
 # Small files go together, since each share costs a few tasks and a tenth of a second.
 _SHARE_BYTES = 8 * 2**20
+# Nobody looks at these workers' profiles, and they end too soon to need to give memory back.
+_LOCAL_SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**27,
+}
 
 
 def reduce_on_cluster(scheduler: str | Client, source: Any, job: Job) -> Reduced:
@@ -99,18 +105,19 @@ def _ignoring_interrupts() -> Iterator[None]:
 @_ignoring_interrupts()
 def local_cluster() -> LocalCluster:
     report("Starting workers")
-    cluster = LocalCluster(
-        host=_LOOPBACK,
-        dashboard_address=f"{_LOOPBACK}:0",
-        scheduler_kwargs={"dashboard": False},
-        n_workers=os.cpu_count(),
-        threads_per_worker=1,
-        # There is a worker to each core already.
-        env={"POLARS_MAX_THREADS": "1"},
-        # Dask would otherwise spill posts to disk, where a crash would leave them.
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-    )
+    with dask.config.set(_LOCAL_SETTINGS):
+        cluster = LocalCluster(
+            host=_LOOPBACK,
+            dashboard_address=f"{_LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": False},
+            n_workers=os.cpu_count(),
+            threads_per_worker=1,
+            # There is a worker to each core already.
+            env={"POLARS_MAX_THREADS": "1"},
+            # Dask would otherwise spill posts to disk, where a crash would leave them.
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+        )
     report("Starting workers", 1, 1)
     return cluster
 

@@ -6,7 +6,7 @@ They are in memory, so no text is ever written to disk, and a pipe need not be r
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import polars as pl
@@ -20,13 +20,16 @@ from microsumm.text.chunks import in_threads, thread_count, threads
 from microsumm.types import Ints
 
 T = TypeVar("T")
+# Zstandard makes half the bytes that LZ4 does, in over twice the time, so it is for what is sent.
+Compression = Literal["uncompressed", "lz4", "zstd"]
+# Compressing takes a tenth of the time, which a million posts on one machine can do without.
+_UNCOMPRESSED_BYTES = 2**28
 PARTITION = 50_000
 """Records. Marking them takes about 100 MB."""
 
 
-def pack(frame: pl.DataFrame, *, to_send: bool = False) -> bytes:
-    """Zstandard makes half the bytes that LZ4 does, in over twice the time."""
-    return frame.write_ipc(None, compression="zstd" if to_send else "lz4").getvalue()
+def pack(frame: pl.DataFrame, compression: Compression) -> bytes:
+    return frame.write_ipc(None, compression=compression).getvalue()
 
 
 @dataclass(frozen=True)
@@ -38,18 +41,19 @@ class Partition:
     """The `table`, `id` and `text` of those that delete a post."""
 
     @classmethod
-    def of(cls, records: pl.DataFrame, marker: Marker) -> "Partition":
+    def of(cls, records: pl.DataFrame, marker: Marker, compression: Compression) -> "Partition":
         deleted = records.filter("deleted", pl.col("id").is_not_null())
         # A copy, since a part of a column of strings holds on to all of it.
-        deleted = pl.read_ipc(pack(deleted.select("table", "id", "text", "deleted")))
-        return cls(pack(records), marker.marks(records), deleted)
+        deleted = pl.read_ipc(pack(deleted.select("table", "id", "text", "deleted"), "lz4"))
+        return cls(pack(records, compression), marker.marks(records), deleted)
 
 
 class _Shelf:
     """Takes records from the readers, and has partitions made while the reading goes on."""
 
-    def __init__(self, marker: Marker, whole: int, pool: ThreadPoolExecutor) -> None:
-        self._marker, self._room, self._pool = marker, whole, pool
+    def __init__(self, marker: Marker, whole: int, spare: int, pool: ThreadPoolExecutor) -> None:
+        """It holds `whole` records as they are, and `spare` bytes of partitions uncompressed."""
+        self._marker, self._room, self._spare, self._pool = marker, whole, spare, pool
         self._tables = self._held = 0
         self.waiting: list[tuple[int, pl.DataFrame]] = []
         self.partitions: list[Future[Partition]] = []
@@ -67,7 +71,10 @@ class _Shelf:
             for block in _blocks(waiting):
                 for earlier in self.partitions[: -thread_count() - 1]:
                     earlier.result()  # The reader must not run far ahead.
-                self.partitions.append(self._pool.submit(Partition.of, block, self._marker))
+                self._spare -= int(block.estimated_size())
+                compression: Compression = "lz4" if self._spare < 0 else "uncompressed"
+                made = self._pool.submit(Partition.of, block, self._marker, compression)
+                self.partitions.append(made)
 
 
 def _blocks(waiting: list[tuple[int, pl.DataFrame]]) -> Iterator[pl.DataFrame]:
@@ -93,7 +100,7 @@ class Share:
     ) -> "Share":
         """Up to `whole` records are left as they are."""
         with threads() as pool:
-            shelf = _Shelf(marker, whole, pool)
+            shelf = _Shelf(marker, whole, 0 if among_others else _UNCOMPRESSED_BYTES, pool)
             parts = read_parts(source, options, among_others=among_others, sink=shelf)
             return cls(parts, shelf.waiting, [future.result() for future in shelf.partitions])
 
@@ -113,7 +120,9 @@ class Share:
 
     def finished(self, marker: Marker) -> "Share":
         blocks = list(_blocks(self.waiting))
-        last = in_threads(lambda block: Partition.of(block, marker), blocks, "Screening posts")
+        last = in_threads(
+            lambda block: Partition.of(block, marker, "lz4"), blocks, "Screening posts"
+        )
         return Share(self.parts, [], self.partitions + last)
 
     def marks(self) -> tuple[list[Marks], pl.Series]:
@@ -134,7 +143,7 @@ class Share:
 
         def fetched(at: int) -> bytes:
             records = pl.read_ipc(self.partitions[at].packed)
-            return pack(records[own[at] - starts[at]], to_send=True)
+            return pack(records[own[at] - starts[at]], "zstd")
 
         wanted = [at for at, places in enumerate(own) if len(places)]
         return in_threads(fetched, wanted, "Fetching posts")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import call
 
 from microsumm.corpus import Corpus
 from microsumm.methods import Budget
@@ -13,11 +14,16 @@ from microsumm.pipeline.view import View
 from microsumm.progress import report
 from microsumm.render.outline import count_of
 from microsumm.summary import FrontSummary, Summary
+from microsumm.text.chunks import in_threads
 from microsumm.types import Mask, Post, Selection
 
 
 def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     corpus, selector = view.corpus, Selector(view.findings, request)
+    if corpus.is_sample and request.summarizer.with_figures:
+        # Each of these keeps only one core busy.
+        findings = view.findings
+        in_threads(call, [lambda: findings.figures, lambda: corpus.pairs], "Reading the sample")
     figures = view.findings.figures if request.summarizer.with_figures else ()
     report("Choosing posts")
     view, allowed = view.searched(request.query, request.encoder)
