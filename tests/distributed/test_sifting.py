@@ -10,10 +10,12 @@ import polars as pl
 import pytest
 
 import microsumm
+from benchmarks.limited import Limited
 from microsumm.corpus.strata import Quota
 from microsumm.digest.method import Digest
 from microsumm.distributed.sample import chances
 from microsumm.pipeline import api, sifting
+from microsumm.registry import create_method
 
 START = datetime(2026, 5, 1, tzinfo=UTC)
 ORDER = "Mandatory evacuation ordered for all residents of Pinder Heights, leave now by Route 9"
@@ -154,3 +156,26 @@ def test_chances_are_those_with_which_posts_are_drawn():
         assert set(range(5)) <= set(drawn["key"])
         estimates.append((drawn["support"] / drawn["chance"]).sum())
     assert np.mean(estimates) == pytest.approx(groups["support"].sum(), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"query": "zebra"},
+        {"place": "Malibu"},
+        {"language": "en", "pin": [0]},
+        {"keep_copies": True, "every": "1d"},
+        {"method": Limited(create_method("lexrank"), 300, sampled=True)},
+    ],
+    ids=" ".join,
+)
+def test_a_partition_may_hold_nothing_but_deletions(sampled, event, asked, tmp_path):
+    ids = pl.int_range(1000, 1000 + len(event), eager=True).cast(pl.String) + "-of-the-event"
+    event.with_columns(id=ids).write_csv(tmp_path / "1.csv")
+    deletions = {"id": [ids[index_of(event, ORDER)]] * 3000, "text": "", "deleted": True}
+    pl.DataFrame(deletions).write_csv(tmp_path / "2.csv")
+    summary = microsumm.summarize(tmp_path, **asked)
+    assert summary.posts
+    assert ORDER not in summary.texts
+    assert summary.input.read == len(event) + 3000
+    assert summary.input.used == len(event) - 1 or "language" in asked
