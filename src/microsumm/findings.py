@@ -48,10 +48,11 @@ class Findings:
 
     @cached_property
     def claims(self) -> pl.DataFrame:
-        from microsumm.figures import find_claims
+        from microsumm.figures import estimated, find_claims
 
         if self.wider is None:
-            return find_claims(self.posts.with_columns(support=weights_of(self.posts).round()))
+            claims = find_claims(self.posts)
+            return estimated(claims, self.posts) if "chance" in self.posts else claims
         return self.wider.claims.filter(pl.col("index").is_in(self.posts["index"].implode()))
 
     @cached_property
@@ -63,11 +64,14 @@ class Findings:
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
-        from microsumm.figures import key_figures
+        from microsumm.figures import key_figures, with_own_copies
 
         if self.event:
             return self.event.figures
-        return key_figures(self.all_claims, self.sample)
+        figures = key_figures(self.all_claims, self.sample)
+        if "chance" in self.posts:
+            return tuple(with_own_copies(figure, self.posts) for figure in figures)
+        return figures
 
     @property
     def all_claims(self) -> pl.DataFrame:

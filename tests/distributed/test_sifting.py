@@ -4,6 +4,7 @@ import json
 import random
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -60,6 +61,19 @@ def test_rare_posts_and_figures_survive_and_copies_are_counted_exactly(sampled, 
     ]
     found = microsumm.summarize(event, query="embankment")
     assert [(post.text, post.support) for post in found.posts] == [(VIRAL, 600)]
+
+
+def test_a_figure_counts_for_all_its_posts_but_a_quote_only_for_its_copies(sampled):
+    texts = [
+        f"{a}{b}{c}ton police say 14 dead in the flood"
+        for a, b, c in product(*["bdgklmnprstvz"] * 3)
+    ]
+    (figure,) = microsumm.summarize(texts).figures
+    assert (figure.current.value, figure.current.support) == (
+        14,
+        pytest.approx(len(texts), rel=0.15),
+    )
+    assert {post.support for post in figure.current.posts} == {1}
 
 
 def test_a_query_or_a_place_is_looked_for_in_every_post(sampled, event):

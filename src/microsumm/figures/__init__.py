@@ -6,6 +6,7 @@ To `settle` them, they are sorted by what they count (`subject`, `scope`, `quest
 """
 
 from microsumm.figures.claims import condense, find_claims
+from microsumm.figures.sampled import estimated, with_own_copies
 from microsumm.figures.settle import claims_on, key_figures, scoped
 from microsumm.figures.strata import figure_strata
 from microsumm.figures.subject import hazard_of
@@ -14,10 +15,12 @@ from microsumm.figures.vocabulary import unread_notice
 __all__ = [
     "claims_on",
     "condense",
+    "estimated",
     "figure_strata",
     "find_claims",
     "hazard_of",
     "key_figures",
     "scoped",
     "unread_notice",
+    "with_own_copies",
 ]
