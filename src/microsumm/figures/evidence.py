@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats, Ints, Mask
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "figures-model.json"
 NEAR = 1.1
@@ -31,6 +31,7 @@ FLUCTUATING = ("missing", "stranded", "sheltered", "without power", "category", 
 _LATEST = 200
 _ROUND = 50  # A multiple of this is likely to have been rounded.
 _ECHO = 3  # Two alike may be one person's double post.
+_RECENT = 5  # Reports.
 # Two posts never outweigh fifteen, unless they announce a step or a revision.
 _FEW, _MANY = 2, 15
 # Claims are a crowd from more than a small file has, up to the most in a fitted event.
@@ -88,6 +89,8 @@ class Evidence:
     values: Floats
     closeness: float
     """Doubt between values within this ratio is no reason to show neither."""
+    outgrown: Mask
+    """The values that are not shown, however likely, because the posts have moved on."""
     crowd: float
     cues: Floats
     matches: Ints
@@ -109,6 +112,9 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     voices = reports.filter(
         pl.col("author").is_null() | pl.struct("value", "stance", "author").is_first_distinct()
     )
+    stance = pl.col("stance")
+    told = stance.is_in(["stated", "guessed"]) & ~(stance == "denied").any().over("value")
+    affirmed = voices.filter(told)["value"].to_numpy()
     # Those who post the same words as their own are a second voice, however many they are.
     echoed = (voices["originals"] >= _ECHO) & voices["many_authors"]
     voices = voices[np.repeat(np.arange(len(voices)), 1 + echoed.to_numpy())]
@@ -168,6 +174,7 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     return Evidence(
         values=values,
         closeness=_STEP if grows else NEAR,
+        outgrown=np.array([grows and _is_outgrown(value, affirmed) for value in values], bool),
         crowd=float(
             np.log10(reports["all_claims"].to_numpy().max(initial=1).clip(*_CROWD) / _CROWD[0])
         ),
@@ -192,7 +199,20 @@ def _corroborated(given: Floats, kind: str) -> Floats:
     step = (other <= _STEP * values) & (values <= _STEP * other)
     lone = counts[np.searchsorted(values, other)] == 1
     climbs = np.where(other > values, turn > first, lone & (turn < first))
-    return values[(near | (step & climbs)).sum(axis=0) > 1]
+    # An old report of a close value says nothing for it, once others have taken over.
+    near &= turn >= first - _RECENT
+    return values[(near | (step & climbs & (turn >= first - _RECENT))).sum(axis=0) > 1]
+
+
+def _is_outgrown(value: float, affirmed: Floats) -> bool:
+    """Whether far more posts than gave a count have since told or feared a higher one. A count that
+    only one post gave is outgrown by its next step."""
+    given = np.flatnonzero(affirmed == value)
+    since = affirmed[given[-1] :] if len(given) else affirmed[:0]
+    higher = since[since > NEAR * value]
+    if len(given) == 1 and (higher <= _STEP * value).any():
+        return True
+    return len(higher) > max(_RECENT, 2 * len(given))
 
 
 def _first_of(cases: dict[str | None, Any], names: tuple[str, ...]) -> Ints:
@@ -232,4 +252,4 @@ def likeliest(evidence: Evidence, model: Model) -> tuple[float, float]:
     chances, values = forward(evidence, model)[-1, 1:], evidence.values
     best = float(values[np.argmax(chances)])
     close = (values <= evidence.closeness * best) & (best <= evidence.closeness * values)
-    return best, float(chances[close].sum())
+    return best, 0 if evidence.outgrown[np.argmax(chances)] else float(chances[close].sum())

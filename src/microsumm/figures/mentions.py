@@ -65,7 +65,7 @@ def with_context(figures: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     culprits = names.filter(role.is_in(["storm", "culprit"]))
     # In "318 dead, 180 in Puebla" the place belongs to the bare number.
     counted = set(figures["position"])
-    strays = search("<number> <people>? <in> <the common>?", tokens.letters, counting)
+    strays = search("<number> <noun>? <in> <the common>?", tokens.letters, counting)
     taken = [match.end() for match in strays if match.start() not in counted]
     places = names.filter(role.is_in(["place", "places"]), ~pl.col("position").is_in(taken))
     # A count for several places is not that of any one.
