@@ -182,7 +182,7 @@ def _lines(text: str, open_words: frozenset[str]) -> list[str]:
     for line in filter(str.strip, _BREAK.split(_PICTURES.sub(gap, text))):
         line = " ".join(line.split()).removeprefix("- ").replace(" : ", ": ").replace(" , ", ", ")
         last = lines[-1].rsplit(None, 1)[-1] if lines else "."
-        if last[-1] in ":,،" or last.lower() in open_words:
+        if lines and (last[-1] in ":,،" or last.lower() in open_words):
             listing, lines[-1] = last[-1] == ":", f"{lines[-1]} {line}"
         elif (
             last[-1] not in _STOPS + "?؟" and line[0] not in "#@" and (listing or line[0].islower())
