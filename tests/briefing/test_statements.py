@@ -211,3 +211,27 @@ def test_any_post_gives_lines_of_its_own_words_with_its_doubt(posts):
         assert set(re.findall(r"\w+", line.lower())) <= set(re.findall(r"\w+", post.lower()))
         assert ("unconfirmed" in line.lower()) == ("unconfirmed" in post)
         assert not re.search(r"[@#]\w\w|[?…\x00\u202e]", line)
+
+
+@pytest.mark.parametrize(
+    ("post", "scrap"),
+    [
+        (
+            "Emergency numbers for the flood: Alby: 0532771546 Brill: 0592002000 call if you...",
+            "Brill",
+        ),
+        (
+            "In Alby, churches and other relief groups - along with the army - hand out food",
+            "groups",
+        ),
+        ("Rescuers are at work in Alby after 6.2 #AlbyQuake", "6.2"),
+        ("The council declares an emergency to aid #Eastfield", "aid"),
+        ("Police in Alby arrested t", " t"),
+    ],
+)
+def test_no_line_ends_in_the_middle(post, scrap):
+    assert not [line for line in cut(post) if line.endswith(scrap)]
+
+
+def test_a_language_whose_stop_words_have_a_full_stop():
+    assert cut("پل بسته شده است و جاده زیر آب رفته", "fa")

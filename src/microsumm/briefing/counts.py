@@ -11,9 +11,11 @@ import polars as pl
 
 from microsumm.briefing.marks import Marks
 from microsumm.corpus import Corpus
+from microsumm.digest.cues import PHONE
 from microsumm.figures.hazards import is_widespread
 from microsumm.figures.tokens import Tokens, normalized, tokenize
 from microsumm.figures.vocabulary import KINDS
+from microsumm.text.clean import LINK
 from microsumm.types import Figure, Mask
 
 _COUNTED = ("state", "participle", "verb", "bodies", "lives", "category", "wind", "contained")
@@ -69,6 +71,9 @@ class Counts:
         """For each statement: whether it gives another size than a key figure does."""
         self.unsettled: Mask = self.sized & ~agrees & ~settled
         self.tolls: Mask = self.sized & ~np.isin(KINDS, _NAMING)
+        """What a brief tells once. So too with one missing person, of whom many posts tell."""
+        means = statements.texts.str.contains(f"{LINK}|{PHONE}").to_numpy()
+        self.tolls[:, KINDS.index("missing")] |= named[:, KINDS.index("missing")] & ~means
 
     def _mask(self, found: pl.DataFrame) -> Mask:
         mask = np.zeros((self._size, len(KINDS)), dtype=bool)

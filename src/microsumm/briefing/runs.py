@@ -78,7 +78,8 @@ class SplitPost:
         if sentence.cut or sentence.aside or mark.asks or mark.joke or mark.sympathy:
             return False
         linked = self._link(run) is not None
-        if (mark.broken and not sentence.stopped) or (sentence.unfinished and not linked):
+        sure_end = sentence.stopped and not sentence.false_stop
+        if (mark.broken and not sure_end) or (sentence.unfinished and not linked):
             return False
         # What follows a headline is mostly its story, as far as there was room for it.
         story = place > run.start and self.sentences[place - 1].end == ":"

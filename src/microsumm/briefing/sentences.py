@@ -46,6 +46,7 @@ _SHOUTED = re.compile(
 )
 _STAMP = re.compile(r"^[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
 _INNER_FLAG = re.compile(r"(?<=: )(?:BREAKING(?: NEWS)?|JUST IN|UPDATE): ")
+_NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
 _ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
@@ -67,6 +68,8 @@ class Sentence:
     """It ends with a full stop, which a cut would have taken."""
     cut: bool = False
     maybe_cut: bool = False
+    false_stop: bool = False
+    """Its full stop may be what a collector left of the dots of a cut."""
     unfinished: bool = False
     """It ends on a word such as "at", which only its link can complete."""
     link: str | None = None
@@ -119,6 +122,7 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
     if sentences and usage.lost_ellipses and not text.rsplit(None, 1)[-1].startswith("#"):
         last = sentences[-1]
         last.cut |= full and bool(speakers[-1] or last.link)
+        last.false_stop = True
         last.maybe_cut = len(sentences) > 1 and not last.stopped
     return sentences, tags
 
@@ -222,7 +226,10 @@ def _clauses(text: str, *, cut: bool) -> list[Sentence]:
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
         before = clauses[-1]
         says_more = _length(clause) > _SPEAKER_WORDS or (cut and clause is rest[-1])
-        if _length(_unlabelled(before.text)) >= _HEADLINE_WORDS and says_more:
+        # A number belongs to its label, and a dash before lower case interrupts a sentence.
+        interrupts = joint[0] == " " and clause[:1].islower()
+        goes_on = interrupts or (joint == ": " and _NUMBER.match(clause))
+        if _length(_unlabelled(before.text)) >= _HEADLINE_WORDS and says_more and not goes_on:
             before.end = joint.rstrip()
             clauses.append(Sentence(clause))
         else:

@@ -16,6 +16,7 @@ TAG = regex.compile(rf"(?<![\w&/])(?:#(?=\w*\p{{L}})\w+|{MENTION})")
 _BETWEEN_CAPITALIZED = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
 # Among so many posts, far more than this share have three dots.
 _MANY_POSTS, _LEAST_DOTTED = 200, 0.01
+_DECIMAL = re.compile(r"\d[.,]\d$")
 _SAYS = ("says", "said", "confirms", "reports", "warns", "dice", "confirma", "informa")
 _PUNCTUATION = ".,:;!?()[]\"“”'’،؛؟"
 
@@ -87,7 +88,8 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
         start -= 1
     # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
     before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
-    if end < len(tokens) and (before == "to" or (before == "of" and tokens[end - 1][0].isdigit())):
+    magnitude = before in open_words and _DECIMAL.match(tokens[end - 1])
+    if end < len(tokens) and (before == "to" or magnitude):
         end += 1
     while end < len(tokens) and (
         leads_on(tokens[end - 1], tokens[end])

@@ -1,5 +1,7 @@
 """What to call an event: "Earthquake in Bohol, Philippines", "Hurricane Maria in Puerto Rico"."""
 
+from collections import Counter
+
 import numpy as np
 import polars as pl
 
@@ -26,6 +28,8 @@ _INNER_SHARE = 1 / 3
 _PEER_SHARE = 0.5
 # A place that no gazetteer has is the event's if this share of the posts name it.
 _OWN_SHARE, _OWN_POSTS = 0.1, 5
+# It is taken to be in the country that has this share of the other names.
+_COUNTRY_SHARE = 0.8
 # A word in this share of the posts is what they are about, if they are about no disaster.
 _TOPIC_SHARE = 0.25
 # Posts that name more regions than this alike are about no one place.
@@ -112,7 +116,13 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
     ]
     if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
         known = sizes.max() >= max(_OWN_POSTS, _OWN_SHARE * len(geography.texts))
-        return places[sizes.argmax()].name * bool(known)
+        countries = Counter[str]()
+        for place in located:
+            countries[places[place].country or ""] += int(sizes[place])
+        sure = [
+            name for name, n in countries.items() if name and n > _COUNTRY_SHARE * countries.total()
+        ]
+        return ", ".join([places[sizes.argmax()].name, *sure]) * bool(known)
     if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
         return ""
 
