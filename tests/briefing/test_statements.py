@@ -75,6 +75,11 @@ def cut(text, language="en", places=None):
             "RT @AlbyAid: We need blankets at the Corn Hall",
             "AlbyAid: We need blankets at the Corn Hall",
         ),
+        ("Quay bridge in Alby is closed please RT", "Quay bridge in Alby is closed"),
+        (
+            "Earthquake damage in upper Alby: 50 dead and houses destroyed, no aid yet",
+            "Earthquake damage in upper Alby: 50 dead and houses destroyed, no aid yet",
+        ),
         ("So sad RT @news: Dam fails near Alby", "Dam fails near Alby"),
     ],
 )

@@ -83,6 +83,7 @@ class SplitPost:
             return False
         # What follows a headline is mostly its story, as far as there was room for it.
         story = place > run.start and self.sentences[place - 1].end == ":"
+        story &= bool(sentence.link or sentence.maybe_cut or sentence.false_stop)
         if (story and not (sentence.stopped or mark.phone)) or (
             place > run.start and sentence.opens
         ):

@@ -47,6 +47,7 @@ _SHOUTED = re.compile(
 _STAMP = re.compile(r"^[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
 _INNER_FLAG = re.compile(r"(?<=: )(?:BREAKING(?: NEWS)?|JUST IN|UPDATE): ")
 _NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
+_PLEADED = re.compile(r"(?: (?i:please|pls|plz))? RT(?: RT)+$| (?i:please|pls|plz) RT$")
 _ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
@@ -110,7 +111,9 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
         for sentence in _split(_unquoted(passage) if speaker else passage, language, open_words):
             bare = untagged(_unlabelled(sentence.text), usage, open_words)
             tags += bare.dropped
-            sentence.text = _unlabelled(_ENQUOTED.sub(r"\1", bare.text.strip(_EDGES)))
+            sentence.text = _unlabelled(
+                _ENQUOTED.sub(r"\1", _PLEADED.sub("", bare.text).strip(_EDGES))
+            )
             if any(map(str.isalnum, sentence.text)):
                 word = sentence.text.rsplit(None, 1)[-1].lower()
                 sentence.unfinished = is_cuttable(language) and word in open_words
@@ -119,10 +122,11 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
                 sentences.append(sentence)
             elif len(sentences) > start:
                 sentences[-1].link = sentences[-1].link or sentence.link
+    if sentences:
+        sentences[-1].false_stop = usage.many
     if sentences and usage.lost_ellipses and not text.rsplit(None, 1)[-1].startswith("#"):
         last = sentences[-1]
         last.cut |= full and bool(speakers[-1] or last.link)
-        last.false_stop = True
         last.maybe_cut = len(sentences) > 1 and not last.stopped
     return sentences, tags
 

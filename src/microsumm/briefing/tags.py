@@ -26,7 +26,8 @@ class Usage:
 
     def __init__(self, texts: Sequence[str]) -> None:
         dotted = sum("..." in text for text in texts)
-        self.lost_ellipses = len(texts) >= _MANY_POSTS and dotted < _LEAST_DOTTED * len(texts)
+        self.many = len(texts) >= _MANY_POSTS
+        self.lost_ellipses = self.many and dotted < _LEAST_DOTTED * len(texts)
         """Whether a collector may have stripped the dots that mark a cut."""
         self.words: set[str] = set()
         self.pairs: set[tuple[str, str]] = set()
