@@ -116,11 +116,11 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
     ]
     if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
         known = sizes.max() >= max(_OWN_POSTS, _OWN_SHARE * len(geography.texts))
-        countries = Counter[str]()
+        mentions = Counter[str]()
         for place in located:
-            countries[places[place].country or ""] += int(sizes[place])
+            mentions[places[place].country or ""] += int(sizes[place])
         sure = [
-            name for name, n in countries.items() if name and n > _COUNTRY_SHARE * countries.total()
+            name for name, n in mentions.items() if name and n > _COUNTRY_SHARE * mentions.total()
         ]
         return ", ".join([places[sizes.argmax()].name, *sure]) * bool(known)
     if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
