@@ -128,7 +128,9 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
         for name in ("value", "stated", "rough", "revised", "rising")
     )
     is_fixed, grows = kind == "magnitude", kind not in (*FLUCTUATING, "magnitude")
-    values = _corroborated(given[stated], kind)
+    values = (
+        _agreed(given[stated], revised[stated]) if is_fixed else _corroborated(given[stated], kind)
+    )
     value = np.append(np.nan, values)
     same, lower = given == value, given < value
     near = (given < NEAR * value) & (value < NEAR * given)
@@ -185,11 +187,19 @@ def evidence_of(kind: str, reports: pl.DataFrame) -> Evidence:
     )
 
 
+def _agreed(given: Floats, revised: Mask) -> Floats:
+    """The magnitudes that may be shown. Agencies differ, and so do aftershocks, so the last word
+    is no better than the first: a value has to hold its own in the later reports, or be a revision.
+    """
+    values, counts = np.unique(given, return_counts=True)
+    lately = (given[len(given) // 2 :, None] == values).sum(axis=0)
+    revisions = (given[revised, None] == values).sum(axis=0)
+    return values[(counts > 1) & ((2 * lately >= lately.max(initial=0)) | (revisions > 0))]
+
+
 def _corroborated(given: Floats, kind: str) -> Floats:
     """The values that a second voice bears out. No other is ever shown."""
     values, first, counts = np.unique(given, return_index=True, return_counts=True)
-    if kind == "magnitude":
-        return values[counts > 1]
     other, turn = given[:, None], np.arange(len(given))[:, None]
     near = (other <= NEAR * values) & (values <= NEAR * other)
     if kind in FLUCTUATING:
@@ -208,11 +218,15 @@ def _is_outgrown(value: float, affirmed: Floats) -> bool:
     """Whether far more posts than gave a count have since told or feared a higher one. A count that
     only one post gave is outgrown by its next step."""
     given = np.flatnonzero(affirmed == value)
-    since = affirmed[given[-1] :] if len(given) else affirmed[:0]
-    higher = since[since > NEAR * value]
-    if len(given) == 1 and (higher <= _STEP * value).any():
+    if not len(given):
+        return False
+    higher = affirmed > NEAR * value
+    lately = affirmed[given[-1] :][higher[given[-1] :]]
+    if len(given) == 1 and (lately <= _STEP * value).any():
         return True
-    return len(higher) > max(_RECENT, 2 * len(given))
+    # Stragglers do not bring it back while higher counts still follow them.
+    outnumbering = higher[given[0] :].sum() if len(lately) > 1 else 0
+    return bool(outnumbering > max(_RECENT, 2 * len(given)))
 
 
 def _first_of(cases: dict[str | None, Any], names: tuple[str, ...]) -> Ints:
