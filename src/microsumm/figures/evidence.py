@@ -266,4 +266,10 @@ def likeliest(evidence: Evidence, model: Model) -> tuple[float, float]:
     chances, values = forward(evidence, model)[-1, 1:], evidence.values
     best = float(values[np.argmax(chances)])
     close = (values <= evidence.closeness * best) & (best <= evidence.closeness * values)
-    return best, 0 if evidence.outgrown[np.argmax(chances)] else float(chances[close].sum())
+    # A count that is outgrown gives way to its next step, if that is borne out.
+    last = np.flatnonzero(evidence.targets == 1 + np.argmax(chances)).max(initial=0)
+    since = np.isin(1 + np.arange(len(values)), evidence.targets[last:]) | (values == best)
+    steps = np.flatnonzero(close & since & (values >= best) & ~evidence.outgrown)
+    if not len(steps):
+        return best, 0
+    return float(values[steps[np.argmax(chances[steps])]]), float(chances[close].sum())
