@@ -21,6 +21,17 @@ def cut(text, language="en", places=None):
     return found.filter(post=0)["text"].to_list()
 
 
+def test_an_order_that_is_lifted_keeps_what_remains_of_it():
+    post = "Evacuation order lifted for Alby. Quay Road remains under an evacuation order"
+    assert post in cut(post)
+    assert "Evacuation order lifted for Alby" not in cut(post)
+
+
+def test_a_word_of_another_language_is_no_english_curse():
+    post = "Se necesitan frazadas y agua para los damnificados de Alby"
+    assert cut(post, "es") == [post]
+
+
 @pytest.mark.parametrize(
     ("post", "line"),
     [

@@ -147,7 +147,8 @@ class Candidates:
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
         denies = self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
         settled = self.marks.has("doubt") & ~denies & (self.echoes > _SETTLING_VOICES)
-        return settled | self._outgrown() | (self.counts.differs & (superseded | ~self.counts.part))
+        other_size = self.counts.differs & ~denies & (superseded | ~self.counts.part)
+        return settled | self._outgrown() | other_size
 
     def _outgrown(self) -> Mask:
         """It says of a river, say, that it is rising, and a later one that it has peaked."""

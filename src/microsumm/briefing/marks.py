@@ -7,7 +7,7 @@ import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.lexicon import Lexicon
-from microsumm.corpus.wording import Wording
+from microsumm.corpus.wording import STATES, Wording
 from microsumm.digest.cues import CUE_FILE, PHONE
 from microsumm.text.tagger import lexicon as english_lexicon
 from microsumm.types import Ints, Mask
@@ -15,6 +15,8 @@ from microsumm.types import Ints, Mask
 _FILE = "brief-wording.toml"
 # A pronoun among the first few words has no noun before it: "Police say they are safe".
 _OPENING_WORDS = 4
+# No dictionary has "lol" or "lmfao".
+_SLANG_LETTERS = 5
 
 
 class Marks:
@@ -22,11 +24,15 @@ class Marks:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, words = corpus, corpus.words
+        # English is mixed into all languages, but "damnificados" is no form of "damn".
+        vocabulary = words.vocabulary
+        short = vocabulary.str.len_chars() <= _SLANG_LETTERS
+        english = (short | vocabulary.is_in(english_lexicon()["word"].implode())).to_numpy()
         self._lexicons = [
             (
                 corpus.derived(Lexicon, _FILE, language),
                 np.repeat((corpus.languages == language).to_numpy(), words.lengths)
-                | (language == "en"),
+                | (english[words.ids] & (language == "en")),
             )
             for language in {"en", *corpus.languages.unique()} & Lexicon.languages(_FILE)
         ]
@@ -61,6 +67,9 @@ class Marked(NamedTuple):
     saying: bool
     negation: bool
     contrast: bool
+    remains: bool
+    ends: bool
+    """It tells that a state is over."""
     sequel: bool
     replies: bool
     commands: bool
@@ -106,7 +115,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     columns = {
         "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
         "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
-        **{name: marks.has(name) for name in ("unreal", "saying", "we", "joke")},
+        **{name: marks.has(name) for name in ("unreal", "saying", "we", "joke", "remains")},
+        "ends": marks.having(listed(*STATES.values())),
         "negation": marks.having(listed("negation", "negation_after")),
         **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
         "pronoun": marks.has("he", "it", "its", "there"),

@@ -38,7 +38,9 @@ class SplitPost:
         if not cuttable:
             return [range(count)] if count and self._stands_alone(range(count)) else []
         alone = [self._stands_alone(range(place, place + 1)) for place in range(count)]
-        leaning = (i for i in range(1, count) if not alone[i] or self.marks[i].we)
+        leaning = (
+            i for i in range(1, count) if not alone[i] or self.marks[i].we or self._limits(i)
+        )
         pairs = (range(place - 1, place + 1) for place in leaning)
         singles = (range(place, place + 1) for place in range(count) if alone[place])
         return [*singles, *filter(self._stands_alone, pairs)]
@@ -129,8 +131,12 @@ class SplitPost:
         return (
             (verdict and (mark.negation or mark.saying or mark.asks))
             or (goes_on and (mark.negation or self.marks[run.start].contrast))
-            or (place == run.stop and mark.contrast)
+            or (place == run.stop and (mark.contrast or self._limits(place)))
         )
+
+    def _limits(self, place: int) -> bool:
+        """As in "Order lifted for Alby. Quay Road remains closed"."""
+        return self.marks[place].remains and self.marks[place - 1].ends
 
 
 def _is_closed(sentences: list[Sentence]) -> bool:

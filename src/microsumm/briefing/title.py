@@ -16,8 +16,8 @@ from microsumm.findings import Findings
 from microsumm.geo import Geography
 from microsumm.geo.gazetteer import NONE, gazetteer
 from microsumm.text.tagger import lexicon as english_lexicon
+from microsumm.topics.title import title_sample
 
-_SAMPLE, _CHARACTERS = 400, 400
 _PLURALS = {"flood": "floods", "wildfire": "wildfires"}
 _NAMED = ("hurricane", "typhoon", "cyclone", "storm")
 # A word is part of the hazard's name if it stands beside this share of its mentions.
@@ -30,8 +30,6 @@ _PEER_SHARE = 0.5
 _OWN_SHARE, _OWN_POSTS = 0.1, 5
 # It is taken to be in the country that has this share of the other names.
 _COUNTRY_SHARE = 0.8
-# A word in this share of the posts is what they are about, if they are about no disaster.
-_TOPIC_SHARE = 0.25
 # Posts that name more regions than this alike are about no one place.
 _MOST_REGIONS = 3
 _WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands", "Republic")
@@ -40,34 +38,12 @@ _WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands",
 def title_of(findings: Findings) -> str:
     """For the posts of a disaster."""
     event = findings.event or findings
-    sample, hazard = _sample(event.sample), hazard_of(event.sample)
+    sample, hazard = title_sample(event.sample), hazard_of(event.sample)
     what = _hazard_name(hazard, sample) if hazard else _hazard_word(sample)
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     if where.startswith("United ") or where.partition(",")[0].endswith(_WITH_ARTICLE):
         where = f"the {where}"
     return what[0].upper() + what[1:] + f" in {where}" * bool(where)
-
-
-def topic_title(texts: pl.Series) -> str | None:
-    """By the one or two words that most posts have, if there are such."""
-    sample = _sample(texts)
-    corpus = Corpus.from_texts(sample.to_list())
-    holders, least = corpus.terms.presence.sum(axis=0), max(_TOPIC_SHARE * len(corpus), _OWN_POSTS)
-    written = sample.str.extract_all(r"\w+").explode()
-    words = []
-    for term in np.argsort(-holders, kind="stable")[:2]:
-        forms = corpus.words.vocabulary.gather(corpus.words.ids[corpus.stems.ids == term]).unique()
-        if holders[term] >= least:
-            uses = written.filter(written.str.to_lowercase().is_in(forms.implode()))
-            words += uses.mode().sort().tail(1).to_list()
-    for phrase in dict.fromkeys((" ".join(words), " ".join(reversed(words)))):
-        if words and sample.str.contains(phrase, literal=True).sum() >= least:
-            return f"Posts on {phrase}"
-    return f"Posts on {' and '.join(words)}" if words else None
-
-
-def _sample(texts: pl.Series) -> pl.Series:
-    return texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
 
 
 def _hazard_name(hazard: str, sample: pl.Series) -> str:

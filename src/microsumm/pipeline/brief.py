@@ -13,7 +13,7 @@ from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
-from microsumm.briefing.title import title_of, topic_title
+from microsumm.briefing.title import title_of
 from microsumm.corpus import Corpus
 from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
@@ -26,6 +26,7 @@ from microsumm.progress import report
 from microsumm.render.maps import tells_where
 from microsumm.render.outline import count_of
 from microsumm.result import Scope
+from microsumm.topics.title import topic_title
 from microsumm.types import Mask
 
 _PLEAS_NAMED = 10

@@ -15,6 +15,7 @@ from microsumm.progress import report
 from microsumm.render.outline import count_of
 from microsumm.summary import FrontSummary, Summary
 from microsumm.text.chunks import in_threads
+from microsumm.topics.title import topic_title
 from microsumm.types import Mask, Post, Selection
 
 
@@ -63,10 +64,12 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
             for a in selections[None].front
         )
     scope, mapped = view.scope, request.explain and request.mapped
-    if mapped:  # A title takes the places, which only this report has the time to find.
+    if mapped:  # The event's name takes the places, which only this report has time to find.
         from microsumm.pipeline.brief import titled
 
         scope = titled(view)
+    elif request.summarizer.with_figures and not view.title:
+        scope = replace(scope, title=corpus.derived(_title) or scope.title)
     report("Choosing posts", 1, 1)
     return Summary(
         method=request.method_name,
@@ -80,6 +83,10 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         volume=view.volume if request.explain else (),
         places=tuple(counted_places(view.side(allowed)).values()) if mapped else (),
     )
+
+
+def _title(corpus: Corpus) -> str | None:
+    return topic_title(corpus.texts)
 
 
 def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:

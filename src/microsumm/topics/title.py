@@ -1,0 +1,35 @@
+"""What to call some posts, by their commonest words: "Posts on Harbury flood"."""
+
+import numpy as np
+import polars as pl
+
+from microsumm.corpus import Corpus
+
+_SAMPLE, _CHARACTERS = 400, 400
+# A word in this share of the posts, and in this many, is what they are about.
+_TOPIC_SHARE, _TOPIC_POSTS = 0.25, 5
+
+
+def topic_title(texts: pl.Series) -> str | None:
+    """By the one or two words that most posts have, if there are such."""
+    sample = title_sample(texts)
+    corpus = Corpus.from_texts(sample.to_list())
+    holders, least = (
+        corpus.terms.presence.sum(axis=0),
+        max(_TOPIC_SHARE * len(corpus), _TOPIC_POSTS),
+    )
+    written = sample.str.extract_all(r"\w+").explode()
+    words = []
+    for term in np.argsort(-holders, kind="stable")[:2]:
+        forms = corpus.words.vocabulary.gather(corpus.words.ids[corpus.stems.ids == term]).unique()
+        if holders[term] >= least:
+            uses = written.filter(written.str.to_lowercase().is_in(forms.implode()))
+            words += uses.mode().sort().tail(1).to_list()
+    for phrase in dict.fromkeys((" ".join(words), " ".join(reversed(words)))):
+        if words and sample.str.contains(phrase, literal=True).sum() >= least:
+            return f"Posts on {phrase}"
+    return f"Posts on {' and '.join(words)}" if words else None
+
+
+def title_sample(texts: pl.Series) -> pl.Series:
+    return texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
