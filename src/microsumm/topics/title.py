@@ -14,10 +14,8 @@ def topic_title(texts: pl.Series) -> str | None:
     """By the one or two words that most posts have, if there are such."""
     sample = title_sample(texts)
     corpus = Corpus.from_texts(sample.to_list())
-    holders, least = (
-        corpus.terms.presence.sum(axis=0),
-        max(_TOPIC_SHARE * len(corpus), _TOPIC_POSTS),
-    )
+    holders = corpus.terms.presence.sum(axis=0)
+    least = max(_TOPIC_SHARE * len(corpus), _TOPIC_POSTS)
     written = sample.str.extract_all(r"\w+").explode()
     words = []
     for term in np.argsort(-holders, kind="stable")[:2]:
@@ -28,7 +26,18 @@ def topic_title(texts: pl.Series) -> str | None:
     for phrase in dict.fromkeys((" ".join(words), " ".join(reversed(words)))):
         if words and sample.str.contains(phrase, literal=True).sum() >= least:
             return f"Posts on {phrase}"
-    return f"Posts on {' and '.join(words)}" if words else None
+    whole = sorted({_whole_name(word, written) for word in words}, key=lambda w: (w.islower(), w))
+    return f"Posts on {' and '.join(whole)}" if words else None
+
+
+def _whole_name(word: str, written: pl.Series) -> str:
+    """With the capitalized word that mostly follows or precedes it: "Costa Rica"."""
+    for step in (1, -1) if word.istitle() else ():
+        beside = written.shift(-step).filter(written == word).drop_nulls()
+        other = beside.mode().sort().first()
+        if isinstance(other, str) and other.istitle() and 2 * (beside == other).sum() > len(beside):
+            return " ".join([word, other][::step])
+    return word
 
 
 def title_sample(texts: pl.Series) -> pl.Series:
