@@ -202,7 +202,7 @@ class Sheet:
 
     def _rival(self, figure: Figure, reading: Reading) -> Entry:
         rival = amount_of(reading.value, figure.unit)
-        how = "disputed" if reading.status == "disputed" else "newer but unconfirmed"
+        how = "also reported" if reading.status == "disputed" else "newer but unconfirmed"
         text = f"{_capitalized(figure.label)}: {rival} is {how}, against {outline.amount(figure)}"
         return self._reading(text, reading)
 

@@ -27,6 +27,7 @@ def topic_title(texts: pl.Series) -> str | None:
         if words and sample.str.contains(phrase, literal=True).sum() >= least:
             return f"Posts on {phrase}"
     whole = sorted({_whole_name(word, written) for word in words}, key=lambda w: (w.islower(), w))
+    whole = [w for w in whole if not any(w.lower() in o.lower() for o in whole if len(o) > len(w))]
     return f"Posts on {' and '.join(whole)}" if words else None
 
 
