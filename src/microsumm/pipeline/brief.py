@@ -85,7 +85,8 @@ def titled(view: View) -> Scope:
 def _title(corpus: Corpus, findings: Findings) -> str | None:
     if corpus.derived(is_disaster):
         return title_of(findings)
-    return topic_title(corpus.texts.filter(~corpus.derived(_private, findings)[0]))
+    public = np.flatnonzero(~corpus.derived(_private, findings)[0])
+    return topic_title(corpus.take(public)) if len(public) else None
 
 
 def _private(corpus: Corpus, findings: Findings) -> tuple[Mask, Mask]:

@@ -69,7 +69,7 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
 
         scope = titled(view)
     elif request.summarizer.with_figures and not view.title:
-        scope = replace(scope, title=corpus.derived(_title) or scope.title)
+        scope = replace(scope, title=corpus.derived(topic_title) or scope.title)
     report("Choosing posts", 1, 1)
     return Summary(
         method=request.method_name,
@@ -83,10 +83,6 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         volume=view.volume if request.explain else (),
         places=tuple(counted_places(view.side(allowed)).values()) if mapped else (),
     )
-
-
-def _title(corpus: Corpus) -> str | None:
-    return topic_title(corpus.texts)
 
 
 def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:

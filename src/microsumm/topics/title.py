@@ -10,10 +10,10 @@ _SAMPLE, _CHARACTERS = 400, 400
 _TOPIC_SHARE, _TOPIC_POSTS = 0.25, 5
 
 
-def topic_title(texts: pl.Series) -> str | None:
+def topic_title(posts: Corpus) -> str | None:
     """By the one or two words that most posts have, if there are such."""
-    sample = title_sample(texts)
-    corpus = Corpus.from_texts(sample.to_list())
+    corpus = posts.take(np.arange(0, len(posts), len(posts) // (_SAMPLE + 1) + 1))
+    sample = title_sample(corpus.texts)
     holders = corpus.terms.presence.sum(axis=0)
     least = max(_TOPIC_SHARE * len(corpus), _TOPIC_POSTS)
     written = sample.str.extract_all(r"\w+").explode()
