@@ -6,6 +6,7 @@ import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.figures import claims_on, key_figures
+from microsumm.figures.evidence import LEAP
 from microsumm.findings import Findings
 from microsumm.types import Figure, Mask
 
@@ -19,7 +20,7 @@ class Toll:
     superseded: Mask
     """Those that give only others, and no newer one."""
     foreign: Mask
-    """Those that give only another event's, and so high that it can be no part of this one's."""
+    """Those that give only another event's, too high to be a part or a next step of this one."""
 
 
 def tolls_of(corpus: Corpus, findings: Findings) -> list[Toll]:
@@ -38,7 +39,7 @@ def _toll(figure: Figure, claims: pl.DataFrame, posts: pl.Series) -> Toll:
     value, stance, current = pl.col("value"), pl.col("stance"), figure.current.value
     own = ~stance.is_in(["foreign", "denied"])
     same, other = giving(own, value == current), giving(own, value != current)
-    foreign = giving(stance == "foreign", value > current) & ~same & ~other
+    foreign = giving(stance == "foreign", value > LEAP * current) & ~same & ~other
     rival = giving(own, value != current, pl.col("clear"))
     # The first word of a new count is news, though one post does not make it the figure.
     newer = [float(r.value) for r in figure.history if r.status == "unconfirmed"]

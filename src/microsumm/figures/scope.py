@@ -39,7 +39,8 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     stance, relation = pl.col("stance"), pl.col("relation")
     stated = (stance == "stated") & ~pl.col("foreign")
     return (
-        claims.with_columns(foreign=_is_foreign(subject))
+        claims.with_columns(vouched_for=_is_vouched_for())
+        .with_columns(foreign=_is_foreign(subject))
         .with_columns(foreign=pl.col("foreign") | _is_recalled() | _is_out_of_scale(subject))
         .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
         .with_columns(
@@ -58,11 +59,16 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     )
 
 
+def _is_vouched_for() -> pl.Expr:
+    """Whether the value is also given with one of the event's own names."""
+    related = pl.col("relation").ne_missing("unrelated")
+    return (pl.col("with_own") & related & (pl.col("stance") != "part")).any().over(_VALUE)
+
+
 def _is_foreign(subject: Subject) -> pl.Expr:
-    unrelated = pl.col("relation").eq_missing("unrelated")
-    vouched_for = (
-        (pl.col("with_own") & ~unrelated & (pl.col("stance") != "part")).any().over(_VALUE)
-    )
+    unrelated, vouched_for = pl.col("relation").eq_missing("unrelated"), pl.col("vouched_for")
+    # A place that is mostly given this event's counts is its own, also for the next count.
+    vouched_for |= ((vouched_for.sum() > 1) & (vouched_for.mean() >= 0.5)).over("key")
     foreign = (unrelated & ~vouched_for) | pl.col("label").is_in(foreign_kinds(subject.hazard))
     if subject.hazard is None:
         return foreign
