@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,9 @@ import microsumm
 from microsumm.cli import options
 from microsumm.cli.console import emit, notify, showing_progress
 from microsumm.errors import require
+
+# The command collects garbage seldom, which suits a short run and no server.
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000
 
 
 @options.with_read_options
@@ -52,4 +56,5 @@ def command(
         emit(address.url_of(listener) + "\n")
         with_token = ", adding ?token= and your token" if token else ""
         notify(f"Open that address in a browser{with_token}. Ctrl-C stops the server.")
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         app.run(application, listener)

@@ -1,5 +1,6 @@
 """Turn the changes in a store into updates, and remember in it what has been said."""
 
+import gc
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -41,6 +42,8 @@ class Reporter:
         since = self._first_revision if closing else store.get("reported revision", 0)
         if store.get("revision") == since and not gaps:
             return None
+        # A corpus and what is derived from it hold each other, so only this frees the last one.
+        gc.collect()
         prepared = self.window.prepared(self.skipped, whole=closing)
         counts = InputCounts(self.skipped, 0, self.skipped)
         digest = Summary(self._request.method_name, [], input=counts)

@@ -1,6 +1,7 @@
 """Posts that are kept prepared between requests, so that changing a control is quick."""
 
 import asyncio
+import gc
 import secrets
 import threading
 import zlib
@@ -65,6 +66,7 @@ class Source:
     def _latest(self) -> Snapshot:
         with self._loading:
             if (snapshot := self._recent.get(self.revision())) is None:
+                gc.collect()  # Posts that were let go are held in cycles until then.
                 snapshot = self._load()
                 self._recent = _with_latest(
                     self._recent, snapshot.revision, snapshot, limits.RECENT, len
