@@ -117,10 +117,10 @@ class Draft:
 
     def _add(self, scores: Floats, reason: str = "") -> None:
         """The best post, or else the later one without which it would mislead."""
-        row = int(np.argmax(scores))
-        current = current_version(
-            self._evidence, row, self._shown, self._picks.available, self._scores
-        )
+        row = current = int(np.argmax(scores))
+        if self._for_reader:
+            usable = self._picks.available
+            current = current_version(self._evidence, row, self._shown, usable, self._scores)
         if current != row:
             reason = f"{reason} The latest on this.".strip()
         elif self._novelty.repeats[row]:

@@ -18,6 +18,8 @@ _SHORT, _LONG = 20, 35
 _SHORT_COSINES, _LONG_COSINES = np.array([0.1, 0.5]), np.array([0.3, 0.7])
 # A fact counts for more in a post that a person would pick, and that surely informs.
 _PRIOR_POWER, _LEAST_DOUBT = 0.3, 0.02
+# What is left of a post's facts if a line gives the same key figure.
+_SAME_FIGURE = 0.2
 # Where coverage alone counts, what is left of it once a similar post is shown.
 _SIMILAR = 0.1
 # No gain is zero, so that the other scores can still order posts that add nothing.
@@ -38,7 +40,7 @@ class Gains:
         coverage = self._coverage.gains() + _LEAST
         if self._untold is None:
             return coverage * np.where(novelty.similar, _SIMILAR, 1)
-        facts = (self._untold.gains() + _LEAST) * self._prior
+        facts = (self._untold.gains() + _LEAST) * self._prior * _SAME_FIGURE**novelty.same_figure
         return coverage * facts**self._fact_power * novelty.by_cosine(self._cosines)
 
     def add(self, rows: Sequence[int]) -> None:

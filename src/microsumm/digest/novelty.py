@@ -10,9 +10,8 @@ from microsumm.corpus.repeats import blocks, compare, products, still_repeats
 from microsumm.digest.evidence import Evidence
 from microsumm.types import Floats, Ints, Mask
 
-# What is left of a post's score at the least for being like a line; if it repeats one; and if a
-# line gives the same figure.
-_ALIKE, _REPEAT, _SAME_FIGURE = 0.01, 1e-4, 0.2
+# What is left of a post's score at the least for being like a line, and if it repeats one.
+_ALIKE, _REPEAT = 0.01, 1e-4
 # A post that is out of date needs this many terms that no line has, to be news on other counts.
 _MIN_OTHER_TERMS = 4
 
@@ -27,7 +26,7 @@ class Novelty:
         self._cosines = np.zeros(size)
         self._unused_terms = np.ones(self._terms.shape[1])
         self._unused_names = np.ones(self._profiles.names.shape[1])
-        self._outdated, self._same_figure = np.zeros((2, size), dtype=bool)
+        self._outdated, self.same_figure = np.zeros((2, size), dtype=bool)
         self.similar, self.repeats = np.zeros((2, size), dtype=bool)
 
     def by_cosine(self, limits: Floats) -> Floats:
@@ -39,7 +38,7 @@ class Novelty:
 
     @property
     def factors(self) -> Floats:
-        return np.where(self.repeats, _REPEAT, _SAME_FIGURE**self._same_figure)
+        return np.where(self.repeats, _REPEAT, 1)
 
     @property
     def has_new_name(self) -> Mask:
@@ -69,5 +68,5 @@ class Novelty:
             self._outdated[evidence.superseded_by(row)] = True
         for toll in evidence.tolls:
             if toll.current[list(rows)].any():
-                self._same_figure |= toll.current
+                self.same_figure |= toll.current
                 self._outdated |= toll.superseded | toll.current
