@@ -31,11 +31,6 @@ Span = tuple[int, int, int]
 CLOSE_KM = 161
 BERT = "dslim/bert-base-NER"
 _BERT_EVERY = 8  # It is slow, so both are scored on every eighth post.
-_WITHOUT_PLACES = """
-import microsumm.__main__, microsumm.pipeline.summary
-microsumm.pipeline.summary.counted_places = lambda view: {}
-microsumm.__main__.main()
-"""
 
 
 @cache
@@ -159,9 +154,8 @@ def _cpu_seconds(*arguments: object) -> float:
 
 def _speed_rows() -> Iterator[list[str]]:
     inputs = {"2,069": (dutta_file("uflood"), 5), "1,000,000": (synthetic_files(1_000_000)[0], 1)}
-    html = "summarize", "--format", "html"
-    runs = [("-c", _WITHOUT_PLACES, *html), ("-m", "microsumm", *html)]
-    runs += [("-m", "microsumm", name) for name in ("summarize", "places")]
+    commands = [("summarize",), ("summarize", "--format", "html"), ("places",)]
+    runs = [("-m", "microsumm", *command) for command in commands]
     for size, (file, repeats) in inputs.items():
         times = [[_cpu_seconds(*run, file) for run in runs] for _ in range(repeats)]
         yield [size, *(f"{min(column):.2f}" for column in zip(*times, strict=True))]
@@ -176,7 +170,7 @@ def main(parts: Sequence[str]) -> None:
         header = ["event", "F1", "BERT's F1", "CPU ms a post", "BERT's"]
         print_table(header, _bert_rows(set_aside=set_aside))
     if "speed" in parts:
-        header = ["posts", "HTML report, no map (CPU s)", "with the map", "summarize", "places"]
+        header = ["posts", "summarize, CPU s", "as HTML, with the map", "places"]
         print_table(header, _speed_rows())
 
 

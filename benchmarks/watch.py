@@ -37,7 +37,7 @@ def _position(store: Path) -> int:
 
 
 def _following(server: Jetstream, store: Path, interval: str) -> Process:
-    arguments = "--url", server.url, "--match", "tornado", "--interval", interval
+    arguments = "--url", server.url, "--match", "hurricane", "--interval", interval
     return Process("bluesky", *arguments, "--store", store)
 
 
@@ -100,7 +100,7 @@ def kills(folder: Path, texts: Sequence[str]) -> Sequence[Any]:
         def publish(count: int) -> None:
             for _ in range(count):
                 number, chance = len(server.events), rng.random()
-                earlier, text = rng.randrange(number + 1), f"tornado {number} {rng.choice(texts)}"
+                earlier, text = rng.randrange(number + 1), f"hurricane {number} {rng.choice(texts)}"
                 if chance < 0.05 and expected.pop(earlier, None):
                     server.publish("delete", earlier)
                 else:
