@@ -21,6 +21,8 @@ from microsumm.types import POST_SCHEMA, Floats, Ints, Mask
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 Feature = Literal["terms", "pairs"]
+FEW_POSTS = 100
+"""Fewer than this are too few to judge by one another, and a weak line among them costs little."""
 # Enough for someone on the page to try a query or a pin, and come back.
 _KEPT_LATELY = 4
 

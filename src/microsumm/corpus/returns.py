@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from microsumm.corpus.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS, Corpus
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.repeats import compare
 from microsumm.text.clean import LINK
@@ -12,7 +12,6 @@ from microsumm.types import Ints
 # The current state is what matters, so the latest notices are looked at, and in a large input they
 # are compared with the latest posts only.
 _MAX_NOTICES, _MAX_POSTS, _LATEST_POSTS = 200, 20_000, 2_000
-_FEW_POSTS = 100
 
 
 def split_returns(corpus: Corpus, posts: pl.DataFrame, rows: Ints) -> tuple[Corpus, Ints]:
@@ -57,7 +56,7 @@ def _reversals(corpus: Corpus, again: pl.DataFrame) -> list[tuple[int, int]]:
         kept = np.union1d(corpus.stream_order[-_LATEST_POSTS:], again["row"])
         part = Corpus(corpus.posts[kept])
     post, last = part.derived(profiles), again["time"].to_physical()
-    found, few = [], len(corpus) < _FEW_POSTS
+    found, few = [], len(corpus) < FEW_POSTS
     for notice, until in zip(np.searchsorted(kept, again["row"]), last, strict=True):
         # In English the lists tell a reversal from a comment. Elsewhere any edit may be one.
         listed = (post.stance != post.stance[notice]) | (post.states != post.states[notice])

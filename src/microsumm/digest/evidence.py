@@ -7,12 +7,13 @@ import polars as pl
 from propcache import cached_property
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.repeats import compare
 from microsumm.digest.cues import cues_of
 from microsumm.digest.facts import Facts, term_weights
 from microsumm.digest.grams import Grams
-from microsumm.digest.kinds import FEW_POSTS, informative, kind_probabilities
+from microsumm.digest.kinds import informative, kind_probabilities
 from microsumm.digest.model import Model
 from microsumm.digest.needs import Need, actions, needs_of
 from microsumm.digest.relevance import Relevance, relevance

@@ -4,13 +4,12 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.corpus.lexicon import Lexicon
 from microsumm.digest.cues import CUE_FILE, cue_features
 from microsumm.digest.model import INFORMATIVE, KINDS, Classifier
 from microsumm.types import Floats
 
-FEW_POSTS = 100
-"""Fewer than this are too few to judge by one another, and a weak line among them costs little."""
 _CONSEQUENCES = ("casualties", "damage", "evacuation", "shelter")
 _RESPONSES = ("warning", "health", "closure", "needs", "giving")
 # Cue words a post. These part 24 disasters from 57 sets of reviews, politics and everyday posts.

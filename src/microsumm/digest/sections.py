@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from microsumm.digest.kinds import FEW_POSTS
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.digest.model import INFORMATIVE
 from microsumm.types import SECTIONS, Floats
 

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import STATES, Wording, merged_ids
 from microsumm.digest.clauses import Clauses
-from microsumm.digest.kinds import FEW_POSTS
 from microsumm.digest.model import bundled_model
 from microsumm.types import Ints, Mask
 

@@ -12,6 +12,7 @@ from microsumm.figures.hazards import main_hazard
 from microsumm.figures.mentions import STEM, hazards_in, names_in
 from microsumm.figures.patterns import CODES
 from microsumm.figures.tokens import folded, normalized, tokenize
+from microsumm.text.sample import even_sample
 
 # Enough to find any name or hazard that one post in fifty has, in the start of each post.
 _SAMPLE, _CHARACTERS = 400, 600
@@ -49,7 +50,7 @@ def hazard_of(texts: pl.Series) -> str | None:
 
 
 def subject_of(texts: pl.Series) -> Subject:
-    sample = texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
+    sample = even_sample(texts, _SAMPLE, _CHARACTERS)
     return _subject(tuple(sample))
 
 

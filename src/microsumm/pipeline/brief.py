@@ -49,11 +49,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
     if (usable := quotable | is_pinned).any():
         candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
         lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
-    notices = [*view.notices, *_withheld_notice(withheld)]
-    if unread := view.findings.unread_notice:
-        notices.append(unread)
-    if figures and view.scope.is_narrowed:
-        notices.append("The key figures are the whole event's, not those of the matching posts.")
+    notices = [*view.notices, *_withheld_notice(withheld), *view.notices_on(figures)]
     if not lines:
         notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
     brief = Brief(

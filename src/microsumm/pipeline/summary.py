@@ -49,10 +49,8 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     front: tuple[FrontSummary, ...] = ()
     if request.encoder is not None and not request.query:
         notices.append("The encoder was not used: a summary uses it only with a query.")
-    if request.summarizer.with_figures and (unread := view.findings.unread_notice):
-        notices.append(unread)
-    if figures and view.scope.is_narrowed:
-        notices.append("The key figures are the whole event's, not those of the matching posts.")
+    if request.summarizer.with_figures:
+        notices += view.notices_on(figures)
     if request.period:
         notices += _left_out_of_timeline(corpus, allowed, len(posts), request.query)
     else:

@@ -21,7 +21,7 @@ from microsumm.pipeline.filters import ThemePosts
 from microsumm.pipeline.present import volume
 from microsumm.render.outline import count_of
 from microsumm.result import InputCounts, Scope
-from microsumm.types import Ints, Mask
+from microsumm.types import Figure, Ints, Mask
 
 _SUGGESTED = 5
 
@@ -57,6 +57,15 @@ class View:
         if survey and not self.findings.event:
             return survey.volume
         return volume(self.posts["time"], pl.Series(weights_of(self.posts)))
+
+    def notices_on(self, figures: Sequence[Figure]) -> list[str]:
+        """What a report with key figures has to say of them."""
+        notices = [unread] if (unread := self.findings.unread_notice) else []
+        if figures and self.scope.is_narrowed:
+            notices.append(
+                "The key figures are the whole event's, not those of the matching posts."
+            )
+        return notices
 
     def rows_of(self, indexes: Sequence[int] | pl.Series) -> list[int]:
         """The rows that stand for input posts. Posts that were filtered out have none."""

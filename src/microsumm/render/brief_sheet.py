@@ -92,7 +92,7 @@ class Sheet:
         for section, own in groupby(zip(brief.lines, lines, strict=True), lambda x: x[0].section):
             prose = [self._prose(said, lines) for said in brief.prose if said.section == section]
             entries = prose or [entry for _, entry in own]
-            self.parts.append(Part(_capitalized(section), entries, prose=bool(prose)))
+            self.parts.append(Part(outline.capitalized(section), entries, prose=bool(prose)))
         has_disputed = bool(brief.lines) and brief.lines[-1].section == DISPUTED
         disputed = self.parts.pop().entries if has_disputed else []
         disputed += [
@@ -197,15 +197,12 @@ class Sheet:
 
     def _figure(self, figure: Figure) -> Entry:
         change = self.brief.figure_changes.get(figure.label)
-        text = f"{_capitalized(figure.label)}: {outline.amount(figure)}"
+        text = f"{outline.capitalized(figure.label)}: {outline.amount(figure)}"
         return self._reading(text, figure.current, change)
 
     def _rival(self, figure: Figure, reading: Reading) -> Entry:
         rival = amount_of(reading.value, figure.unit)
         how = "also reported" if reading.status == "disputed" else "newer but unconfirmed"
-        text = f"{_capitalized(figure.label)}: {rival} is {how}, against {outline.amount(figure)}"
+        label = outline.capitalized(figure.label)
+        text = f"{label}: {rival} is {how}, against {outline.amount(figure)}"
         return self._reading(text, reading)
-
-
-def _capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]

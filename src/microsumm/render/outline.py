@@ -18,6 +18,10 @@ def when(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M} UTC" if time else ""
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def count_of(number: int, noun: str = "post") -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -58,7 +62,7 @@ def groups(posts: Sequence[Post], order: Sequence[str] = ()) -> list[tuple[str, 
     for post in posts:
         sections.setdefault(post.section or "other", []).append(post)
     sections["other"] = sections.pop("other")
-    return [(name[0].upper() + name[1:], members) for name, members in sections.items() if members]
+    return [(capitalized(name), members) for name, members in sections.items() if members]
 
 
 def byline(post: Post) -> list[str]:
@@ -95,7 +99,7 @@ def confirmation(reading: Reading) -> datetime | None:
 
 
 def figure_line(figure: Figure) -> str:
-    line = f"{figure.label[0].upper()}{figure.label[1:]}: {amount(figure)}"
+    line = f"{capitalized(figure.label)}: {amount(figure)}"
     doubts = "; ".join(f"{status}: {' or '.join(values)}" for status, values in conflicts(figure))
     return f"{line} ({doubts})" if doubts else line
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
+from microsumm.text.sample import even_sample
 
 _SAMPLE, _CHARACTERS = 400, 400
 # A word in this share of the posts, and in this many, is what they are about.
@@ -42,4 +43,4 @@ def _whole_name(word: str, written: pl.Series) -> str:
 
 
 def title_sample(texts: pl.Series) -> pl.Series:
-    return texts.gather_every(len(texts) // (_SAMPLE + 1) + 1).str.head(_CHARACTERS)
+    return even_sample(texts, _SAMPLE, _CHARACTERS)
