@@ -1,4 +1,4 @@
-"""The public crisis events, and which of them are set aside.
+"""The public crisis events and the invented ones, and which of them are set aside.
 
 Designs are made with the development events in view. Those set aside are scored only when a design
 is finished, by models that were not trained on them.
@@ -31,6 +31,7 @@ SET_ASIDE = frozenset(
         "hblast",
     }
 )
+_INVENTED = Path(__file__).parent / "invented"
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ class Event:
 
     @property
     def set_aside(self) -> bool:
-        return self.name in SET_ASIDE
+        return self.name in SET_ASIDE or self.path.parent.name == "set-aside"
 
 
 def events(*, set_aside: bool | None = False) -> list[Event]:
-    """The development events, those set aside, or with `None` both."""
+    """The public development events, those set aside, or with `None` both."""
     crisislex = DATA / "crisislex"
     found = [
         *(
@@ -59,4 +60,10 @@ def events(*, set_aside: bool | None = False) -> list[Event]:
         *(Event(path.stem, "idrisi", path) for path in sorted(DATA.glob("idrisi/*.jsonl"))),
         *(Event(name, "dutta", dutta_file(name)) for name in DUTTA_LENGTHS),
     ]
+    return [event for event in found if set_aside in (None, event.set_aside)]
+
+
+def invented_events(*, set_aside: bool | None = False) -> list[Event]:
+    """As `events`. A language model wrote these posts, without sight of the code or its output."""
+    found = (Event(path.stem, "invented", path) for path in sorted(_INVENTED.glob("*/*.csv")))
     return [event for event in found if set_aside in (None, event.set_aside)]
