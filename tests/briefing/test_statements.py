@@ -91,6 +91,19 @@ def test_a_word_of_another_language_is_no_english_curse():
             "Earthquake damage in upper Alby: 50 dead and houses destroyed, no aid yet",
             "Earthquake damage in upper Alby: 50 dead and houses destroyed, no aid yet",
         ),
+        ("NEWS || Dam fails near Alby", "Dam fails near Alby"),
+        ("City 8pm Update: Dam fails near Alby", "Dam fails near Alby"),
+        ("@BBCBreaking: Dam fails near Alby", "Dam fails near Alby"),
+        ("Sky News - Dam fails near Alby | Alby Herald https://x.org/a", "Dam fails near Alby"),
+        ("Dam fails near Alby: mayor - Yahoo! News https://x.org/a", "Dam fails near Alby: mayor"),
+        ("Praise report. Quay bridge in Alby has reopened", "Quay bridge in Alby has reopened"),
+        ("'Like a war zone': Flood wrecks 30 homes in Alby", "Flood wrecks 30 homes in Alby"),
+        ("RT @a: Quay bridge in Alby is closed http:/…", "Quay bridge in Alby is closed"),
+        ("RT @a: Quay bridge in Alby is closed #flood #wea…", "Quay bridge in Alby is closed"),
+        ("Alby flood helpline 555-0142 RT @sam @kim", "Alby flood helpline 555-0142"),
+        ("Prayers for Alby. Helpline numbers: 555-0142. Pls RT", "Helpline numbers: 555-0142"),
+        ("DO NOT CROSS THE ROAD TO EASTFIELD", "Do not cross the road to Eastfield"),
+        ("EVACUATE ZONES A AND B, US NAVY WARNS", "Evacuate zones A and B, US navy warns"),
         ("So sad RT @news: Dam fails near Alby", "Dam fails near Alby"),
     ],
 )
@@ -123,6 +136,13 @@ def test_a_line_is_clean_and_keeps_its_hedge_speaker_and_link(post, line):
         "Dam has failed near Alby #unconfirmed",
         "Dam has failed near Alby. Can anyone confirm?",
         "Dam has failed near Alby. This is only a drill",
+        "Tap water in Alby is safe. Yet!",
+        "Tap water in Alby is safe 🙄",
+        "Tap water in Alby is safe. Yeah right",
+        "Evacuation order for east Alby #lifted",
+        "The toll in Alby is 40. *14",
+        "The toll in Alby is 40. Sorry, 14",
+        "RT @council: For sandbags in Alby visit http…",
         "On this day in 1953 the dam failed near Alby",
     ],
 )
@@ -145,6 +165,13 @@ def test_these_get_no_line(post):
         ("Mayor Reed says the levee is holding. The flood will miss Alby", "says"),
         ("Witness: the wall is gone. The flood has reached Alby", "Witness"),
         ("“The levee is gone. The flood has reached Alby,” a resident wrote", "resident"),
+        ("Quay bridge in Alby is closed. Northbound only", "Northbound"),
+        ("East Alby will flood by dawn. Assuming the levee fails", "Assuming"),
+        ("Tomorrow. All schools in Alby are closed", "Tomorrow"),
+        ("For a boat in Alby, call the coast guard. 555-0142", "555-0142"),
+        ("Tsunami watch is in effect for Alby - Pacific Tsunami Warning Center", "Center"),
+        ("A freight train derailed near Alby station, killing 3, police say", "police"),
+        ("After the old dam failed near Alby, 20 dead and dozens hurt", "20 dead"),
         ("Castle Bridge is closed. Use the ring road at Alby", "Castle Bridge"),
         ("Explosion at a plant in Lagos. Three people are dead", "Lagos"),
         ("If the levee at Alby fails tonight: all of Quay Road is under water by dawn", "by dawn"),
@@ -160,6 +187,43 @@ def test_these_get_no_line(post):
 )
 def test_no_part_is_cut_from_what_it_depends_on(post, needed):
     assert all(needed in line for line in cut(post))
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Twelve are dead in the Alby flood, officials said",
+        "Power in Alby is back on",
+        "US sends two ships to Alby",
+        "Fake news: Dam has failed near Alby",
+        "Mail deliveries are suspended in Alby - Canada Post",
+        "Apply for flood aid at https://example.org/aid?a=1 or call 555-0142",
+    ],
+)
+def test_these_are_lines_as_they_stand(post):
+    assert cut(post) == [post]
+
+
+def test_a_lasting_fact_is_also_offered_without_its_toll():
+    post = "A freight train derailed near Alby station, killing 3"
+    assert cut(post) == [post, "A freight train derailed near Alby station"]
+
+
+@pytest.mark.parametrize(
+    ("post", "line", "odd"),
+    [
+        ("State pledges $1m for #abflood recovery", "State pledges $1m for AB flood recovery", 0),
+        ("Town hall is shut by #FloodAB damage", "Town hall is shut by flood damage", 0),
+        ("Army reaches #highriver by boat", "Army reaches High River by boat", 0),
+        ("Cots are sent by @RedCrossAB today", "Cots are sent by Red Cross AB today", 0),
+        ("Cots are sent by @xq77 today", "Cots are sent by xq77 today", 1),
+        ("Bow bridge is shut #abflood The road is too", "Bow bridge is shut", 0),
+    ],
+)
+def test_a_tag_is_read_as_the_other_posts_write(post, line, odd):
+    others = [f"the flood in High River has the Red Cross on day {n} #abflood" for n in range(4)]
+    found = statements_of(Corpus.from_texts([post, *others]), {}, reports_only=True).posts
+    assert found.filter(post=0)["text", "odd_tags"].row(0) == (line, odd)
 
 
 def test_a_place_that_is_only_in_a_tag_stays():

@@ -17,6 +17,8 @@ _FILE = "brief-wording.toml"
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
+_COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
+_SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
 
 
 class Marks:
@@ -67,9 +69,15 @@ class Marked(NamedTuple):
     saying: bool
     negation: bool
     contrast: bool
+    qualified: bool
+    """It has a word of contrast or condition anywhere."""
+    amends: bool
+    narrows: bool
     remains: bool
     ends: bool
     """It tells that a state is over."""
+    begins: bool
+    """It tells of a state that a crisis brings."""
     sequel: bool
     replies: bool
     commands: bool
@@ -87,6 +95,7 @@ class Marked(NamedTuple):
     acting: bool
     """It tells the reader to do something, or of something to look up."""
     phone: bool
+    numbered: bool
     hotline: bool
     broken: bool
     hazard: bool
@@ -111,12 +120,15 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
     bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)
-    phones = sentences.texts.str.contains(PHONE).to_numpy()
+    phones = sentences.texts.str.contains(f"{PHONE}|{_SHORT_CODE}").to_numpy()
+    country = sentences.texts.str.contains(_COUNTRY).to_numpy()[words.rows] & words.matching("^us$")
     columns = {
         "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
         "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
-        **{name: marks.has(name) for name in ("unreal", "saying", "we", "joke", "remains")},
+        **{name: marks.has(name) for name in ("unreal", "saying", "joke", "remains")},
+        "we": marks.having(marks.tokens("we") & ~country),
         "ends": marks.having(listed(*STATES.values())),
+        "begins": marks.having(listed(*STATES)),
         "negation": marks.having(listed("negation", "negation_after")),
         **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
         "pronoun": marks.has("he", "it", "its", "there"),
@@ -128,6 +140,9 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "remark": marks.having(myself | marks.tokens("opinion")),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
         "phone": phones,
+        "numbered": marks.having(wording.numbers),
+        **{name: marks.has(name) for name in ("amends", "narrows")},
+        "qualified": marks.has("contrast"),
         "broken": _ends_in_no_word(sentences),
         "named": marks.having(wording.names),
         "local": marks.having(wording.names & wording.rare),

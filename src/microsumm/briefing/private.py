@@ -60,10 +60,14 @@ _WHEREABOUTS = (
     r"|(?: at | sa |#)[0-9]{1,4} \p{Lu}"
 )
 _OFFER = r"(?i)(?:call|ring|dial|text|phone) [0-9 ()+-]+ (?:for|to) |(?:^|[.:] )(?:for|to) .* call "
+# Only a service gives a choice of a web page and a number.
+_OR_CALL = rf"{LINK} (?i:or|o|ou|oder) (?i:call|ring|phone|llam|lig|appel)"
 _DISTRESS_TAG = r"(?i)#[a-z]*(?:rescue|missing|sos(?-u:\b))"
 _WORD = r"\p{Lu}\p{Ll}[\p{L}-]*(?:['’]\p{Lu}\p{L}+)?"
 _FULL = rf"(?<![#@\w]){_WORD} (?:(?:de la|del?|dela|da|van|von|al|bin|\p{{Lu}}\.) )?{_WORD}"
 _IN_DISTRESS = "missing|trapped|stuck|stranded|desaparecid[oa]|atrapad[oa]"
+# A name and a description after this are those of a missing person, in whatever language.
+_PASS_ON = r"(?i:(?:pl[sz]|please) (?:rt|share|help))[.!:]+ "
 # These are names by where they stand, whatever the words.
 _SOUGHT = regex.compile(
     rf"(?i:\b(?:missing(?: person)?:|(?:looking|searching) for|seen|find|locate|(?:word|news) o[nf]"
@@ -72,6 +76,7 @@ _SOUGHT = regex.compile(
     rf"|(?i:\b(?:missing|find|seen|locate)) #(?<name>{_WORD}\p{{Lu}}\p{{Ll}}+)"
     rf"|(?<name>\p{{Lu}}\p{{L}}+ (?i:family))(?i: (?:is |are )?(?:still )?(?:{_IN_DISTRESS}))"
     rf"|(?<name>(?:{_FULL}|{_WORD}))(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?y)"
+    rf"|{_PASS_ON}(?<name>{_FULL}(?: {_WORD})?), \p{{Ll}}"
     rf"|\b(?:Mr|Mrs|Ms|Miss|Sra?|Doña)\.? (?<name>{_FULL}|{_WORD})"
 )
 # These are names unless they are ordinary words, or stand as a place or an official does.
@@ -105,10 +110,12 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
     service |= has("venue") & ~distress & ~kin
     appeals = (distress & (asking | kin | has("appeal"))) | (contact & (asking | ~service))
     on_map = {name for place in places if place.kind for name in place.spellings}
-    names = _names(corpus, texts, plea, appeals, on_map)
+    passed_on = texts.str.contains(_PASS_ON).to_numpy()
+    names = _names(corpus, texts, plea | passed_on, appeals, on_map)
 
     # A plea can be in any words, so it is the public number that needs a sign.
-    offer = _matches(texts, _OFFER, contact) & ~(plea | ours | kin | household)
+    offer = _matches(texts, _OFFER, contact) | _matches(corpus.texts, _OR_CALL, contact)
+    offer &= ~(plea | ours | kin | household)
     reports = words.count(corpus.derived(Lexicon, CUE_FILE).tokens("hazard", "closure")) > 0
     public_site = ~distress & ~kin & (has("venue") | (reports & ~asking & ~ours))
     private = has("identifies") | (names.list.len() > 0).to_numpy() | (kin & ours & plea)

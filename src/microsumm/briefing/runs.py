@@ -8,13 +8,21 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from microsumm.briefing.labels import is_flag, listed
 from microsumm.briefing.marks import Marked
-from microsumm.briefing.sentences import Sentence
+from microsumm.briefing.sentences import INNER_LINK, Sentence
 
 _MIN_WORDS, _MAX_WORDS = 3, 45
 # A sentence of so few words can be a verdict on the one before: "Not true", "Police say".
 _VERDICT_WORDS = 4
+# One of so few words that tells nothing is a scrap: "More soon", "Epoch Times".
+_SCRAP_WORDS = 2
+_CLAUSE_WORDS = 5
+_TOLL = r"(?:at least |more than |over )?\d[\d,]* (?:\w+ )?(?:dead|killed|injured|hurt|missing)\b"
+_NEXT_CLAUSE = re.compile(rf"and (?:the|an?|all|more|at least|\d+) |{_TOLL}", re.IGNORECASE)
+_COUNTED = re.compile(r"(?i)\b(?:dead|die[sd]?|kill(?:s|ed)|toll|injure[sd]|hurt|missing)\b")
 _PAIRS = (("“", "”"), ("(", ")"), ("[", "]"), ("«", "»"))
+_ENCLOSING = re.compile(r"""["“”()\[\]«»'‘]""")
 _OPENS_QUOTE = re.compile(r"(?<!\S)['‘](?=\w)")
 _CLOSES_QUOTE = re.compile(r"(?<=\S)['’](?!\w)")
 
@@ -33,17 +41,53 @@ class SplitPost:
         """Each sentence alone, or with a next one that needs it. Without word lists for its
         language, a post is taken whole or not at all."""
         count, everything = len(self.sentences), [*self.marks, self.tags]
-        if self.tags.doubt or self.tags.joke or any(mark.unreal for mark in everything):
+        if (
+            not count
+            or self.tags.doubt
+            or self.tags.joke
+            or any(mark.unreal for mark in everything)
+        ):
             return []
-        if not cuttable:
-            return [range(count)] if count and self._stands_alone(range(count)) else []
+        # As in "Evacuation order for Alby #lifted".
+        if self.tags.ends and not any(mark.ends for mark in self.marks):
+            return []
+        if not cuttable or count == 1:
+            return [range(count)] if self._stands_alone(range(count)) else []
         alone = [self._stands_alone(range(place, place + 1)) for place in range(count)]
         leaning = (
             i for i in range(1, count) if not alone[i] or self.marks[i].we or self._limits(i)
         )
-        pairs = (range(place - 1, place + 1) for place in leaning)
+        pairs = (
+            range(place - 1, place + 1)
+            for place in leaning
+            if not (self._is_call(place - 1) or (alone[place - 1] and self._is_scrap(place)))
+        )
         singles = (range(place, place + 1) for place in range(count) if alone[place])
         return [*singles, *filter(self._stands_alone, pairs)]
+
+    def first_clause(self, run: range) -> str | None:
+        """Of a sentence that goes on to a toll or another fact, which may not last as long."""
+        sentence, mark = self.sentences[run.start], self.marks[run.start]
+        clause, _, rest = sentence.text.partition(", ")
+        if len(run) > 1 or not rest or not self.reports_only:
+            return None
+        if not (rest.split()[0].lower() in listed("consequences") or _NEXT_CLAUSE.match(rest)):
+            return None
+        bound = mark.doubt or mark.saying or mark.negation or mark.qualified or mark.remains
+        # Part of a list of tolls would pass for the whole.
+        bound |= bool(_COUNTED.search(clause))
+        bound |= mark.we or mark.acting or mark.phone or mark.commands or mark.ends
+        words = clause.split()
+        opening, closing = words[0].lower(), words[-1].lower()
+        # "After the dam failed, 20 are dead" starts with no clause of its own.
+        leads = opening in listed("open") and opening not in listed("articles", "closing")
+        leads |= opening.endswith("ing") or closing in listed("open")
+        named = any(word[0].isupper() for word in words[1:])
+        credited = any(joint in rest for joint in (": ", " - ", " – ", " — ", "(", "["))
+        if bound or leads or credited or len(words) < _CLAUSE_WORDS or not named:
+            return None
+        whole = _is_closed([Sentence(clause)]) and not sentence.inner_links
+        return _capitalized(clause) if whole else None
 
     def text(self, run: range, places: list[str]) -> str:
         """With its speaker if it says "we", the `places` of its tags if it names none, and the link
@@ -52,12 +96,19 @@ class SplitPost:
         text = _capitalized(own[0].text)
         for before, sentence in pairwise(own):
             after = _capitalized(sentence.text) if before.end == "." else sentence.text
-            text += before.end * (text[-1] not in ".?") + " " * (before.end != "。") + after
+            text += (
+                before.end * (text.rstrip('"”')[-1:] not in ".?!")
+                + " " * (before.end != "。")
+                + after
+            )
         text += "…" * own[-1].cut
+        for link in (link for sentence in own for link in sentence.inner_links):
+            text = text.replace(INNER_LINK, link, 1)
         if self.reports_only and marks[0].we and (speaker := own[0].speaker or self.author):
             text = f"{speaker.lstrip('@')}: {text}"
-        named = any(mark.local for mark in marks) or any(p.lower() in text.lower() for p in places)
-        if places and not named:
+        if places and not (
+            any(mark.local for mark in marks) or any(p.lower() in text.lower() for p in places)
+        ):
             text += f" ({', '.join(dict.fromkeys(places))})"
         return " ".join(filter(None, [text, self._link(run)]))
 
@@ -66,9 +117,12 @@ class SplitPost:
         return self.sentences[run[-1]].link if acts else None
 
     def _stands_alone(self, run: range) -> bool:
+        marks = self.marks[run.start : run.stop]
+        # "Helpline numbers: …" says enough.
+        least = _MIN_WORDS - (marks[0].phone and marks[0].hotline)
         return (
-            all(self._is_fit(place, run) for place in run)
-            and _MIN_WORDS <= sum(self.marks[place].words for place in run) <= _MAX_WORDS
+            least <= sum(mark.words for mark in marks) <= _MAX_WORDS
+            and all(self._is_fit(place, run) for place in run)
             and _is_closed(self.sentences[run.start : run.stop])
             and self._can_start(run.start)
             and not any(self._is_needed(place, run) for place in range(len(self.marks)))
@@ -90,7 +144,13 @@ class SplitPost:
             place > run.start and sentence.opens
         ):
             return False
-        unseen = mark.points and not (linked or mark.phone)
+        # "Water quality is good. Yet!" is a joke or a doubt, and no report.
+        if sentence.starred or (place > run.start and mark.contrast and mark.words == 1):
+            return False
+        # "Find your zone:" is nothing without its link.
+        if sentence.announces and mark.words <= _VERDICT_WORDS and not (linked or mark.phone):
+            return False
+        unseen = mark.points and not (linked or mark.phone or sentence.inner_links)
         return not (self.reports_only and (mark.remark or unseen))
 
     def _can_start(self, place: int) -> bool:
@@ -99,7 +159,7 @@ class SplitPost:
             self.reports_only and mark.we and not (sentence.speaker or self.author)
         ):
             return False
-        if sentence.opens:
+        if sentence.opens or (place == 1 and self._is_call(0) and not mark.sequel):
             return not (self.reports_only and mark.replies)
         earlier = self.sentences[:place]
         if mark.sequel or mark.contrast or mark.pronoun or earlier[-1].end not in ".;؛":
@@ -125,23 +185,54 @@ class SplitPost:
         if mark.doubt or (sentence.aside and (mark.negation or mark.asks)):
             return True
         if place < run.start:
-            return False
+            return place == run.start - 1 and mark.narrows and mark.words <= _SCRAP_WORDS
         verdict = mark.words <= _VERDICT_WORDS and not sentence.cut
         goes_on = all(s.end not in ".;؛" for s in self.sentences[run.stop - 1 : place])
         return (
             (verdict and (mark.negation or mark.saying or mark.asks))
+            or (verdict and mark.joke and place == run.stop)
             or (goes_on and (mark.negation or self.marks[run.start].contrast))
+            or mark.amends
             or (place == run.stop and (mark.contrast or self._limits(place)))
         )
 
+    def _is_call(self, place: int) -> bool:
+        """It only calls for attention: "Update", "Wow"."""
+        sentence, mark = self.sentences[place], self.marks[place]
+        bears = mark.doubt or mark.negation or mark.narrows or mark.joke or mark.asks
+        if mark.words > _SCRAP_WORDS or sentence.end != "." or bears:
+            return False
+        return mark.remark or is_flag(sentence.text)
+
+    def _is_scrap(self, place: int) -> bool:
+        mark = self.marks[place]
+        tells = (
+            mark.ends or mark.begins or mark.hazard or mark.phone or mark.acting or mark.commands
+        )
+        tells |= mark.numbered and mark.words > 1
+        locates = mark.local and not self.marks[place - 1].local
+        return mark.words <= _SCRAP_WORDS and not (tells or locates)
+
     def _limits(self, place: int) -> bool:
-        """As in "Order lifted for Alby. Quay Road remains closed"."""
-        return self.marks[place].remains and self.marks[place - 1].ends
+        """Whether the sentence before it would mislead without it."""
+        mark, before = self.marks[place], self.marks[place - 1]
+        short = mark.words <= _VERDICT_WORDS and not self.sentences[place].cut
+        return (
+            (mark.remains and before.ends)  # Order lifted for Alby. Quay Road remains closed
+            or (short and mark.narrows)  # Bridge closed. Northbound only
+            or (mark.negation and mark.dangles and mark.remark)  # No it hasn't, I was wrong
+            or (mark.phone and not mark.words)  # Call the coast guard. 555-0142
+            or mark.amends
+            or (short and before.numbered and mark.numbered and mark.remark)  # 40 dead. Sorry, 14
+            or self.sentences[place].starred
+        )
 
 
 def _is_closed(sentences: list[Sentence]) -> bool:
     """Whether each quotation and bracket that opens in them ends in them."""
     text = " ".join(sentence.text for sentence in sentences)
+    if not _ENCLOSING.search(text):
+        return True
     paired = all(text.count(opening) == text.count(closing) for opening, closing in _PAIRS)
     if "'" in text or "‘" in text:
         paired &= len(_OPENS_QUOTE.findall(text)) <= len(_CLOSES_QUOTE.findall(text))

@@ -1,16 +1,23 @@
-"""Split a post into sentences, without the marks of its platform. No word is changed or moved."""
+"""Split a post into sentences, without the marks of its platform. No word is moved."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
 import regex
 import sentencex
 
-from microsumm.briefing.tags import Usage, spelled, untagged
+from microsumm.briefing.labels import (
+    PLEA,
+    is_relay,
+    is_speaker,
+    listed,
+    uncredited,
+    unlabelled,
+    word_lists,
+)
+from microsumm.briefing.tags import parted, untagged
+from microsumm.briefing.usage import Usage
 from microsumm.text.clean import LINK, MENTION, UNSPACED
 from microsumm.text.language import stop_words
 
@@ -23,9 +30,18 @@ _FULL_LENGTH = range(130, 146)
 _QUOTING = re.compile(
     rf"[\"“]?\b[PM]?(?:RT|MT|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
 )
+_RELAYED = re.compile(rf"({MENTION}) ?: ")
 _CREDIT = re.compile(rf"[(\[]?\b(?:v[ií]a|cc|h/t|ht)\b:? ?(?:{MENTION} ?)+[)\]]?", re.IGNORECASE)
 _LINK = re.compile(rf"\(?({LINK})")
-_STUB = re.compile(r"\s(?:h|ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$|\s*\(cont\)")
+# A post that is cut in its link, or in a tag after other tags or a full stop, has lost no word.
+_CUT_LINK = re.compile(r"\s(?:ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$")
+_CUT_TAG = re.compile(r"(#\w+|[a-z]{4}[.!]) +[#@]\w* ?(?:…|\.{3})\.?$")
+_STUB = re.compile(r"\sh\s*(?:…|\.+)?\s*$|\s*\(cont\)")
+# The last characters of a post, in which those are looked for.
+_END = 60
+# A link within a sentence is set aside as this character, which no visible text has.
+INNER_LINK = "\ue000"
+_GOES_ON = re.compile(r",? (?:or|and|for|to|o|ou|oder) [\w(+]")
 _ELLIPSIS = re.compile(r"\s*(?:…|\.{3,})[.…]*")
 _PAUSE = re.compile(r"(?<=[^.\s]) ?\.\. ?(?=[^.\s])")
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Cs}\ufffd--[\n\u200c]]", regex.V1)
@@ -33,28 +49,32 @@ _PICTURES = regex.compile(
     r"(?:[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\ufe0f\u20e3►▸→]"
     r"|(?<!\S)(?:[:;]'?-?[()DP/]+|</?3|[-=]*>{2,}|[-=]+>|\*+)(?!\S))+ *"
 )
+_SIGNS = re.compile(r"[^ -~]|[;<>*]")
 # An agency's dateline, as in "WACO, Texas (AP) -", stands between a headline and its story.
-_DATELINE = r": [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+)?"
+_DATELINE = (
+    r"(?::|(?<=[a-z0-9])) [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+|$)"
+    r"|: [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?(?:\(\w+\)|--|—)"
+)
 # Two spaces may be a lost line break, or a slip before a name.
 _GAP = r"  (?=(?:The|An?|This|It|We|They|He|She|Many|More|Please|If|For|To) [a-z])"
 _BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP}|{_DATELINE})[\s|•.]*")
+_INNER_STOP = re.compile(r"[.!?].|[^ -ɏ‘-”–—]")
+_BREAK_SIGNS = re.compile(r"[\n|•(—]|--")
 _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
 _SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?|\d/\d)[)\]]")
-_LABEL = regex.compile(r"[\[(【]?([^:|\])】!.–—-]{2,30}?)\s*(?:[:|\])】!]+|\.{2,}|\s[-–—]+\s)\s*")
-_SHOUTED = re.compile(
-    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE|URGENTE?|JUST IN|عاجل)\b\W*+(?![a-z])"
-)
-_STAMP = re.compile(r"^[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
-_INNER_FLAG = re.compile(r"(?<=: )(?:BREAKING(?: NEWS)?|JUST IN|UPDATE): ")
 _NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
-_PLEADED = re.compile(r"(?: (?i:please|pls|plz))? RT(?: RT)+$| (?i:please|pls|plz) RT$")
-_ENQUOTED = re.compile(r'^["“]([^"“”]+?)\.?["”]$')
+_ENQUOTED = re.compile(r"""["“]([^"“”]+?)\.?["”]|['‘]([^'‘’]+?)\.?['’]""")
+_INITIALS = re.compile(r"(?<!\w)(?:\w\.)+[^\W\d]$")
+_SURE_STOP = re.compile(r"\w{4}[.!]$")
+_ATTRIBUTED = re.compile(r"""[,"”'’] (?:\S+ ){1,6}(?i:says|said)$""")
+_LAUGHING = re.compile("[😂🤣😆😜😝😹🙃🙄🤡🤪😏]|(?<!\\S)/s(?!\\S)")
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
+_AFTER_LINK = ".,;:!?)]\"'"
 _STOPS = ".!。！।"
 
 
-@dataclass
+@dataclass(slots=True)
 class Sentence:
     text: str
     end: str = "."
@@ -73,62 +93,91 @@ class Sentence:
     """Its full stop may be what a collector left of the dots of a cut."""
     unfinished: bool = False
     """It ends on a word such as "at", which only its link can complete."""
+    starred: bool = False
+    """It starts with a star, as a correction does."""
+    announces: bool = False
+    """It ends on a colon before a link."""
     link: str | None = None
+    inner_links: tuple[str, ...] = ()
+    """One for each `INNER_LINK` in its text."""
     odd_tags: int = 0
 
 
-@cache
-def _lists() -> dict[str, dict[str, frozenset[str]]]:
-    text = files("microsumm").joinpath("data", "brief-cutting.toml").read_text("utf-8")
-    return {
-        name: {language: frozenset(words.split()) for language, words in table.items()}
-        for name, table in tomllib.loads(text).items()
-    }
-
-
-@cache
-def _in_any_language(name: str) -> frozenset[str]:
-    return frozenset().union(*_lists()[name].values())
-
-
 def is_cuttable(language: str) -> bool:
-    return language in _lists()["open"]
+    return language in word_lists()["open"]
 
 
 def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], list[str]]:
     """The sentences of an unescaped post, and the hashtags that are part of none, as words."""
     full = len(text) in _FULL_LENGTH
-    text = _CREDIT.sub(" ", text if text.isascii() and text.isprintable() else _visible(text))
-    parts = _QUOTING.split(_STUB.sub("…", text))
-    speakers = [None, *((a or b)[1:] for a, b in zip(parts[1::3], parts[2::3], strict=True))]
-    open_words = _lists()["open"].get(language) or stop_words(language)
+    text = text if text.isascii() and text.isprintable() else _visible(text)
+    open_words = word_lists()["open"].get(language) or stop_words(language)
     sentences: list[Sentence] = []
-    tags: list[str] = []
-    for speaker, passage in zip(speakers, parts[::3], strict=True):
-        for earlier in sentences:
-            earlier.aside = True
-        start = len(sentences)
-        for sentence in _split(_unquoted(passage) if speaker else passage, language, open_words):
-            bare = untagged(_unlabelled(sentence.text), usage, open_words)
+    # A laughing face marks a post as the tag #lol does.
+    tags = ["lol"] if (" /s" in text or not text.isascii()) and _LAUGHING.search(text) else []
+    for handle, passage in _passages(text):
+        start, speaker = len(sentences), handle and usage.read(handle)[0]
+        for sentence in _split(parted(passage, usage, open_words), language, open_words):
+            bare = untagged(unlabelled(sentence.text, tags), usage, open_words)
             tags += bare.dropped
-            sentence.text = _unlabelled(
-                _ENQUOTED.sub(r"\1", _PLEADED.sub("", bare.text).strip(_EDGES))
-            )
+            sentence.starred = bare.text[:1] == "*" and bare.text[1:2].isdigit()
+            words = _unenquoted(bare.text.strip(_EDGES))
+            sentence.text = words if words == sentence.text else unlabelled(words, tags)
             if any(map(str.isalnum, sentence.text)):
-                word = sentence.text.rsplit(None, 1)[-1].lower()
-                sentence.unfinished = is_cuttable(language) and word in open_words
+                sentence.unfinished = is_cuttable(language) and _leads_on(sentence.text, open_words)
                 sentence.speaker, sentence.opens = speaker, len(sentences) == start
                 sentence.odd_tags, sentence.cut = bare.odd, sentence.cut or bare.headless
                 sentences.append(sentence)
             elif len(sentences) > start:
                 sentences[-1].link = sentences[-1].link or sentence.link
+        # "RT @a @b" at the end of a post quotes nothing.
+        for earlier in sentences[:start] if len(sentences) > start else ():
+            earlier.aside = True
     if sentences:
         sentences[-1].false_stop = usage.many
     if sentences and usage.lost_ellipses and not text.rsplit(None, 1)[-1].startswith("#"):
         last = sentences[-1]
-        last.cut |= full and bool(speakers[-1] or last.link)
+        last.cut |= full and bool(last.speaker or last.link)
         last.maybe_cut = len(sentences) > 1 and not last.stopped
     return sentences, tags
+
+
+def _passages(text: str) -> Iterator[tuple[str | None, str]]:
+    """The writer's own words and those of each post that it quotes, with its handle."""
+    if "@" in text:
+        lower = text.lower()
+        if (
+            "ia @" in lower
+            or "ía @" in lower
+            or "cc" in lower
+            or "t @" in lower[3:]
+            or ": @" in lower
+        ):
+            text = _CREDIT.sub(" ", text)
+        if (found := _RELAYED.match(text)) and is_relay(found[1], text[found.end() :]):
+            text = f"RT {text}"
+    end = text[-_END:]
+    end = _CUT_LINK.sub(" http://…", end) if "ht" in end[-16:] else end
+    end = _CUT_TAG.sub(r"\1", end) if end.endswith(("…", "….", "...")) else end
+    text = text[:-_END] + end
+    text = _STUB.sub("…", text) if "(cont)" in text or " h" in end[-8:] else text
+    parts = _QUOTING.split(text) if "@" in text else [text]
+    yield None, parts[0]
+    for first, second, passage in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        yield first or second, _unquoted(passage)
+
+
+def _leads_on(text: str, open_words: frozenset[str]) -> bool:
+    """Whether it ends on a word that needs another, unlike "…, police said" and "is back on"."""
+    last = text.lower().rsplit(None, 2)[-2:]
+    if last[-1] not in open_words or _ATTRIBUTED.search(text):
+        return False
+    return listed("closing").isdisjoint([last[-1], "_".join(last)])
+
+
+def _unenquoted(text: str) -> str:
+    found = _ENQUOTED.fullmatch(text)
+    return found[1] or found[2] if found else text
 
 
 def _visible(text: str) -> str:
@@ -142,37 +191,66 @@ def _unquoted(passage: str) -> str:
     return passage
 
 
-def _unlabelled(text: str) -> str:
-    text = _INNER_FLAG.sub("", _STAMP.sub("", text))
-    while found := _LABEL.match(text):
-        if not _in_any_language("flags").issuperset(spelled(found[1]).lower().split()):
-            break
-        text = text[found.end() :]
-    found = _SHOUTED.match(text)
-    return text[found.end() :] if found else text
-
-
 def _split(passage: str, language: str, open_words: frozenset[str]) -> Iterator[Sentence]:
-    stretches = _LINK.split(passage)
+    stretches, inner = _stretches(passage, open_words)
     for place in range(0, len(stretches), 2):
+        if not (stretch := stretches[place].strip()):
+            continue
         link = stretches[place + 1] if place + 1 < len(stretches) else None
-        if link and (link.endswith("...") or _ELLIPSIS.match(stretches[place + 2])):
-            link = None
-        pieces = _ELLIPSIS.split(_PAUSE.sub(" – ", _SIGNATURE.sub("", stretches[place].strip())))
-        # Dots within a post are a pause, unless a feed has cut a headline to make room for a link.
-        if len(stretches) == 1 and len(pieces) > 1:
-            paused = " – ".join(filter(None, (piece.strip(_EDGES) for piece in pieces)))
-            pieces = [paused] if _has_words(pieces[-1]) else [paused, ""]
+        pieces = _pieces(_trimmed(stretch, linked=bool(link)), linked=len(stretches) > 1)
         found: list[Sentence] = []
         for number, piece in enumerate(pieces, 1):
             texts = [s for line in _lines(piece, open_words) for s in _segmented(line, language)]
+            cut = number < len(pieces) and not _SURE_STOP.search(piece)
             for order, text in enumerate(texts, 1):
-                found += _clauses(text, cut=number < len(pieces) and order == len(texts))
+                found += _clauses(text, cut=cut and order == len(texts))
+        if found and link and not (link.endswith("...") or _ELLIPSIS.match(stretches[place + 2])):
+            found[-1].link = link.rstrip(_AFTER_LINK)
+        elif found and link:
+            found[-1].cut |= found[-1].text.rpartition(" ")[2].lower() in listed("before_link")
         if found and link:
-            found[-1].link = link.rstrip(".,;:!?)]\"'")
-        if found and place and stretches[place].lstrip()[:1].islower():
+            found[-1].announces = stretch.endswith(":") and len(found) > 1
+        if found and place and stretch[0].islower():
             found[0].cut = True
+        for sentence in found if inner else ():
+            count = sentence.text.count(INNER_LINK)
+            sentence.inner_links, inner = tuple(inner[:count]), inner[count:]
         yield from found
+
+
+def _stretches(passage: str, open_words: frozenset[str]) -> tuple[list[str], list[str]]:
+    """Text and links by turns, and the links within a sentence: "Apply at … or call 555-0142"."""
+    first, *rest = _LINK.split(passage) if "/" in passage or "ww." in passage.lower() else [passage]
+    stretches, inner = [first], []
+    for link, after in zip(rest[::2], rest[1::2], strict=True):
+        last = stretches[-1].rstrip().rpartition(" ")[2].lower() if _GOES_ON.match(after) else ""
+        leads = last in open_words or last in listed("before_link") or last.endswith(":")
+        if leads and link[-1] not in ".!?":
+            inner.append(link.rstrip(_AFTER_LINK))
+            stretches[-1] += INNER_LINK + "," * link.endswith(",") + after
+        else:
+            stretches += [link, after]
+    return stretches, inner
+
+
+def _trimmed(stretch: str, *, linked: bool) -> str:
+    if " -" in stretch or "^" in stretch or "(" in stretch or "[" in stretch:
+        stretch = _SIGNATURE.sub("", stretch)
+    lower = stretch.lower()
+    if "RT" in stretch or " rt" in lower or "share" in lower or "retweet" in lower:
+        stretch = PLEA.sub("\n", stretch)
+    return uncredited(stretch, linked=linked)
+
+
+def _pieces(stretch: str, *, linked: bool) -> list[str]:
+    """Dots within a post are a pause, unless a feed has cut a headline to make room for a link."""
+    if ".." not in stretch and "…" not in stretch:
+        return [stretch]
+    pieces = _ELLIPSIS.split(_PAUSE.sub(" – ", stretch))
+    if linked or len(pieces) == 1:
+        return pieces
+    paused = " – ".join(filter(None, (piece.strip(_EDGES) for piece in pieces)))
+    return [paused] if _has_words(pieces[-1]) else [paused, ""]
 
 
 def _has_words(text: str) -> bool:
@@ -187,7 +265,10 @@ def _lines(text: str, open_words: frozenset[str]) -> list[str]:
 
     lines: list[str] = []
     listing = False
-    for line in filter(str.strip, _BREAK.split(_PICTURES.sub(gap, text))):
+    if _SIGNS.search(text) or " :" in text or text[:1] == ":":
+        text = _PICTURES.sub(gap, text)
+    may_break = "  " in text or " ." in text or _BREAK_SIGNS.search(text) or text[:1] == "."
+    for line in filter(str.strip, _BREAK.split(text) if may_break else [text]):
         line = " ".join(line.split()).removeprefix("- ").replace(" : ", ": ").replace(" , ", ", ")
         last = lines[-1].rsplit(None, 1)[-1] if lines else "."
         if lines and (last[-1] in ":,،" or last.lower() in open_words):
@@ -202,6 +283,8 @@ def _lines(text: str, open_words: frozenset[str]) -> list[str]:
 
 
 def _segmented(line: str, language: str) -> list[str]:
+    if not _INNER_STOP.search(line):
+        return [line]
     sentences: list[str] = []
     for text in sentencex.segment(language, line):
         if sentences and _is_abbreviation(sentences[-1].rsplit(None, 1)[-1], text):
@@ -212,35 +295,42 @@ def _segmented(line: str, language: str) -> list[str]:
 
 
 def _is_abbreviation(word: str, following: str) -> bool:
-    stem = word.removesuffix(".")
+    stem = word.removesuffix(".").rpartition("-")[2]
     short = len(stem) == 1 or (len(stem) <= _ABBREVIATION_LETTERS and following[:1].islower())
     return (
-        stem != word
-        and stem.isalpha()
-        and (short or stem.lower() in _in_any_language("abbreviations"))
+        word.endswith(".") and stem.isalpha() and (short or stem.lower() in listed("abbreviations"))
     )
 
 
 def _clauses(text: str, *, cut: bool) -> list[Sentence]:
     """A headline is parted from what follows it, but no statement from its speaker."""
     bare = text.rstrip(_STOPS + " ")
-    abbreviated = re.search(r"\b(?:\w\.)+\w$", bare) and bare != text and not bare[-1].isdigit()
+    abbreviated = bare != text and _INITIALS.search(bare[-_END:])
     first, *rest = _JOINT.split(bare + "." * bool(abbreviated))
     clauses = [Sentence(first)]
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
         before = clauses[-1]
         says_more = _length(clause) > _SPEAKER_WORDS or (cut and clause is rest[-1])
+        # A headline's capitals make any words look like a name.
+        says_more &= cut or before.text.istitle() or not is_speaker(clause)
         # A number belongs to its label, and a dash before lower case interrupts a sentence.
         interrupts = joint[0] == " " and clause[:1].islower()
         goes_on = interrupts or (joint == ": " and _NUMBER.match(clause))
-        if _length(_unlabelled(before.text)) >= _HEADLINE_WORDS and says_more and not goes_on:
+        if says_more and not goes_on and _length(unlabelled(before.text)) >= _HEADLINE_WORDS:
             before.end = joint.rstrip()
             clauses.append(Sentence(clause))
         else:
             before.text += joint + clause
     clauses[-1].cut, clauses[-1].stopped = cut, bare != text
-    clauses[-1].end = "。" if _NO_SPACES.match(bare[-1:]) else "."
+    clauses[-1].end = _full_stop(text)
     return clauses
+
+
+def _full_stop(text: str) -> str:
+    if text.isascii():
+        return "."
+    last = text.rstrip(_STOPS + " ")[-1:]
+    return "。" if _NO_SPACES.match(last) else "।" if text.endswith("।") else "."
 
 
 def _length(text: str) -> int:

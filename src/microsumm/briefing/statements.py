@@ -9,7 +9,7 @@ import polars as pl
 from microsumm.briefing.marks import sentence_marks
 from microsumm.briefing.runs import SplitPost
 from microsumm.briefing.sentences import is_cuttable, split_post
-from microsumm.briefing.tags import Usage
+from microsumm.briefing.usage import Usage, unshouted
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import copy_keys
 from microsumm.text.clean import unescape
@@ -30,6 +30,7 @@ class _Statement(NamedTuple):
     start: int = 0
     """The place of its first sentence in the post."""
     sentences: int = 1
+    """It is 0 for the first clause of one."""
     stopped: bool = False
     closes: bool = True
     maybe_cut: bool = False
@@ -39,7 +40,8 @@ class _Statement(NamedTuple):
 def statements_of(
     posts: Corpus, places: Mapping[str, str], *, reports_only: bool, pinned: Sequence[int] = ()
 ) -> Corpus:
-    """A row for each, with the columns of `_Statement` and the time and author of its post.
+    """A row for each, with the columns of `_Statement`, the time and author of its post, and
+    whether it was `shouted` in capitals.
 
     `places` are names by their lower-case spellings, for those that are only in a tag. A pinned
     post is one statement, whatever it says.
@@ -48,7 +50,9 @@ def statements_of(
     for row, (post, tags, language) in enumerate(posts.derived(_all_split, reports_only)):
         own = "".join(sentence.text for sentence in post.sentences if not sentence.aside)
         voice = "".join(filter(str.isalnum, own)).lower()[:_VOICE_LETTERS]
-        where = [places[tag.lower()] for tag in tags if tag.lower() in places]
+        lower = [tag.lower() for tag in tags]
+        # A feed tags its own town, wherever the story is.
+        where = [places[tag] for tag in lower if tag in places and "news" not in lower]
         if row in pinned:
             whole = range(len(post.sentences))
             text = post.text(whole, where) if whole else posts.texts[row]
@@ -59,7 +63,11 @@ def statements_of(
             shape = run.start, len(run), last.stopped, last is post.sentences[-1], last.maybe_cut
             odd_tags = sum(post.sentences[place].odd_tags for place in run)
             found.append(_Statement(row, post.text(run, where), voice, *shape, odd_tags))
+            if clause := post.first_clause(run):
+                found.append(found[-1]._replace(text=clause, sentences=0, closes=False))
     table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
+    calm = unshouted(table["text"], posts.texts)
+    table = table.with_columns(text=calm, shouted=calm != table["text"])
     statements = _as_corpus(posts, table["post"].to_numpy(), table["text"].to_list()).posts
     return Corpus(statements.with_columns(*table.drop("text"), *copy_keys(table["text"])))
 

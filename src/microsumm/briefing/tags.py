@@ -1,48 +1,24 @@
 """Hashtags and handles: those that are words of a sentence stay as words, and the others go."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 
 import regex
 
-from microsumm.text.clean import LINK, MENTION
+from microsumm.briefing.usage import PUNCTUATION, Usage, camel_words
+from microsumm.text.clean import MENTION
 
-_WORD = re.compile(r"[#@]?[^\W_][\w'’]*")
-_LINK = re.compile(LINK)
 # The library `re` would end a tag at the first vowel sign of an Indian script.
-TAG = regex.compile(rf"(?<![\w&/])(?:#(?=\w*\p{{L}})\w+|{MENTION})")
-_BETWEEN_CAPITALIZED = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})")
-# Among so many posts, far more than this share have three dots.
-_MANY_POSTS, _LEAST_DOTTED = 200, 0.01
+TAG = regex.compile(rf"(?<![\w&])(?:#(?=\w*\p{{L}})\w+|(?<!/){MENTION})")
+_WITHIN = re.compile(r"(?<!\S)([^\s#@]\S*) ((?:#\w+ )+)([^\W\d_]+)")
+_YEAR = re.compile(r"#20[1-3]\d")
+_MODIFIER = re.compile(r"(?:flood|rain|quake|storm|fire|war)-(?:hit|stricken|\w+ed)$")
 _DECIMAL = re.compile(r"\d[.,]\d$")
 _SAYS = ("says", "said", "confirms", "reports", "warns", "dice", "confirma", "informa")
-_PUNCTUATION = ".,:;!?()[]\"“”'’،؛؟"
-
-
-class Usage:
-    """How the posts write: their words and pairs of words without a # or an @, and their dots."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        dotted = sum("..." in text for text in texts)
-        self.many = len(texts) >= _MANY_POSTS
-        self.lost_ellipses = self.many and dotted < _LEAST_DOTTED * len(texts)
-        """Whether a collector may have stripped the dots that mark a cut."""
-        self.words: set[str] = set()
-        self.pairs: set[tuple[str, str]] = set()
-        for text in texts:
-            self.words.update(_WORD.findall(lower := _LINK.sub(".", text).lower()))
-            # A word keeps the mark after it, so no pair reaches across one.
-            tokens = lower.split()
-            self.pairs.update((a, b.rstrip(_PUNCTUATION)) for a, b in pairwise(tokens))
-
-    def joins(self, before: str, after: str) -> bool:
-        last, first = spelled(before).split()[-1], spelled(after).split()[0]
-        return (last.lower(), first.lower().rstrip(_PUNCTUATION)) in self.pairs
-
-    def knows(self, tag: str) -> bool:
-        return self.words.issuperset(spelled(tag).lower().split())
+_SHOUTED_VERBS = ("IS", "HAS", "WAS", "WILL", "WOULD")
+# Most tags are those of many posts.
+_REMEMBERED = 4_096
 
 
 @dataclass(frozen=True)
@@ -56,15 +32,19 @@ class Untagged:
     """It follows a handle, which may be its subject or only the person that it answers."""
 
 
-def spelled(text: str) -> str:
-    """#PuertoRico as Puerto Rico. A handle is a name, and loses only its sign."""
+def parted(text: str, usage: Usage, open_words: frozenset[str]) -> str:
+    """With a line break where the event's tags stand in for a full stop."""
 
-    def words(found: regex.Match[str]) -> str:
-        if found[0][0] == "@":
-            return found[0][1:].replace("@", " at ")
-        return _BETWEEN_CAPITALIZED.sub(" ", found[0][1:]).replace("_", " ").strip() or found[0]
+    def part(found: re.Match[str]) -> str:
+        before, tags, after = found[1], found[2].split(), found[3]
+        ends = before[0].islower() and before not in open_words and before[-1] not in ",:"
+        starts = after.istitle() and not usage.is_name(after)
+        if not (ends and starts and any(map(usage.is_event_tag, tags))):
+            return found[0]
+        joined = usage.joins(usage.read(tags[-1])[0].rpartition(" ")[2], after)
+        return found[0] if joined else f"{before} {found[2]}\n{after}"
 
-    return TAG.sub(words, text) if "#" in text or "@" in text else text
+    return _WITHIN.sub(part, text) if " #" in text else text
 
 
 def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagged:
@@ -76,37 +56,66 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
         return Untagged("", _hashtags(tokens))
     start, end = plain[0], plain[-1] + 1
 
-    def leads_on(before: str, after: str) -> bool:
-        return spelled(before).lower() in open_words or usage.joins(before, after)
+    def joins(before: str, after: str) -> bool:
+        return usage.joins(_spelled(before).rpartition(" ")[2], _spelled(after).partition(" ")[0])
+
+    def leads_on(place: int) -> bool:
+        if _spelled(tokens[place - 1]).lower() in open_words or _MODIFIER.search(tokens[place - 1]):
+            return True
+        tag, name = tokens[place].rstrip(PUNCTUATION), _spelled(tokens[place]).lower()
+        # One that repeats a word of the sentence, or that is on every post, is only a tag.
+        if usage.is_event_tag(tag) and " " not in usage.read(tag)[0]:
+            return False
+        return joins(tokens[place - 1], tokens[place]) and name not in map(
+            str.lower, tokens[:place]
+        )
 
     # A sentence that would start in lower case, or with a verb, has the tag as its subject.
     first = tokens[start]
-    follows_on = start > 0 and (first[0].islower() or first in open_words)
+    follows_on = start > 0 and (
+        first[0].islower() or first in open_words or first in _SHOUTED_VERBS
+    )
     headless = follows_on and tokens[start - 1][0] == "@" and first not in _SAYS
     if follows_on or (start and tokens[start - 1][-1] == ":"):
         start -= 1
-    while start and usage.joins(tokens[start - 1], tokens[start]):
+    while start and joins(tokens[start - 1], tokens[start]):
         start -= 1
     # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
     before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
     magnitude = before in open_words and _DECIMAL.match(tokens[end - 1])
-    if end < len(tokens) and (before == "to" or magnitude):
+    if end < len(tokens) and ((before == "to" and tokens[end - 1].isalpha()) or magnitude):
         end += 1
     while end < len(tokens) and (
-        leads_on(tokens[end - 1], tokens[end])
-        or (end > plain[-1] + 1 and tokens[end - 1][-1] == ",")
+        leads_on(end) or (end > plain[-1] + 1 and tokens[end - 1][-1] == ",")
     ):
         end += 1
-    kept = " ".join(tokens[start:end])
-    odd = sum(tag[0] == "@" or not usage.knows(tag) for tag in TAG.findall(kept))
-    return Untagged(
-        spelled(kept).lstrip("."), _hashtags(tokens[:start] + tokens[end:]), odd, headless
-    )
+    kept, odd = " ".join(tokens[start:end]), 0
+    if "#" in kept or "@" in kept:
+        odd = sum(not usage.read(tag)[1] for tag in TAG.findall(kept))
+        kept = TAG.sub(lambda tag: usage.read(tag[0])[0], kept)
+    return Untagged(kept.lstrip("."), _hashtags(tokens[:start] + tokens[end:]), odd, headless)
 
 
 def _is_tag(token: str) -> bool:
-    return token.lstrip(".(")[:1] in ("#", "@") and not TAG.sub("", token).strip(_PUNCTUATION + "#")
+    return token[0] in "#@.(" and _is_only_tags(token)
+
+
+@lru_cache(_REMEMBERED)
+def _is_only_tags(token: str) -> bool:
+    rest = TAG.sub("", token).strip(PUNCTUATION + "#")
+    return token.lstrip(".(")[:1] in ("#", "@") and (not rest or bool(_YEAR.fullmatch(token)))
+
+
+@lru_cache(_REMEMBERED)
+def _spelled(token: str) -> str:
+    """#PuertoRico as Puerto Rico. A handle loses only its sign."""
+
+    def words(tag: regex.Match[str]) -> str:
+        return tag[0][1:] if tag[0][0] == "@" else " ".join(camel_words(tag[0][1:])) or tag[0]
+
+    return TAG.sub(words, token) if "#" in token or "@" in token else token
 
 
 def _hashtags(tokens: list[str]) -> tuple[str, ...]:
-    return tuple(spelled(tag) for tag in TAG.findall(" ".join(tokens)) if tag[0] == "#")
+    tags = TAG.findall(" ".join(tokens)) if tokens else ()
+    return tuple(_spelled(tag) for tag in tags if tag[0] == "#")

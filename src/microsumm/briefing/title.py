@@ -1,6 +1,7 @@
 """What to call an event: "Earthquake in Bohol, Philippines", "Hurricane Maria in Puerto Rico"."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -18,7 +19,15 @@ from microsumm.geo.gazetteer import NONE, gazetteer
 from microsumm.text.tagger import lexicon as english_lexicon
 from microsumm.topics.title import title_sample
 
-_PLURALS = {"flood": "floods", "wildfire": "wildfires"}
+# One of these is one event, and a season has several.
+_PLURALS = {"wildfire": "wildfires", "tornado": "tornadoes", "landslide": "landslides"}
+_PLURAL_SHARE = 0.2
+_VESSELS = {name: f"(?:^| ){name}(?:$|[ ,.])" for name in ("ferry", "boat", "ship")}
+_DISEASES = {
+    "coronavirus": "corona|covid|كورونا",
+    "cholera": "ch?[oó]l[eé]ra|كوليرا",
+    **{name: name for name in ("ebola", "dengue", "measles", "mpox", "zika", "influenza")},
+}
 _NAMED = ("hurricane", "typhoon", "cyclone", "storm")
 # A word is part of the hazard's name if it stands beside this share of its mentions.
 _BESIDE_SHARE, _LEAST_POSTS = 0.25, 2
@@ -39,27 +48,49 @@ def title_of(findings: Findings) -> str:
     """For the posts of a disaster."""
     event = findings.event or findings
     sample, hazard = title_sample(event.sample), hazard_of(event.sample)
-    what = _hazard_name(hazard, sample) if hazard else _hazard_word(sample)
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
+    places = {place.name.lower() for place in event.geography.places if place.kind}
+    what = _hazard_name(hazard, sample, places) if hazard else _hazard_word(sample)
     if where.startswith("United ") or where.partition(",")[0].endswith(_WITH_ARTICLE):
         where = f"the {where}"
     return what[0].upper() + what[1:] + f" in {where}" * bool(where)
 
 
-def _hazard_name(hazard: str, sample: pl.Series) -> str:
+def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
     """With a storm's own name, or with what crashed, burned or collapsed."""
     tokens = tokenize(normalized(sample.unique(maintain_order=True)))
     mentions = hazards_in(tokens).filter(hazard=hazard)["position"].to_numpy().astype(np.int64)
     if hazard in _NAMED:
-        return " ".join(filter(None, [hazard, _usual(tokens, mentions + 1, "name").title()]))
+        name = _usual(tokens, mentions + 1, "name").title()
+        # The title is English, so a name in another script is left out.
+        return f"{hazard} {name}" if name.istitle() else hazard
+    if hazard == "outbreak":
+        return f"{_commonest(sample, _DISEASES)} outbreak".strip()
+    if hazard == "shipwreck" and (vessel := _commonest(sample, _VESSELS)):
+        return f"{vessel} disaster"
+    if hazard == "flood":
+        return "floods"
     if is_widespread(hazard):
-        return _PLURALS.get(hazard, hazard)
+        # Posts on several wildfires mostly call them fires.
+        calls = hazards_in(tokens).filter(pl.col("hazard").is_in([hazard, "fire"]))["position"]
+        plural = tokens.at(calls.to_numpy().astype(np.int64))["word"].str.ends_with("s").sum()
+        return _PLURALS.get(hazard, hazard) if plural > _PLURAL_SHARE * len(calls) else hazard
     # Where the posts are in several languages, the English ones have the say.
     english = english_lexicon()
     mentions = mentions[tokens.at(mentions)["word"].is_in(english["word"].implode()).to_numpy()]
+    # "The Derby explosion" says where, and not what.
+    mentions = mentions[~tokens.at(mentions - 1)["word"].is_in(list(places)).to_numpy()]
     thing = _usual(tokens, mentions - 1, "word", "name", "site", "common")
     is_noun = not english.filter(word=thing, tag="NN").is_empty() or thing == "building"
     return f"{thing} {hazard}" if is_noun else hazard
+
+
+def _commonest(sample: pl.Series, patterns: Mapping[str, str]) -> str:
+    """The name whose pattern most posts have, if enough do."""
+    lower = sample.str.to_lowercase()
+    uses = {name: lower.str.contains(pattern).sum() for name, pattern in patterns.items()}
+    best = max(uses, key=uses.__getitem__)
+    return best if uses[best] >= max(_LEAST_POSTS, _OWN_SHARE * len(sample)) else ""
 
 
 def _usual(tokens: Tokens, positions: np.ndarray, *roles: str) -> str:
