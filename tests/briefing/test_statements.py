@@ -104,6 +104,7 @@ def test_a_word_of_another_language_is_no_english_curse():
         ("Prayers for Alby. Helpline numbers: 555-0142. Pls RT", "Helpline numbers: 555-0142"),
         ("DO NOT CROSS THE ROAD TO EASTFIELD", "Do not cross the road to Eastfield"),
         ("EVACUATE ZONES A AND B, US NAVY WARNS", "Evacuate zones A and B, US navy warns"),
+        ("Dam fails near Alby (Alby Herald)", "Dam fails near Alby"),
         ("So sad RT @news: Dam fails near Alby", "Dam fails near Alby"),
     ],
 )
@@ -143,6 +144,7 @@ def test_a_line_is_clean_and_keeps_its_hedge_speaker_and_link(post, line):
         "The toll in Alby is 40. *14",
         "The toll in Alby is 40. Sorry, 14",
         "RT @council: For sandbags in Alby visit http…",
+        "RT @TheOnion: Dam has failed near Alby",
         "On this day in 1953 the dam failed near Alby",
     ],
 )
@@ -194,6 +196,7 @@ def test_no_part_is_cut_from_what_it_depends_on(post, needed):
     [
         "Twelve are dead in the Alby flood, officials said",
         "Power in Alby is back on",
+        "Drop-off points in Alby: DLSZ, UP, UST, LSGH and the town hall",
         "US sends two ships to Alby",
         "Fake news: Dam has failed near Alby",
         "Mail deliveries are suspended in Alby - Canada Post",

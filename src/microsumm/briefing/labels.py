@@ -30,8 +30,10 @@ _CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?[ap]m|\d\d?:\d\d|[ap]m")
 _OWN_WORDS = re.compile(r"(?i:we|our|i|my)\b")
 _WORD = regex.compile(r"[\w'’]+(?:[:.]\d+\w*)?")
 _CREDIT_CHARACTERS = 60
-_MAY_CREDIT = re.compile(r" [-–—|]|\(")
-_TAIL = re.compile(r"(?:\s[-–—|]+|\s?\()\s*((?:[^-–—|()]|(?<=\w)-(?=\w))+?)\)?\.?$")
+_MAY_CREDIT = re.compile(r" [-–—|]|[(\[]| via ")
+_TAIL = re.compile(
+    r"(?:\s[-–—|]+|\s?[(\[]| via (?:the )?)\s*((?:[^-–—|()\[\]]|(?<=\w)-(?=\w))+?)[)\]]?\.?$"
+)
 _NOTE = re.compile(r"\s*\((?:blog|press release|(?i:via|credit:|photo:|photo by) [^()]+)\)\.?$")
 _SITE = re.compile(
     r"(?:[\w-]+\.)+(?:com|net|org|[a-z]{2})|[KW][A-Z]{2,3}-TV|(?:ABC|CBS|NBC|FOX|TV) ?\d+"
@@ -85,10 +87,13 @@ def unlabelled(text: str, dropped: list[str] | None = None) -> str:
 
 def uncredited(text: str, *, linked: bool) -> str:
     """Without the outlets that close it. Many of their names are plain words, which name an outlet
-    only in the headline of a link."""
+    only before a link, in brackets or after "via"."""
     while _MAY_CREDIT.search(text, max(len(text) - _CREDIT_CHARACTERS, 0)):
         found = _NOTE.search(text) or _TAIL.search(text, max(len(text) - _CREDIT_CHARACTERS, 0))
-        if not found or (found.re is _TAIL and not _is_outlet(found[1].strip(), linked=linked)):
+        if not found:
+            break
+        credited = linked or found[0].lstrip()[0] in "([v"
+        if found.re is _TAIL and not _is_outlet(found[1].strip(), credited=credited):
             break
         text = text[: found.start()].rstrip()
     return text
@@ -131,9 +136,9 @@ def _is_feed(label: str) -> bool:
     return flagged or words[-1] in listed("feeds")
 
 
-def _is_outlet(name: str, *, linked: bool) -> bool:
+def _is_outlet(name: str, *, credited: bool) -> bool:
     if _SITE.fullmatch(name):
-        return linked and ".gov" not in name
+        return credited and ".gov" not in name
     words, tokens = _words(name), name.split()
     titled = all(not token[0].islower() or token in ("of", "de", "the") for token in tokens)
     if not (titled and 0 < len(words) <= _OUTLET_WORDS):
@@ -142,4 +147,4 @@ def _is_outlet(name: str, *, linked: bool) -> bool:
         return False
     paper = words[-1] in listed("papers") or (words[0] == "the" and "times" in words)
     paper |= words[:2] == ("times", "of")
-    return not listed("feeds", "outlets").isdisjoint(words) or (linked and paper)
+    return not listed("feeds", "outlets").isdisjoint(words) or (credited and paper)

@@ -120,6 +120,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
     bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)
+    bidding &= ~sentences.texts.str.starts_with("Report:").to_numpy()[words.rows]
     phones = sentences.texts.str.contains(f"{PHONE}|{_SHORT_CODE}").to_numpy()
     country = sentences.texts.str.contains(_COUNTRY).to_numpy()[words.rows] & words.matching("^us$")
     columns = {

@@ -52,8 +52,8 @@ _PICTURES = regex.compile(
 _SIGNS = re.compile(r"[^ -~]|[;<>*]")
 # An agency's dateline, as in "WACO, Texas (AP) -", stands between a headline and its story.
 _DATELINE = (
-    r"(?::|(?<=[a-z0-9])) [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+|$)"
-    r"|: [A-Z]{3}[A-Z .]*(?:, [\w. ]+)?(?:\(\w+\)|--|—)"
+    r"(?::|(?<=[a-z0-9])) [A-Z]{3}[A-Z .-]{0,25}(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+|$)"
+    r"|: [A-Z]{3}[A-Z .]{0,25}(?:, [\w. ]+)?(?:\(\w+\)|--|—)"
 )
 # Two spaces may be a lost line break, or a slip before a name.
 _GAP = r"  (?=(?:The|An?|This|It|We|They|He|She|Many|More|Please|If|For|To) [a-z])"
@@ -117,11 +117,15 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
     tags = ["lol"] if (" /s" in text or not text.isascii()) and _LAUGHING.search(text) else []
     for handle, passage in _passages(text):
         start, speaker = len(sentences), handle and usage.read(handle)[0]
+        if handle and handle[1:].lower() in listed("satirists"):
+            tags.append("satire")
         for sentence in _split(parted(passage, usage, open_words), language, open_words):
             bare = untagged(unlabelled(sentence.text, tags), usage, open_words)
             tags += bare.dropped
             sentence.starred = bare.text[:1] == "*" and bare.text[1:2].isdigit()
-            words = _unenquoted(bare.text.strip(_EDGES))
+            words = bare.text.strip(_EDGES)
+            # After a colon, the marks tell a quotation from a report.
+            words = words if sentences and sentences[-1].end == ":" else _unenquoted(words)
             sentence.text = words if words == sentence.text else unlabelled(words, tags)
             if any(map(str.isalnum, sentence.text)):
                 sentence.unfinished = is_cuttable(language) and _leads_on(sentence.text, open_words)
@@ -204,6 +208,9 @@ def _split(passage: str, language: str, open_words: frozenset[str]) -> Iterator[
             cut = number < len(pieces) and not _SURE_STOP.search(piece)
             for order, text in enumerate(texts, 1):
                 found += _clauses(text, cut=cut and order == len(texts))
+        # A feed may put its story after the headline's credit.
+        for sentence in found[:-1]:
+            sentence.text = uncredited(sentence.text, linked=sentence.end == ":")
         if found and link and not (link.endswith("...") or _ELLIPSIS.match(stretches[place + 2])):
             found[-1].link = link.rstrip(_AFTER_LINK)
         elif found and link:

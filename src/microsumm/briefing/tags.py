@@ -12,6 +12,7 @@ from microsumm.text.clean import MENTION
 # The library `re` would end a tag at the first vowel sign of an Indian script.
 TAG = regex.compile(rf"(?<![\w&])(?:#(?=\w*\p{{L}})\w+|(?<!/){MENTION})")
 _WITHIN = re.compile(r"(?<!\S)([^\s#@]\S*) ((?:#\w+ )+)([^\W\d_]+)")
+_CHECK_IN = re.compile(r"(#\w+ #\w+) @ ")
 _YEAR = re.compile(r"#20[1-3]\d")
 _MODIFIER = re.compile(r"(?:flood|rain|quake|storm|fire|war)-(?:hit|stricken|\w+ed)$")
 _DECIMAL = re.compile(r"\d[.,]\d$")
@@ -44,7 +45,9 @@ def parted(text: str, usage: Usage, open_words: frozenset[str]) -> str:
         joined = usage.joins(usage.read(tags[-1])[0].rpartition(" ")[2], after)
         return found[0] if joined else f"{before} {found[2]}\n{after}"
 
-    return _WITHIN.sub(part, text) if " #" in text else text
+    if " #" not in text:
+        return text
+    return _WITHIN.sub(part, _CHECK_IN.sub("\\1\n", text) if " @ " in text else text)
 
 
 def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagged:
@@ -62,13 +65,14 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
     def leads_on(place: int) -> bool:
         if _spelled(tokens[place - 1]).lower() in open_words or _MODIFIER.search(tokens[place - 1]):
             return True
-        tag, name = tokens[place].rstrip(PUNCTUATION), _spelled(tokens[place]).lower()
-        # One that repeats a word of the sentence, or that is on every post, is only a tag.
-        if usage.is_event_tag(tag) and " " not in usage.read(tag)[0]:
-            return False
-        return joins(tokens[place - 1], tokens[place]) and name not in map(
-            str.lower, tokens[:place]
-        )
+        # One that repeats a word of the sentence is only a tag.
+        repeats = _spelled(tokens[place]).lower() in map(str.lower, tokens[:place])
+        return joins(tokens[place - 1], tokens[place]) and not (repeats or is_label(tokens[place]))
+
+    def is_label(token: str) -> bool:
+        """As #FloodSL is, which is on every post."""
+        tag = token.rstrip(PUNCTUATION)
+        return usage.is_event_tag(tag) and " " not in usage.read(tag)[0]
 
     # A sentence that would start in lower case, or with a verb, has the tag as its subject.
     first = tokens[start]
@@ -83,7 +87,8 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
     # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
     before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
     magnitude = before in open_words and _DECIMAL.match(tokens[end - 1])
-    if end < len(tokens) and ((before == "to" and tokens[end - 1].isalpha()) or magnitude):
+    verb = before == "to" and tokens[end - 1].isalpha()
+    if end < len(tokens) and (magnitude or (verb and not is_label(tokens[end]))):
         end += 1
     while end < len(tokens) and (
         leads_on(end) or (end > plain[-1] + 1 and tokens[end - 1][-1] == ",")

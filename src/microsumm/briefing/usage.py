@@ -89,6 +89,9 @@ class Usage:
         name, parts = tag[1:], camel_words(tag[1:])
         phrase = self._phrases.get(name.lower(), "")
         if " " in phrase:
+            code, _, rest = phrase.partition(" ")
+            if code.isupper() and rest.istitle() and " " not in rest and not self.is_name(rest):
+                return f"{code} {rest.lower()}", True
             return " ".join(parts) if phrase.isupper() and parts[1:] else phrase, True
         if phrase and not self.is_event_tag(tag):
             return phrase if name.islower() and self.is_name(phrase) else name, True
@@ -159,6 +162,10 @@ def unshouted(texts: pl.Series, posts: pl.Series) -> pl.Series:
         def spelled(found: regex.Match[str]) -> str:
             word = spellings.get(found[0].lower()) or _guessed(found[0])
             opens = _SENTENCE_START.search(run.string, 0, run.start() + found.start())
+            # An item of a list, as in "UP, UST, DLSU", is an acronym.
+            item = run[0][: found.start()][-2:] in ("", ", ") and run[0][found.end() :][:1] == ","
+            if item and len(found[0]) <= _ACRONYM_LETTERS and not opens:
+                return found[0]
             if found[0] == "US" or (opens and found[0] == "WHO"):
                 return found[0]
             return word[0].upper() + word[1:] if opens else word
