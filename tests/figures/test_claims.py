@@ -51,6 +51,49 @@ CASES = {
     "5,000 residents told to evacuate": "evacuated 5000",
     "14 dead in Harbury, how could this happen?": "dead 14",
     "Police fear the toll will rise after 14 killed": "dead 14",
+    "Quake kills 272 along the coast": "dead 272",
+    "Quake rocks the coast, killing at least 41 #Harbury #quake": "dead 41",
+    "Flood fatalities hit 23": "dead 23",
+    "Toll in factory collapse above 650": "dead 650",
+    "Death toll has risen by 3 to 366": "dead 366",
+    "Death toll crosses the 2,000 mark": "dead 2000",
+    "Death toll rises: 200 injured": "injured 200",
+    "Killed - 12, Injured - 40": "dead 12, injured 40",
+    "13 storm-related deaths": "dead 13",
+    "Seven flood deaths in Harbury": "dead 7",
+    "20 people died. Another 30 are listed as missing": "dead 20, missing 30",
+    "3.5 million Texans without power": "without power 3500000",
+    "1800 dead, many more injured": "dead 1800",
+    # One death at a time
+    "A fourth victim has died in hospital": "dead 4",
+    "Second flood death confirmed": "dead 2",
+    "10th body recovered from the rubble": "dead 10",
+    "Storm claims its third victim": "dead 3",
+    "Hallan el cuarto cadáver tras el derrumbe": "dead 4",
+    "Second body found, taking the toll to six": "dead 6",
+    "A third person, a man in his 70s, died overnight": "dead 3",
+    "Fourth victim named": "",
+    "The first dead fish washed up after the flood": "",
+    "Second shooter dead, police say": "",
+    "Woman and her two children killed in fire": "",
+    "First responders killed in the blast": "",
+    "Flood survivors thank the army for a second life": "",
+    "A woman has died in the floods": "dead 1",
+    "Storm kills teenager": "dead 1",
+    "One firefighter killed, three injured": "dead 1, injured 3",
+    "مصرع طفل وإصابة 5 آخرين في السيول": "dead 1, injured 5",
+    "حالتين وفاة جراء السيول": "dead 2",
+    "وفاة 16 مواطن وإصابة 21 آخرين": "dead 16, injured 21",
+    "A man and a woman died in the fire": "",
+    "Man killed his neighbour in the storm": "",
+    "Man dies at his desk": "",
+    # The end of a search
+    "Last missing person found alive after the flood": "missing 0",
+    "Body of missing hiker recovered after avalanche": "missing 0",
+    "The search is over and everyone has now been accounted for": "missing 0",
+    "One of the missing has been found, police say": "",
+    "Two missing hikers found safe": "",
+    "Bodies of two missing workers were in the creek": "",
     # Digit groupings
     "1.127 muertos por el terremoto": "dead 1127",
     "1\u202f127 morts après le séisme": "dead 1127",
@@ -80,6 +123,9 @@ CASES = {
     "हादसे में १२ लोगों की मौत, 30 घायल": "dead 12, injured 30",
     "事故造成3死5伤": "dead 3, injured 5",
     "死者12人負傷者30人": "dead 12, injured 30",
+    "Maltempo, 16 morti in #Sardegna": "dead 16",
+    "Nove i morti per l'alluvione": "dead 9",
+    "El sismo deja hasta el momento 3 muertos": "dead 3",
     # Compound numbers
     "one and a half million people evacuated": "evacuated 1500000",
     "a quarter of a million people evacuated": "evacuated 250000",
@@ -97,6 +143,10 @@ CASES = {
     "The 52,000-acre fire is 15% contained": "burned 52000, contained 15",
     "The fire is fully contained": "contained 100",
     "2,300 people are in shelters": "sheltered 2300",
+    "Survey rates the tornado EF-4": "category 4",
+    "Storm downgraded from Category 4 to Category 3": "category 3",
+    "Two dead following massive 7.5M #quake": "dead 2, magnitude 7.5",
+    "Damage from 7.5 magnitude earthquake": "magnitude 7.5",
     # Guesses and denials
     "Up to 70 feared dead": "dead 70?",
     "Death toll may cross 1,000": "dead 1000?",
@@ -127,11 +177,23 @@ CASES = {
     "200 people still waiting to be rescued": "",
     "Death toll rises by 3": "",
     "Death toll rises as floods hit 3 states": "",
+    "91 people, 20 of them children, were killed": "dead 91",
+    "18 children and 8 adults killed": "",
+    "Five firefighters and one police officer dead in the blast": "",
+    "Six of the 40 injured are critical": "injured 40",
+    "Nine injured remain in hospital": "",
+    "157 of 671 pilgrims rescued": "",
+    "Two Canadians killed in the quake": "",
+    "تسجيل 483 وفاة جديدة": "",
     # Numbers of other things
+    "Two gunmen dead": "",
+    "200 businesses destroyed": "",
+    "Quake killed 1 in 10 villagers": "",
+    "The hall can host 5,000 evacuees": "",
     "Flood damage toll hits $5 million": "",
     "Bridge toll rises to 5 dollars": "",
     "Storm toll reaches 2 billion": "",
-    "Man, 62, killed in fire": "",
+    "Man, 62, killed in fire": "dead 1",
     "Woman aged 62 killed in fire": "",
     "62-year-old killed in fire": "",
     "A 14 year old died in the flood": "",
@@ -173,6 +235,32 @@ def test_counts_in_a_post(claims, text):
     rows = whole.select("label", "value", "stance").iter_rows()
     found = [f"{label} {value:.10g}{marks[stance]}" for label, value, stance in rows]
     assert ", ".join(found) == CASES[text]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        (
+            "Storm kills 417 in Varland, 259 in Pellam and 56 in Ostrey",
+            ["Varland", "Pellam", "Ostrey"],
+        ),
+        ("Toll rises to 29: 15 in Varland and 14 in Pellam", [None, "Varland", "Pellam"]),
+        ("Quake kills 8; 300 in Pellam sleep outside", [None]),
+        ("Four dead in New York", ["New York"]),
+    ],
+)
+def test_each_count_has_its_own_place(table, text, places):
+    assert find_claims(table([text]))["place"].to_list() == places
+
+
+def test_a_list_is_told_as_its_first_count_is(table):
+    found = find_claims(table(["Up to 40 feared dead in Varland and 12 in Pellam"]))
+    assert found.select("value", "stance").rows() == [(40, "guessed"), (12, "guessed")]
+
+
+def test_one_death_may_be_a_part_and_a_further_one_is_a_rise(table):
+    found = find_claims(table(["Man dies in flood", "Third flood death", "Third tourist dies"]))
+    assert found.select("partial", "rising").rows() == [(True, False), (False, True), (True, False)]
 
 
 def test_claims_of_the_parts_are_the_claims_of_the_whole(table):

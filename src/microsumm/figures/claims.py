@@ -84,18 +84,28 @@ def wordings(texts: pl.Series) -> pl.Series:
 def _read(texts: pl.Series) -> pl.DataFrame:
     normal = normalized(texts)
     tokens = tokenize(normal)
+    placed = pl.col("form") == "placed"
+    # News of one death is no toll beside a count of them.
+    of_one = pl.col("form").is_in(["single", "ordinal"])
+    # The later counts of a list are told as its first one is.
+    stance = pl.when(~placed).then("stance").forward_fill().over("row", "label")
     figures = (
         read_figures(tokens)
         .filter(is_asserted())
+        .with_columns(**manners())
+        .with_columns(stance=stance)
+        .drop_nulls("stance")
+        .filter(~of_one | of_one.all().over("row", "label"))
+        .filter((pl.col("form") != "single") | (pl.len().over("row", "label") == 1))
         .unique(["row", "label", "value"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("row", "label") < _MOST_VALUES)
     )
     rows, alone = figures["row"], pl.len().over("row", "label") == 1
     # Of a list of counts, none is the whole.
-    listed = (pl.len().over("row", "label") > 2) & (pl.col("stance") == "stated")
+    listed = ((~placed).sum().over("row", "label") > 2) & (pl.col("stance") == "stated")
     listed &= pl.col("place").is_null() & ~pl.col("official")
     return (
-        with_context(figures.with_columns(**manners(), alone=alone), tokens)
+        with_context(figures.with_columns(alone=alone), tokens)
         .with_columns(stance=pl.when(listed).then(pl.lit("part")).otherwise("stance"))
         .with_columns(text=texts.gather(rows), wording=wordings(normal.gather(rows)))
         .drop("row", "position", "form", "before", "after", "clause", "phrase")

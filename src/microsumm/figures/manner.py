@@ -17,6 +17,7 @@ from microsumm.figures.patterns import (
 )
 
 _IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total"])
+_IS_ORDINAL = pl.col("form") == "ordinal"
 _IS_MEASURE = pl.col("label").is_in(MEASURES)
 # A plea for fewer people than this is for one household or party.
 _PARTY = 50
@@ -24,10 +25,17 @@ _PARTY = 50
 
 def is_asserted() -> pl.Expr:
     """Not so a question, a supposition or a game, or "all accounted for" said of one family."""
-    beside_the_point = before(
-        f"<suppose> <^stop , : then>* | <unreal> .* | <from> {ROUGHLY}"
-    ) | after("<^stop , : - then>* <?> | .* <unreal>")
-    return ~beside_the_point & ((pl.col("value") > 0) | _IS_MEASURE | anywhere("<official>"))
+    beside_the_point = before("<suppose> <^stop , : then>* | <unreal> .*") | after(
+        "<^stop , : - then>* <?> | .* <unreal>"
+    )
+    # "Down from 40", "from Category 4 to 3", but not "damage from a 7.5 quake".
+    former = before(f"<from> <a>? {ROUGHLY} <category magnitude>?") & (
+        ~_IS_MEASURE | before("<fall revise rise> <from> .{0,3}") | after("<^stop>? <to>")
+    )
+    of_the_event = anywhere("<official search>") | (
+        (pl.col("form") == "found") & anywhere("<hazard disaster>")
+    )
+    return ~beside_the_point & ~former & ((pl.col("value") > 0) | _IS_MEASURE | of_the_event)
 
 
 def manners() -> dict[str, pl.Expr]:
@@ -36,6 +44,8 @@ def manners() -> dict[str, pl.Expr]:
     corrects = after(f"{COUNTED} <be official>* <outcome>? <, -> <negation> <number>")
     falls = before(f"<fall> {from_to}") | after("<to>? <fall revise>")
     rises = before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}") | after("<to>? <rise>")
+    # A fourth death raises the toll. A fourth body may be that of one who was already counted.
+    adds_one = _IS_ORDINAL & ~_is_partial() & ~after("<word hazard official>* <bodies>")
     return {
         "stance": _stance(),
         # Given as a toll, or as confirmed.
@@ -44,9 +54,8 @@ def manners() -> dict[str, pl.Expr]:
         | before(f"<revise> <:> {IN_CLAUSE}*")
         | ((_IS_TOLL | _IS_MEASURE) & falls)
         | corrects,
-        "rising": (_IS_TOLL | _IS_MEASURE) & rises,
-        # Of a group, such as miners, who may not be all the victims.
-        "partial": after(f"{UPPER_END} <about further of>* (?:<word>? <group> | <name> <people>)"),
+        "rising": ((_IS_TOLL | _IS_MEASURE) & rises) | adds_one,
+        "partial": _is_partial(),
         # Over or about so many, or the lower end of a range.
         "rough": before("<about exceed between> <to of>?")
         | after("<people>? <about> | <to or range> <number>"),
@@ -71,7 +80,7 @@ def _stance() -> pl.Expr:
     denied = before(
         "<denial> <:>? (?:<the>? <report guess claim which> <^stop , : - number and only>*"
         "| <onward then be the of least about hazard toll rise to verb>*)"
-        "| <negation> <be the official least about rise to participle verb>*"
+        "| <negation> <be the a official least about rise to participle verb category>*"
     ) | after(
         # In "3 dead, reports of 200 are false" the denial belongs to the later number.
         "<^stop , : number and>* (?:<be> <word>? | <, : - .> <word onward then be the>*)? <denial>"
@@ -82,15 +91,20 @@ def _stance() -> pl.Expr:
         f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>"
     )
     elsewhen = before("<elsewhen> <^stop number>*") | after("<^stop then>* <elsewhen>")
+    # "The worst since 2010, when 200 died."
+    elsewhen |= before(f"<since> <number> <,> <then> {ROUGHLY}")
     # "5 more dead" is a step; in "5 dead and 40 others injured", 40 is the whole count.
-    further = before("<further> <least about>?") | after("<noun>? <further> | <state> <further>")
-    step = further & ((label == "dead") | ~before("<outcome verb toll implied> <^stop>*"))
+    further = before("<further> <least about>?") | after(
+        "<noun>? <further> | <state> <further> | <participle> <further> <^outcome noun number be>"
+    )
+    step = further & ((label == "dead") | ~before("<outcome verb toll implied> .*"))
     part = (
         before(f"<part> <the least about be participle>* | <mine> {IN_PHRASE}*")
         | before(f"<daily> {IN_PHRASE}* | <severe> <participle>")
         | after(f"{IN_PHRASE}* <daily mine> | <^stop then , number>* <name> <part> <stop>")
-        | after(f"{COUNTED} <be>* (?:<severe> | <outcome> <be>* <severe> <^disaster hazard>)")
+        | after(f"{COUNTED} <be>* <severe>")
     )
+    part |= _is_some_of_them() | _is_one_of_two_groups()
     part |= label.is_in(["stranded", "missing"]) & (pl.col("value") < _PARTY) & anywhere("<plea>")
     lesser = before(f"<lesser> {IN_PHRASE}*") | after("<speed magnitude wind>* <lesser>")
     stances = {
@@ -101,6 +115,42 @@ def _stance() -> pl.Expr:
     }
     cases = (pl.when(applies).then(pl.lit(stance)) for stance, applies in stances.items())
     return pl.coalesce(*cases, pl.lit("stated"))
+
+
+def _is_some_of_them() -> pl.Expr:
+    """Those of whom more is told: "nine injured remain in hospital", "two missing men found"."""
+    label = pl.col("label")
+    fate = "<be>* <severe> <^disaster hazard> | <noun>? <be>* <moved_on>"
+    found = after(f"{COUNTED} <outcome> <word>? <noun>? <be>* <found>")
+    found = (found | before("(?:<bodies> <of> | <found>) <the>?")) & (pl.col("value") > 0)
+    # All 40 of "six of the 40 injured" were injured, but not all of "157 of 671 rescued" rescued.
+    return ((label == "missing") & found) | pl.when(before("<number> <of> <the>?")).then(
+        label.is_in(["rescued", "evacuated"]) & ~before("<the>")
+    ).otherwise(after(f"{COUNTED} <be>* <outcome> (?:{fate})"))
+
+
+def _is_one_of_two_groups() -> pl.Expr:
+    """As in "18 children and 8 adults killed" and "kills 3 men and 2 women"."""
+    group = "<word>? <group person homes customers>"
+    joined = f"<number> (?:{group} | <name>{{1,2}}) <and ,>{{1,2}} {ROUGHLY}"
+    second = after(group) & before(joined) & ~before(f"<verb participle> {ROUGHLY} {joined}")
+    # "Woman and her two children killed."
+    second |= after("<word>? <noun>") & before("<person> <and> <the word>?")
+    return second | after(f"{group} <and> {ROUGHLY} <number a> {group} <stop , in at then onward>")
+
+
+def _is_partial() -> pl.Expr:
+    """Of a group, such as miners, or of one person, who may not be all the victims."""
+    of_one = pl.col("value") == 1
+    group = after(
+        f"{UPPER_END} <about further of>* (?:<word>? <group> | <name> <people be outcome>)"
+    )
+    person = after("<word>? <person>") & ~after("<word>? <victim>") & (of_one | _IS_ORDINAL)
+    return (
+        pl.when(pl.col("form").is_in(["single", "found"]))
+        .then(~before("<last>"))
+        .otherwise(group | person | (_IS_ORDINAL & of_one))
+    )
 
 
 def _is_clear() -> pl.Expr:

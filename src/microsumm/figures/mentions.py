@@ -73,12 +73,15 @@ def with_context(figures: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
     # "The worst since 1953" does not date a count.
     dating = tokens.have("year") & ~np.roll(tokens.have("since"), 1)
     dating[figures["position"].to_numpy()] = False
+    # In "toll rises to 29: 15 in Arkansas" the place is the second count's.
+    following = pl.col("position").shift(-1, fill_value=len(dating)).over("row", "label")
+    next_count = figures.select(following).to_series().to_numpy()
     return figures.with_columns(
         hazard=_nearest(figures, hazards_in(tokens), "hazard", "row"),
         # Of two counts of the dead, each has only the place in its own phrase.
         place=pl.when("alone")
         .then(_nearest(figures, places, "name", "clause"))
-        .otherwise(_nearest(figures, places, "name", "phrase"))
+        .otherwise(_nearest(figures, places, "name", "phrase", next_count))
         .replace("", None),
         culprit=_nearest(figures, culprits, "name", "clause"),
         year=_nearest(figures, tokens.at(np.flatnonzero(dating)), "value", "clause"),
@@ -89,21 +92,28 @@ def _stems(tokens: Tokens, clauses: Ints) -> pl.DataFrame:
     """The `stems` of the names in some clauses, each with any "after" clause behind it."""
     causes = np.intersect1d(tokens.clauses[tokens.have("after")], clauses + 1)
     wanted = tokens.have("name", "word") & np.isin(tokens.clauses, np.append(clauses, causes))
-    words = tokens.at(np.flatnonzero(wanted)).select("clause", "word")
+    words = tokens.at(np.flatnonzero(wanted)).select("clause", pl.col("word").str.split(" "))
+    words = words.explode("word")
     carried = words.filter(pl.col("clause").is_in(causes)).with_columns(pl.col("clause") - 1)
     stems = pl.col("word").str.head(STEM)
     by_clause = pl.concat([words, carried]).with_columns(stems).group_by("clause").agg("word")
     return by_clause.select("clause", stems=pl.col("word").list.head(_MOST_STEMS).list.join(" "))
 
 
-def _nearest(figures: pl.DataFrame, mentions: pl.DataFrame, column: str, reach: str) -> pl.Series:
-    """The mention that is first in the order of `_SEARCHES`, within a phrase, clause or row."""
+def _nearest(
+    figures: pl.DataFrame, mentions: pl.DataFrame, column: str, reach: str, ends: Ints | None = None
+) -> pl.Series:
+    """The mention that is first in the order of `_SEARCHES`, within a phrase, clause or row, and
+    before each figure's position in `ends`."""
     searches = _SEARCHES[: _SEARCHES.index((reach, "forward")) + 1]
     searches = [*searches, (reach, "backward")]
     at, found = figures["position"].to_numpy(), np.full(len(figures), -1)
-    following = np.searchsorted(mentions["position"].to_numpy(), at)
+    positions = mentions["position"].to_numpy()
+    following = np.searchsorted(positions, at)
+    limit = len(positions) if ends is None else np.searchsorted(positions, ends)
     for scope, side in reversed(searches):
         candidates = following - (side == "backward")
         scopes = np.append(mentions[scope].to_numpy().astype(np.int64), -1)
-        found = np.where(scopes[candidates] == figures[scope].to_numpy(), candidates, found)
+        within = (scopes[candidates] == figures[scope].to_numpy()) & (candidates < limit)
+        found = np.where(within, candidates, found)
     return mentions[column].extend_constant(None, 1).gather(found)

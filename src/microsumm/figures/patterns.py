@@ -14,23 +14,25 @@ import polars as pl
 from microsumm.types import Mask
 
 _ROLES = """
-end word name number year numeral fraction scale multiplier implied hazard storm speed area
+end word name number year numeral fraction scale multiplier ordinal implied hazard storm speed area
 state participle verb force toll bare_toll bodies lives magnitude category wind contained
 people group homes customers be official revise fall only rise exceed claim count least about guess
 suppose negation denial report part severe further daily elsewhen lately unreal opinion plea mine
 site unit percent label lesser a to at or and between from of the in there since onward which then
-after common disaster , : - range ? .
+after common disaster person victim attribute found last search moved_on , : - range ? .
 """.split()
 CODES = {role: ord("!") + number for number, role in enumerate(_ROLES)}
 """The ASCII code of each role's letter."""
 _MOST_REPEATS = 6
 # Roles that stand for several.
 _FAMILIES = {
-    "word": "word name common opinion plea site a",
+    "word": "word name common opinion plea site a ordinal attribute last search",
     "hazard": "hazard storm",
     "number": "number year",
     "outcome": "state participle",
-    "noun": "people group homes customers",
+    "noun": "people group homes customers person victim",
+    "person": "person victim",
+    "be": "be found",
     "then": "then after",
     "stop": ". ? end",
     "onward": "onward in there since which mine lately",
@@ -39,15 +41,16 @@ _FAMILIES = {
 ROUGHLY = "<least about guess further official between only>*"
 UPPER_END = "(?:<to or range and> <about guess>? <number>)?"
 COUNTED = (
-    f"{UPPER_END} <about further of>* "
-    "(?:<noun>{1,2} | <word> <group homes customers> | <name> <people>)? <of about further least>*"
+    f"{UPPER_END} <about further of>* (?:<name hazard>? <attribute>)?"
+    "(?:<noun>{1,2} | <word> <group person homes customers> | <name> <people>)?"
+    "<of about further least>*"
 )
 ASIDE = "<^stop number outcome verb>"
 IN_PHRASE = "<^stop then , : - number>"
 IN_CLAUSE = "<^stop then>"
 FINISHED = (
     "<stop , : - range and onward then to at from part be official least guess hazard number report"
-    " rise fall exceed revise daily>"
+    " rise fall exceed revise daily moved_on>"
 )
 
 

@@ -12,7 +12,7 @@ from microsumm.text.clean import LINK, MENTION
 _SHORT = 5
 _MAGNITUDE = r"(?:^|[^0-9.,])[1-9][.,][0-9](?:$|[^0-9])"
 _DIGIT = "[0-9０-９٠-٩۰-۹०-९]"
-_NUMBER_ROLES = ["numeral", "scale", "multiplier", "implied"]
+_NUMBER_ROLES = ["numeral", "scale", "multiplier", "implied", "ordinal", "person", "last"]
 
 
 def may_have_figures(texts: pl.Series) -> pl.Series:

@@ -9,7 +9,7 @@ from propcache import cached_property
 
 from microsumm.figures.numbers import compose, read_digits
 from microsumm.figures.patterns import CODES, compiled
-from microsumm.figures.vocabulary import entries, languages_for
+from microsumm.figures.vocabulary import KINDS, entries, languages_for
 from microsumm.text.clean import LINK, MENTION, unescape
 from microsumm.types import Floats, Ints, Mask
 
@@ -26,10 +26,13 @@ _LETTERS = {"ı": "i", "ة": "ه", "ى": "ي"}
 _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞĞİŞА-ЯЁ", "a-zß-öø-ÿā-ğı-ŝş-žа-яё"
 _REWRITES = (
     (f"{LINK}|{MENTION}|[\n\x00]", " | "),
+    # The hashtags that close a post are not what its last number counts.
+    (r"( [0-9]+(?:,[0-9]{3})*) (#[A-Z][^ ]*(?: +#[^ ]*)* *(?:\||$))", "$1 , $2"),
     # Hashtags are words, as are quoted ones; possessives and Arabic brackets say nothing.
     (r"#([^0-9 ]|[0-9]+[a-z]{3})|(?:^| )'|'s(?-u:\b)|[(«] ?([0-9][0-9,.]*) ?[)»]", " $1$2"),
     (r"(?-u:\b)(?:M[wWlL]?:? ?|(?i:magnitude|mag)-?)([0-9][.,][0-9])", " magnitude $1"),
-    (r"(?-u:\b)(?i:cat|category)[.-]? ?([1-5])(?-u:\b)", " category $1"),
+    (r"([0-9]\.[0-9])[ -]?[Mm]w? +((?i-u:earthquake|quake))", "$1 magnitude $2"),
+    (r"(?-u:\b)(?i-u:cat|category|EF)[.-]? ?([1-5])(?-u:\b)", " category $1"),
     (r"([0-9])[-–]([0-9])", "$1‒$2"),
 )
 _TOKEN = "|".join(
@@ -57,8 +60,11 @@ _NUMBER = """(?: <a>? <fraction> | <a> (?= <scale multiplier>) | <number numeral
 # Digits alone need no composing. The first test lets the search skip ahead.
 _COMPOUND = f"""(?= <a fraction number numeral scale multiplier>)
 (?! <number> (?! <scale multiplier fraction> | <and> <a>? <fraction>)) {_NUMBER}"""
-# A count can look like a year, but 2000 seldom is one.
-_YEAR = "^(?:1[89][0-9]{2}|20(?:0[1-9]|[1-9][0-9]))$"
+# A count can look like a year, but 1800 and 2000 seldom are.
+_YEAR = "^(?:19[0-9]{2}|(?:18|20)(?:0[1-9]|[1-9][0-9]))$"
+_ORDINAL = "^([1-9][0-9]{0,2})(?:st|nd|rd|th)$"
+# Languages share their small words, so one for what is counted says more of which a post is in.
+_LABEL_VOTES = 2.5
 
 
 @dataclass(frozen=True)
@@ -198,8 +204,11 @@ def _senses(
     # Each form's sense in each language, else in the base language, which is first, else its own.
     sense_in = np.full((len(languages.categories), len(forms)), -1)
     sense_in[language, listed["form"].to_numpy()] = len(forms) + np.arange(len(listed))
-    knows = (sense_in >= 0) & forms["word"].str.contains(r"^[^ -@]").to_numpy()
-    voting = knows.any(axis=0)[form]
+    knows = np.zeros(sense_in.shape)
+    is_label = listed["meaning"].is_in(KINDS).fill_null(False).to_numpy()
+    knows[language, listed["form"].to_numpy()] = np.where(is_label, _LABEL_VOTES, 1)
+    knows *= forms["word"].str.contains(r"^[^ -@]").to_numpy()
+    voting = knows.sum(axis=0)[form] > 0
     voters, rows = form[voting], row[voting]
     votes = [np.bincount(rows, words[voters], row.max(initial=0) + 1) for words in knows]
     fallback = np.where(sense_in[0] >= 0, sense_in[0], np.arange(len(forms)))
@@ -213,6 +222,7 @@ def _unknown(spellings: pl.Series) -> pl.DataFrame:
     digits = spellings.filter(spellings.str.contains("^[0-9][0-9.,' ]*$"))
     values = pl.Series([read_digits(text) for text in digits], dtype=pl.Float64)
     spelling = pl.col("spelling")
+    ordinal = spelling.str.extract(_ORDINAL).cast(pl.Float64)
     role = (
         pl.when(spelling == _END)
         .then(CODES["end"])
@@ -220,12 +230,14 @@ def _unknown(spellings: pl.Series) -> pl.DataFrame:
         .then(CODES["year"])
         .when(spelling.is_in(digits.implode()))
         .then(CODES["number"])
+        .when(ordinal.is_not_null())
+        .then(CODES["ordinal"])
         .when(spelling.str.contains(f"^[{_UPPER}\u0621-\u06d3\u0900-\u0963][^0-9]+$"))
         .then(CODES["name"])
         .otherwise(CODES["word"])
     )
     value = spelling.replace_strict(digits, values, default=None, return_dtype=pl.Float64)
-    return spellings.to_frame().select(code=role.cast(pl.UInt8), value=value)
+    return spellings.to_frame().select(code=role.cast(pl.UInt8), value=value.fill_null(ordinal))
 
 
 def _with_numbers(codes: Ints, values: Floats) -> tuple[Ints, Floats, Mask]:

@@ -22,6 +22,7 @@ _NUMERIC = {
     "fractions": "fraction",
     "scales": "scale",
     "multipliers": "multiplier",
+    "ordinals": "ordinal",
 }
 _NAMED = {"hazards": "hazard", "speeds": "speed", "areas": "area"}
 _NAMED_STORMS = ("hurricane", "typhoon", "cyclone", "storm")
