@@ -168,6 +168,7 @@ def test_these_get_no_line(post):
         ("Witness: the wall is gone. The flood has reached Alby", "Witness"),
         ("“The levee is gone. The flood has reached Alby,” a resident wrote", "resident"),
         ("Quay bridge in Alby is closed. Northbound only", "Northbound"),
+        ("Quay bridge in Alby is open. For pedestrians", "pedestrians"),
         ("East Alby will flood by dawn. Assuming the levee fails", "Assuming"),
         ("Tomorrow. All schools in Alby are closed", "Tomorrow"),
         ("For a boat in Alby, call the coast guard. 555-0142", "555-0142"),

@@ -142,7 +142,9 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
         "phone": phones,
         "numbered": marks.having(wording.numbers),
-        **{name: marks.has(name) for name in ("amends", "narrows")},
+        "amends": marks.has("amends"),
+        "narrows": marks.has("narrows")
+        | (marks.starts_with("narrowing") & ~marks.has("teaser", "resource", "this")),
         "qualified": marks.has("contrast"),
         "broken": _ends_in_no_word(sentences),
         "named": marks.having(wording.names),
