@@ -1,4 +1,4 @@
-"""Which numbers are figures, and of what.
+"""The forms in which posts give figures.
 
 The forms are tried from left to right, and a token serves only once. So the labels lead in
 "killed 4, injured 100", and follow in "4 killed, 100 injured".
@@ -9,29 +9,31 @@ import re
 import numpy as np
 import polars as pl
 
-from microsumm.figures.numbers import LARGEST
 from microsumm.figures.patterns import (
+    AGE,
     ASIDE,
     CODES,
     COUNTED,
+    DESCRIBED,
+    DIES,
     FINISHED,
+    LINKING,
+    MOVES,
     ROUGHLY,
     UPPER_END,
-    after,
-    anywhere,
-    before,
     compiled,
+    roles_in,
     search,
 )
 from microsumm.figures.tokens import Tokens
+from microsumm.figures.validity import MEASURES, is_figure
 
 REACH = 24
 """How many tokens on each side of a number bear on it."""
 
 # The number that a form gives is its one capturing group.
 _VALUE = "(<number>)"
-_MOVES = "<rise revise fall exceed>"
-_LINK = f"""(?: {_MOVES} <be>? (?:<from onward> <number>)? <to at : of the>? | <be> <to at of :>?
+_LINK = f"""(?: {MOVES} <be>? (?:<from onward> <number>)? <to at : of the>? | <be> <to at of :>?
   | (?:<from> <number>)? <to at : ->)"""
 _COUNT_OF = "<count> <of the official be people homes disaster>* <outcome>"
 _TOLL = f"(?: <toll bare_toll> | {_COUNT_OF} | <outcome> <people of>* <count>)"
@@ -44,11 +46,6 @@ _INSERTED = """(?: <and ,> <homes customers>
   | (?<= <people>) <be> <onward> <the of word hazard disaster>{1,4})?"""
 _LABELS = """<outcome verb force toll bare_toll bodies lives implied magnitude category wind
   contained victim>"""
-_LINKING = "(?:<be official guess severe which> <to>?){0,5}"
-# "A third person, a man of 70, has died."
-_DIES = f"(?:<,> <^stop , outcome verb>{{1,6}} <,>)? {_LINKING} <to>? <outcome>"
-_AGE = "(?:<,> <number> <,>)?"
-_DESCRIBED = "<name common attribute hazard official>{0,3}"
 _FORMS = {
     # Death toll from the blast rises to 14.
     "toll": f"""{_TOLL} (?: (?:{ASIDE} | <number> <magnitude hazard>){{0,14}}? {_LINK}
@@ -92,42 +89,28 @@ _FORMS = {
     "contained": f"""{_VALUE} <percent> <contained>
         | <contained> <^stop , number>{{0,4}} {_VALUE} <percent>""",
     # 14 people are confirmed dead.
-    "state": f"""{_VALUE} (?: {COUNTED} {_INSERTED} {_LINKING} <outcome bodies>
+    "state": f"""{_VALUE} (?: {COUNTED} {_INSERTED} {LINKING} <outcome bodies>
         | <hazard> <state> | <name> <be>* <outcome>)
         (?! {ROUGHLY} <number> <noun> (?! <be>* <outcome>))""",
     # 417 dead in Mozambique, 259 in Zimbabwe.
     "placed": f"""(?<= <, : - and part>) {ROUGHLY} {_VALUE} <people>?
         (?= <in> <the>? <common>? <name>{{1,3}} <common>? <stop , - and then onward part>)""",
     # A fourth victim has died; second death confirmed.
-    "ordinal": f"""(<ordinal>) {_DESCRIBED} (?: <state bodies lives>
-        | <person people> {_DIES} | <victim>)""",
+    "ordinal": f"""(<ordinal>) {DESCRIBED} (?: <state bodies lives>
+        | <person people> {DIES} | <victim>)""",
     # A woman has died; storm kills teenager.
-    "single": f"""(<person>) {_AGE} <be official>* <outcome> (?! {ROUGHLY} <number>)
+    "single": f"""(<person>) {AGE} <be official>* <outcome> (?! {ROUGHLY} <number>)
         | <verb participle> <a>? <attribute>? (<person>)""",
     # Body of missing hiker found.
-    "found": f"""(<state>) {_DESCRIBED} <person people> <be>* <found>
-        | <bodies> <be>? <of> <the>? <last>? (<state>) {_DESCRIBED} <person people>""",
+    "found": f"""(<state>) {DESCRIBED} <person people> <be>* <found>
+        | <bodies> <be>? <of> <the>? <last>? (<state>) {DESCRIBED} <person people>""",
     # 12 died, not 60.
     "corrected": f"(?<= <outcome number>) <, -> <negation> {_VALUE} (?= <stop , - then>)",
     # Nobody is missing.
     "implied": "(<implied>)",
 }
-MEASURES = ("magnitude", "category", "wind", "burned", "contained")
-# Places are numbered with small numbers.
-_SMALL, _SMALL_AFTER_NAME = 100, 1000
-_WIDEST_RANGE = 100
-# "Two gunmen dead" has the roles of "two flood deaths".
-_OF_ATTACKERS = pl.col("following").is_in(["shooting", "bombing"]).fill_null(False)
 # The values of forms that have no number.
 _UNWRITTEN = {"single": 1.0, "found": 0.0}
-# Of these, the people of one country or town are as good as all: "3 million Texans without power".
-_IN_MASSES = ("evacuated", "displaced", "sheltered", "affected", "without power")
-# What the scales allow; for wind, from a gale in knots to the strongest storms in km/h.
-_RANGES = {"magnitude": (1, 9.9), "category": (1, 5), "wind": (30, 400), "contained": (0, 100)}
-# "Two power outages" are times, not customers.
-_RANGES["without power"] = (10, LARGEST)
-
-
 # The first test lets the search pass over most tokens.
 _OPENINGS = """<number ordinal person implied outcome verb force claim toll bare_toll count bodies
   magnitude category wind contained be rise revise fall exceed of to , - negation
@@ -144,10 +127,11 @@ def read_figures(tokens: Tokens) -> pl.DataFrame:
     text, end = tokens.letters, chr(CODES["end"])
     labelling, units = compiled(_LABELS), compiled("<speed area>")
     listing = compiled(_BETWEEN_PLACES)
-    # Only sentences with a number are searched, each with the token that ends it.
+    # Only sentences with a number and a label are searched, each with the token that ends it.
     sentences = tokens.have(".", "?", "end").cumsum()
     numbers = tokens.have("number", "year", "implied", "ordinal", "person", "last")
-    numbered = np.bincount(sentences, numbers)[sentences] > 0
+    labelled = tokens.have(*roles_in(f"{_LABELS} <area hazard>"))
+    numbered = (np.bincount(sentences, numbers) * np.bincount(sentences, labelled))[sentences] > 0
     label: re.Match[str] | None = None
     rows, last_end = [], 0
     for match in search(_GRAMMAR, text, numbered | np.roll(numbered, 1)):
@@ -187,132 +171,12 @@ def read_figures(tokens: Tokens) -> pl.DataFrame:
         .with_columns(
             label=pl.when(pl.col("form").is_in(MEASURES))
             .then("form")
-            .otherwise(tokens.at(labels)["meaning"]),
-            unit=tokens.at(unit)["meaning"],
+            .otherwise(tokens.meanings(labels)),
+            unit=tokens.meanings(unit),
             value=pl.col("form").replace_strict(_UNWRITTEN, default=pl.col("value")),
-            following=tokens.at(at + 1)["meaning"],
-            upper_end=tokens.at(at + 2)["value"],
+            following=tokens.meanings(at + 1),
+            upper_end=pl.Series(tokens.values.take(at + 2, mode="clip"), nan_to_null=True),
         )
-        .filter(_is_figure())
+        .filter(is_figure())
         .drop("spelling", "word", "code", "meaning", "following", "upper_end")
     )
-
-
-def _is_figure() -> pl.Expr:
-    label, form, value = pl.col("label"), pl.col("form"), pl.col("value")
-    # In "10-12 thousand" the scale belongs to both ends, and "555-0142" is no range.
-    broken_range = (
-        after("<range> <^number>")
-        | (after("<range to or> <number>") & (pl.col("upper_end") > value * _WIDEST_RANGE))
-        | (after("<range> <number>") & (pl.col("upper_end") < value))
-        | before("<range>")
-    )
-    year = (pl.col("code") == CODES["year"]) & ~(
-        before("<least about rise exceed verb , :> <to>?") | after("<about noun area>")
-    )
-    plausible = pl.coalesce(
-        *(pl.when(label == kind).then(value.is_between(*ends)) for kind, ends in _RANGES.items()),
-        (value > 0) | form.is_in(["implied", "found"]),
-    )
-    whole = (
-        pl.when(label == "magnitude")
-        .then(
-            pl.col("spelling").str.contains("^[0-9][.,][0-9]$")
-            | before("<magnitude>")
-            | after("<magnitude>")
-        )
-        .otherwise(value == value.floor())
-    )
-    return (
-        label.is_not_null()
-        & plausible
-        & whole
-        & ~broken_range
-        & ~year
-        & pl.when(form == "ordinal")
-        .then(_is_nth_death())
-        .when(form == "single")
-        .then(_is_single_death())
-        .when(form == "found")
-        .then(_is_search_over())
-        .when(label.is_in(MEASURES))
-        .then(form != "placed")
-        .otherwise(_is_count())
-    )
-
-
-def _is_nth_death() -> pl.Expr:
-    """Not so "fourth victim named", who may be any of forty, or "the first people killed"."""
-    dies = after(f"{_DESCRIBED} <state bodies> (?:{FINISHED} | <attribute>)") & ~_OF_ATTACKERS
-    dies |= after(f"(?:{_DESCRIBED} <person> | <people>) {_DIES}")
-    taken = before("<claim bodies> <of>? <the a name>?")
-    several = (pl.col("value") == 1) & after("<people>")
-    # "On the 4th, deaths rose."
-    date = before("<label guess> | <in at> <the>?")
-    return (pl.col("label") == "dead") & (dies | taken) & ~several & ~date
-
-
-def _is_single_death() -> pl.Expr:
-    """Not so "a man and a woman died", "the man who died" or "man killed his neighbour"."""
-    described = "<a>? <word official>{0,2}"
-    opens = before(f"<stop :> <word>? <,> {described}")
-    joined = before(f"<and , of number further the noun negation> {described}") & ~opens
-    joined |= after("<,>? <and> <a the>? <word>? <noun word number>")
-    ends = after(f"{_AGE} <be official>* (?:<state> | <participle>? {FINISHED})")
-    ends |= before("<verb participle> <a>? <attribute>?") & after("<outcome verb name>")
-    return (pl.col("label") == "dead") & ends & ~joined & anywhere("<hazard disaster>")
-
-
-def _is_search_over() -> pl.Expr:
-    """The missing person is found, and is not just one of the missing."""
-    only_one = after(f"{_DESCRIBED} <person>") & ~before(
-        "<number further ordinal> | <number> <of> <the>?"
-    )
-    return (pl.col("label") == "missing") & (only_one | before("<last>"))
-
-
-def _counts_the_right_thing() -> pl.Expr:
-    label, stated = pl.col("label"), pl.col("form") == "state"
-    of_homes = after(f"{UPPER_END} <about further of>* <word>? <homes>") | before(
-        f"<count> <of> <homes> .* | <homes> <participle> {ROUGHLY}"
-    )
-    return (
-        pl.when(label == "without power")
-        .then(True)
-        .when(after(f"{UPPER_END} <about further of>* <word>? <customers>"))
-        .then(False)
-        .when(stated & after("<hazard> <state>"))
-        .then((label == "dead") & ~_OF_ATTACKERS)
-        .when(stated & after("<name> <be>* <outcome>"))
-        .then(label.is_in(_IN_MASSES) & (pl.col("value") >= _SMALL_AFTER_NAME))
-        .otherwise(of_homes == (label == "homes destroyed"))
-    )
-
-
-def _is_count() -> pl.Expr:
-    label, form, value = pl.col("label"), pl.col("form"), pl.col("value")
-    # "The toll rises as floods hit 3 states."
-    its_own_verb = "<toll bare_toll> <^stop then which , : - rise>* <rise exceed be at> <the>?"
-    linked = before(f"(?:{_MOVES} <to at> | {its_own_verb}) {ROUGHLY}")
-    other_things = (form == "toll") & after("<word group>") & ~linked
-    bare = (form == "state") & ~after(f"{UPPER_END} <about further>* <word hazard>{{0,2}} <noun>")
-    # "No one died", "a loved one is missing".
-    pronoun = (
-        bare
-        & (value == 1)
-        & before("<word the further onward then of negation>")
-        & (~before("<name>"))
-    )
-    # In "Pavilion 3 evacuated" a place is evacuated. A place is not killed or injured.
-    numbered = (value < _SMALL) & before("<word>")
-    numbered |= (value < _SMALL_AFTER_NAME) & before("<name common site>")
-    names_a_place = bare & numbered & ~label.is_in(["dead", "injured", "missing"])
-    # "90 dead or missing", "500 stranded people rescued".
-    two_outcomes = after(
-        f"{COUNTED} <be>* <outcome> (?:<or and> <outcome> <^number least about>"
-        "| <people group> <be>* <outcome> | <or> <word>)"
-    )
-    # "One in 10 killed."
-    ratio = ((value == 1) & after("<in> <number>")) | (before("<number> <in>") & (value < _SMALL))
-    faults = other_things | pronoun | names_a_place | two_outcomes | ratio
-    return _counts_the_right_thing() & ~faults & ~after("<about>? <state> <unit> (?:<^unit>)")

@@ -1,8 +1,9 @@
 """How a figure is stated: as a fact, a guess, a denial or a part, and how firmly."""
 
+from functools import cache
+
 import polars as pl
 
-from microsumm.figures.grammar import MEASURES
 from microsumm.figures.patterns import (
     ASIDE,
     COUNTED,
@@ -15,6 +16,7 @@ from microsumm.figures.patterns import (
     anywhere,
     before,
 )
+from microsumm.figures.validity import MEASURES
 
 _IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total"])
 _IS_ORDINAL = pl.col("form") == "ordinal"
@@ -23,6 +25,7 @@ _IS_MEASURE = pl.col("label").is_in(MEASURES)
 _PARTY = 50
 
 
+@cache
 def is_asserted() -> pl.Expr:
     """Not so a question, a supposition or a game, or "all accounted for" said of one family."""
     beside_the_point = before("<suppose> <^stop , : then>* | <unreal> .*") | after(
@@ -38,6 +41,7 @@ def is_asserted() -> pl.Expr:
     return ~beside_the_point & ~former & ((pl.col("value") > 0) | _IS_MEASURE | of_the_event)
 
 
+@cache
 def manners() -> dict[str, pl.Expr]:
     """Columns for the table of `read_figures`."""
     from_to = "<^stop then number outcome verb>* (?:<number> <to>)?"
@@ -124,9 +128,10 @@ def _is_some_of_them() -> pl.Expr:
     found = after(f"{COUNTED} <outcome> <word>? <noun>? <be>* <found>")
     found = (found | before("(?:<bodies> <of> | <found>) <the>?")) & (pl.col("value") > 0)
     # All 40 of "six of the 40 injured" were injured, but not all of "157 of 671 rescued" rescued.
-    return ((label == "missing") & found) | pl.when(before("<number> <of> <the>?")).then(
-        label.is_in(["rescued", "evacuated"]) & ~before("<the>")
-    ).otherwise(after(f"{COUNTED} <be>* <outcome> (?:{fate})"))
+    of_all = before("<number> <of> <the>?")
+    still_there = of_all & label.is_in(["rescued", "evacuated"]) & ~before("<the>")
+    told_more = ~of_all & after(f"{COUNTED} <be>* <outcome> (?:{fate})")
+    return ((label == "missing") & found) | still_there | told_more
 
 
 def _is_one_of_two_groups() -> pl.Expr:

@@ -40,7 +40,9 @@ def hazards_in(tokens: Tokens) -> pl.DataFrame:
 
 def names_in(tokens: Tokens, within: Mask) -> pl.DataFrame:
     """Each `name` that stands as that of a place, a storm or a culprit, with that `role`."""
-    pattern = "|".join(position for _, position in _POSITIONS)
+    # Each has a name within a few tokens, and testing that first lets the search pass over most.
+    positions = "|".join(position for _, position in _POSITIONS)
+    pattern = f"(?= <^name>{{0,3}}+ <name>) (?: {positions})"
     spans = [
         (*match.span(match.lastindex), _POSITIONS[match.lastindex - 1][0])
         for match in search(pattern, tokens.letters, within)
@@ -51,7 +53,7 @@ def names_in(tokens: Tokens, within: Mask) -> pl.DataFrame:
     )
     start, end = found["start"].to_numpy(), found["end"].to_numpy()
     words = [
-        pl.when(pl.Series(start + n < end)).then(tokens.at(start + n)["spelling"]) for n in range(3)
+        pl.when(pl.Series(start + n < end)).then(tokens.spellings(start + n)) for n in range(3)
     ]
     name = pl.concat_str(words, separator=" ", ignore_nulls=True)
     return tokens.at(start).with_columns(found["role"], name=name)

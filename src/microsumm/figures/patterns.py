@@ -45,6 +45,12 @@ COUNTED = (
     "(?:<noun>{1,2} | <word> <group person homes customers> | <name> <people>)?"
     "<of about further least>*"
 )
+MOVES = "<rise revise fall exceed>"
+LINKING = "(?:<be official guess severe which> <to>?){0,5}"
+# "A third person, a man of 70, has died."
+DIES = f"(?:<,> <^stop , outcome verb>{{1,6}} <,>)? {LINKING} <to>? <outcome>"
+AGE = "(?:<,> <number> <,>)?"
+DESCRIBED = "<name common attribute hazard official>{0,3}"
 ASIDE = "<^stop number outcome verb>"
 IN_PHRASE = "<^stop then , : - number>"
 IN_CLAUSE = "<^stop then>"
@@ -54,10 +60,16 @@ FINISHED = (
 )
 
 
+def roles_in(pattern: str) -> list[str]:
+    """Those that some `<a b>` name, with their families."""
+    named = re.sub("[<>]", " ", pattern).split()
+    return " ".join(_FAMILIES.get(role, role) for role in named).split()
+
+
 @cache
 def letters(pattern: str) -> str:
     def either(match: re.Match[str]) -> str:
-        roles = " ".join(_FAMILIES.get(role, role) for role in match[2].split()).split()
+        roles = roles_in(match[2])
         return "[" + match[1] + "".join(rf"\x{CODES[role]:x}" for role in roles) + "]"
 
     return "".join(re.sub(r"(?<!\(\?)<(\^?)([^>]+)>", either, pattern).split())
@@ -77,14 +89,21 @@ def search(pattern: str, tokens: str, near: Mask) -> Iterator[re.Match[str]]:
         yield from finditer(tokens, start, end)
 
 
+@cache
+def _for_polars(pattern: str) -> str:
+    """Letters are ASCII. Saying so makes a pattern much quicker to compile."""
+    ascii_only = letters(pattern).replace(".", r"[^\n]")
+    return ascii_only.replace("[^", r"[^\x80-\U0010ffff")
+
+
 def before(pattern: str) -> pl.Expr:
     """Whether the tokens up to a number end in the pattern."""
-    return pl.col("before").str.contains(letters(f"(?:{pattern})$"))
+    return pl.col("before").str.contains(_for_polars(f"(?:{pattern})$"))
 
 
 def after(pattern: str) -> pl.Expr:
-    return pl.col("after").str.contains(letters(f"^(?:{pattern})"))
+    return pl.col("after").str.contains(_for_polars(f"^(?:{pattern})"))
 
 
 def anywhere(pattern: str) -> pl.Expr:
-    return (pl.col("before") + pl.col("after")).str.contains(letters(pattern))
+    return (pl.col("before") + pl.col("after")).str.contains(_for_polars(pattern))

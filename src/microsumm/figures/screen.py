@@ -12,6 +12,8 @@ from microsumm.text.clean import LINK, MENTION
 _SHORT = 5
 _MAGNITUDE = r"(?:^|[^0-9.,])[1-9][.,][0-9](?:$|[^0-9])"
 _DIGIT = "[0-9０-９٠-٩۰-۹०-९]"
+# Each search is built anew, in time that grows with its letters. A phrase's end will do.
+_ENOUGH_WORDS = 3
 _NUMBER_ROLES = ["numeral", "scale", "multiplier", "implied", "ordinal", "person", "last"]
 
 
@@ -33,9 +35,14 @@ def _patterns(languages: tuple[str, ...]) -> tuple[list[str], str, list[str]]:
     known = lexicon(languages)
     keywords = _spellings(known.filter(pl.col("meaning").is_in(KINDS) | (pl.col("role") == "area")))
     short = [word for word in keywords if word.isascii() and len(word) < _SHORT]
+    # A phrase is found anyway if one of its words is a keyword.
+    single = {word for word in keywords if " " not in word}
+    long = [word for word in keywords if word not in short]
+    long = [word for word in long if word in single or single.isdisjoint(word.split())]
     numbers = _spellings(known.filter(pl.col("role").is_in(_NUMBER_ROLES)))
+    numbers = sorted({" ".join(phrase.split()[-_ENOUGH_WORDS:]) for phrase in numbers})
     return (
-        [word for word in keywords if word not in short],
+        long,
         rf"(?:^|[^A-Za-z])(?i-u:{'|'.join(short)})(?:$|[^a-z])|{_MAGNITUDE}",
         [f" {word} " if word.isascii() else word for word in numbers],
     )

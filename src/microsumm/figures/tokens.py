@@ -27,7 +27,7 @@ _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞĞİŞА-ЯЁ", "a-zß-öø-ÿā-ğı-ŝş-žа-�
 _REWRITES = (
     (f"{LINK}|{MENTION}|[\n\x00]", " | "),
     # The hashtags that close a post are not what its last number counts.
-    (r"( [0-9]+(?:,[0-9]{3})*) (#[A-Z][^ ]*(?: +#[^ ]*)* *(?:\||$))", "$1 , $2"),
+    (r"( [0-9]+(?:,[0-9]{3})*) (#[A-Z][!-~]*(?: +#[!-~]*)* *(?:\||$))", "$1 , $2"),
     # Hashtags are words, as are quoted ones; possessives and Arabic brackets say nothing.
     (r"#([^0-9 ]|[0-9]+[a-z]{3})|(?:^| )'|'s(?-u:\b)|[(«] ?([0-9][0-9,.]*) ?[)»]", " $1$2"),
     (r"(?-u:\b)(?:M[wWlL]?:? ?|(?i:magnitude|mag)-?)([0-9][.,][0-9])", " magnitude $1"),
@@ -93,7 +93,9 @@ class Tokens:
         return self.have(*_CLAUSE_ENDS, ",", "-").cumsum()
 
     def have(self, *roles: str) -> Mask:
-        return np.isin(self.codes, [CODES[role] for role in roles], kind="table")
+        wanted = np.zeros(max(CODES.values()) + 1, dtype=bool)
+        wanted[[CODES[role] for role in roles]] = True
+        return wanted[self.codes]
 
     def at(self, positions: Ints) -> pl.DataFrame:
         """All that is known of some tokens. A `word` is a folded `spelling`."""
@@ -105,8 +107,14 @@ class Tokens:
             phrase=self.phrases[positions],
             code=self.codes[positions],
             value=pl.Series(self.values[positions], nan_to_null=True),
-            meaning=self._meanings.gather(self._sense[positions]),
+            meaning=self.meanings(positions),
         )
+
+    def meanings(self, positions: Ints) -> pl.Series:
+        return self._meanings.gather(self._sense.take(positions, mode="clip"))
+
+    def spellings(self, positions: Ints) -> pl.Series:
+        return self._forms["spelling"].gather(self._form.take(positions, mode="clip"))
 
     def of(self, *roles: str) -> pl.DataFrame:
         return self.at(np.flatnonzero(self.have(*roles)))
@@ -208,9 +216,9 @@ def _senses(
     is_label = listed["meaning"].is_in(KINDS).fill_null(False).to_numpy()
     knows[language, listed["form"].to_numpy()] = np.where(is_label, _LABEL_VOTES, 1)
     knows *= forms["word"].str.contains(r"^[^ -@]").to_numpy()
-    voting = knows.sum(axis=0)[form] > 0
-    voters, rows = form[voting], row[voting]
-    votes = [np.bincount(rows, words[voters], row.max(initial=0) + 1) for words in knows]
+    voting = np.flatnonzero((knows.sum(axis=0) > 0)[form])
+    voters, rows, texts = form[voting], row[voting], row.max(initial=0) + 1
+    votes = [np.bincount(rows, words[voters], texts) for words in knows]
     fallback = np.where(sense_in[0] >= 0, sense_in[0], np.arange(len(forms)))
     sense = np.where(sense_in >= 0, sense_in, fallback)[np.argmax(votes, axis=0)[row], form]
     unlisted = _unknown(forms["spelling"])

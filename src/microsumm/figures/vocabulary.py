@@ -80,7 +80,8 @@ def entries(language: str) -> pl.DataFrame:
 
 def languages_for(texts: pl.Series) -> tuple[str, ...]:
     """Those whose script occurs in the texts, the base language first."""
-    beyond_latin = texts.filter(texts.str.contains(r"[\u0370-\u1fff\u3000-\ufdff]"))
+    beyond_ascii = texts.filter(texts.str.len_bytes() > texts.str.len_chars())
+    beyond_latin = beyond_ascii.filter(beyond_ascii.str.contains(r"[\u0370-\u1fff\u3000-\ufdff]"))
     scripts = {LANGUAGES[BASE_LANGUAGE]}
     scripts |= {
         script
