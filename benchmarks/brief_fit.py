@@ -1,51 +1,53 @@
-"""Fit the brief's model to the development events: python -m benchmarks.brief_fit
+"""Fit the brief's model to all labelled events: python -m benchmarks.brief_fit
 
 It needs the `ensembles` extra. The labels are model-labelled: see labels/README.md.
 """
 
-import tomllib
-import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-import msgspec
 import numpy as np
-from scipy.sparse import csr_array, vstack
+import polars as pl
+from scipy.sparse import csr_array, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
 import microsumm
 from benchmarks.digest_quality import unseen_digest
-from benchmarks.events import Event, events
+from benchmarks.events import Event, events, invented_events
+from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
+from benchmarks.statement_labels import ESSENTIAL, WORTH, labels_of
+from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.features import features_of
+from microsumm.briefing.features import features_of, wording_features
 from microsumm.briefing.gather import candidates_of
-from microsumm.briefing.model import MODEL_FILE, Model
+from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.model import MODEL_FILE, Features, Linear, Model
 from microsumm.briefing.private import private_posts
+from microsumm.briefing.stories import TRAITS, pair_features
+from microsumm.corpus import Corpus
 from microsumm.pipeline.request import Request
 
-LABELS = Path(__file__).parent / "labels" / "brief-worth.toml"
-CREDIT = [
-    "CrisisLex (Olteanu et al., ICWSM 2014 and CSCW 2015; MIT)",
-    "IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)",
-    "Dutta et al., IEEE Intelligent Systems 33(3), 2018",
-]
+CREDIT = """CrisisLex (Olteanu et al., ICWSM 2014 and CSCW 2015; MIT)
+IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)
+Dutta et al., IEEE Intelligent Systems 33(3), 2018"""
 # A feature of fewer events is some event's own name.
-_LEAST_EVENTS = 5
+_LEAST_EVENTS = 3
 # Inverse regularization, by cross-validation between events.
-_WORTH_C, _KEY_FACT_C = 0.4, 0.05
+_C = {"aspect": 1.0, "worth": 0.3, "key fact": 0.05, "passing": 0.15, "story": 1, "context": 0.1}
+# Words tell an aspect, and the other features hardly do. These are their scales, by prefix.
+_ASPECT_SCALES = {"term ": 2.5, "first ": 1.5, "word ": 1.0, "on ": 1.0}
+# Each event has an intercept of its own, on this scale, since some were graded more strictly.
+_EVENT_SCALE = 3
 # Every event weighs the same, in its statements with a key fact and in the others.
 _WEIGHT_WITH, _WEIGHT_WITHOUT = 300, 700
-# A fact that few statements give counts nearly as much as one that many give.
-_RARITY_POWER = 0.7
-
-
-def key(text: str) -> int:
-    """What a label knows its statement by, since it may not hold the text."""
-    return zlib.crc32("".join(filter(str.isalnum, text.split(" http")[0].lower())).encode())
+# A fact or a story that few statements give counts nearly as much as one that many give.
+_RARITY_POWER = 0.65
+_PAIRS_AN_EVENT = 6_000
+# Later stages learn from what the first ones make of events that they were not fitted to.
+_INNER_FOLDS = 3
 
 
 def family(event: Event) -> str:
@@ -63,56 +65,145 @@ def candidates(event: Event) -> Candidates:
 
 @dataclass(frozen=True)
 class _Examples:
-    features: csr_array
-    names: list[str]
-    worth: np.ndarray
-    """1 or 0, or -1 without a label."""
-    key_fact: np.ndarray
-    weights: np.ndarray
+    """Of one event. The labels have a row for each row of the features."""
 
-    def columns(self, names: dict[str, int]) -> csr_array:
-        own = [column for column, name in enumerate(self.names) if name in names]
-        places = own, [names[self.names[column]] for column in own]
-        return self.features @ csr_array((np.ones(len(own)), places), (len(self.names), len(names)))
+    family: str
+    features: Features
+    labels: pl.DataFrame
 
 
 @cache
 def _examples(event: Event) -> _Examples:
-    features, names = features_of(found := candidates(event))
-    texts, labels = found.statements.texts, tomllib.loads(LABELS.read_text("utf-8"))[event.name]
-    # Of statements that are alike, only the first takes the label.
-    known = dict.fromkeys(labels["worth"], 1) | dict.fromkeys(labels["not_worth"], 0)
-    worth = np.array([known.pop(key(text), -1) for text in texts])
+    statements = candidates(event).statements
+    texts = statements.texts.to_list()
     facts = np.array([[fact.is_in(text) for fact in key_facts(event.name)] for text in texts])
     has = facts.any(axis=1)
     rarity = (facts / facts.sum(axis=0).clip(min=1) ** _RARITY_POWER).max(axis=1)
     weights = np.where(has, _WEIGHT_WITH * rarity / rarity.sum(), _WEIGHT_WITHOUT / (~has).sum())
-    return _Examples(features, names.to_list(), worth, has, weights)
+    labels = labels_of(event.name, statements.posts["index"].to_list(), texts)
+    labels = labels.with_columns(key_fact=has, weight=weights)
+    return _Examples(family(event), features_of(candidates(event)), labels)
 
 
-def fit(training: Sequence[Event]) -> Model:
-    examples = [_examples(event) for event in training]
+@cache
+def _written() -> list[_Examples]:
+    """Invented statements, which have no posts. They teach the words of other kinds of event."""
+    found = []
+    for path in sorted((LABELS / "written").glob("*.csv")):
+        table = pl.read_csv(path).with_columns(outdated=pl.col("passing") == 1, key_fact=None)
+        statements = Corpus.from_texts(table["text"].to_list(), keep_copies=True)
+        found.append(_Examples(path.stem, wording_features(statements), table))
+    return found
+
+
+def _regression(
+    examples: Sequence[_Examples],
+    names: pl.Series,
+    target: pl.Expr,
+    c: float,
+    scales: np.ndarray | float = 1.0,
+    weight: str | None = None,
+) -> np.ndarray:
+    """The bias and then the weight of each name, in a column for each class or for the true one.
+    Statements whose `target` is null are left out."""
+    matrices, targets, weights, real = [], [], [], []
+    for own in examples:
+        labels = own.labels.with_row_index("row").with_columns(target=target).drop_nulls("target")
+        if len(labels):
+            places = own.features.names.replace_strict(names, range(len(names)), default=-1)
+            known = np.flatnonzero(places.to_numpy() >= 0)
+            cells = np.ones(len(known)), (known, places.to_numpy()[known])
+            chosen = own.features.matrix[labels["row"].to_numpy()]
+            matrices.append(chosen @ csr_array(cells, (len(places), len(names))))
+            targets.append(labels["target"])
+            weights.append(labels[weight] if weight else np.ones(len(labels)))
+            real.append("post" in labels)
+    owners = np.repeat(np.arange(len(targets)), list(map(len, targets)))
+    intercepts = csr_array((np.full(len(owners), _EVENT_SCALE), (np.arange(len(owners)), owners)))
+    fitted = LogisticRegression(C=c, max_iter=300, tol=3e-4).fit(
+        hstack([vstack(matrices).multiply(scales), intercepts], format="csr"),
+        pl.concat(targets).to_numpy(),
+        np.concatenate(weights),
+    )
+    own, of_events = np.split(fitted.coef_.T, [len(names)])
+    bias = fitted.intercept_ + _EVENT_SCALE * of_events[real].mean(axis=0)
+    return np.vstack([bias, own * np.reshape(scales, (-1, 1))])
+
+
+def _linear(names: pl.Series | list[str], *columns: np.ndarray) -> Linear:
+    return Linear(pl.Series(["bias", *names]), np.hstack(columns).astype(np.float32))
+
+
+_GRADE = pl.col("grade")
+_OUTDATED = pl.when(_GRADE > 0).then("outdated")
+
+
+@cache
+def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
+    examples = [*map(_examples, training), *_written()]
     used = {
-        (family(event), own.names[column])
-        for event, own in zip(training, examples, strict=True)
-        for column in np.unique(own.features.indices)
+        (own.family, name)
+        for own in examples
+        for name in own.features.names.gather(np.unique(own.features.matrix.indices))
     }
     uses = Counter(name for _, name in used)
-    names = sorted(name for name, count in uses.items() if count >= _LEAST_EVENTS)
-    columns = {name: column for column, name in enumerate(names)}
-    features = csr_array(vstack([own.columns(columns) for own in examples]))
-    worth, key_fact, weights = (
-        np.concatenate([getattr(own, part) for own in examples])
-        for part in ("worth", "key_fact", "weights")
+    names = pl.Series(sorted(name for name, count in uses.items() if count >= _LEAST_EVENTS))
+    words = names.filter(names.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
+    scales = np.array([_ASPECT_SCALES[name.split()[0] + " "] for name in words])
+    aspect = pl.when(_GRADE > 0).then("aspect").cast(pl.Enum(ASPECTS)).to_physical()
+    return _linear(words, _regression(examples, words, aspect, _C["aspect"], scales)), _linear(
+        names,
+        _regression(examples, names, _GRADE >= WORTH, _C["worth"]),
+        _regression(examples, names, pl.col("key_fact"), _C["key fact"], weight="weight"),
+        _regression(examples, names, _OUTDATED, _C["passing"]),
     )
-    fitted = (
-        LogisticRegression(C=_WORTH_C, max_iter=500).fit(features[worth >= 0], worth[worth >= 0]),
-        LogisticRegression(C=_KEY_FACT_C, max_iter=500).fit(features, key_fact, weights),
-    )
-    rows = np.column_stack([np.r_[each.intercept_, each.coef_[0]] for each in fitted])
-    bias, *pairs = map(tuple, rows.round(2).tolist())
-    return Model(bias, dict(zip(names, pairs, strict=True)), CREDIT)
+
+
+def _stories(judged: dict[Event, Judgement]) -> Linear:
+    rng, pairs, same = np.random.default_rng(0), [], []
+    for event, judgement in judged.items():
+        labels = _examples(event).labels.with_row_index("row").filter(_GRADE > 0)
+        rows, story = labels["row"].to_numpy(), labels["story"].to_numpy()
+        measures, traits = pair_features(judgement.candidates, rows, judgement.aspects)
+        # The pairs that matter are those of which a brief might show both.
+        chances = _GRADE.clip(upper_bound=WORTH) / pl.len().over("story") ** _RARITY_POWER
+        chances = labels.select(chances / chances.sum()).to_series().to_numpy()
+        one, other = rng.choice(len(rows), (2, _PAIRS_AN_EVENT), p=chances)
+        one, other = one[one != other], other[one != other]
+        own = [measure[one, other] for measure in measures.values()]
+        pairs.append(np.column_stack([*own, traits[one] * traits[other]]))
+        same.append(story[one] == story[other])
+    fitted = LogisticRegression(C=_C["story"], max_iter=300, tol=1e-5)
+    fitted.fit(np.vstack(pairs), np.concatenate(same))
+    return _linear([*measures, *TRAITS], np.r_[fitted.intercept_, fitted.coef_[0]][:, None])
+
+
+def _in_context(judged: dict[Event, Judgement]) -> Linear:
+    examples = [
+        _Examples(family(event), judgement.context, _examples(event).labels[judgement.rows])
+        for event, judgement in judged.items()
+    ]
+    names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL)
+    return _linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
+
+
+def folds(found: Sequence[Event], count: int) -> Callable[[Event], tuple[Event, ...]]:
+    """For one of these events, the others that are not in its fold."""
+    fold = {name: place % count for place, name in enumerate(sorted(set(map(family, found))))}
+    return lambda event: tuple(e for e in found if fold[family(e)] != fold[family(event)])
+
+
+@cache
+def fit(training: tuple[Event, ...]) -> Model:
+    others, unfitted = folds(training, _INNER_FOLDS), _linear([], np.zeros((1, 1)))
+
+    def judged(stories: Linear) -> dict[Event, Judgement]:
+        models = {e: Model(*_first_stages(others(e)), stories, unfitted) for e in training}
+        return {event: Judgement(candidates(event), model) for event, model in models.items()}
+
+    stories = _stories(judged(unfitted))
+    return Model(*_first_stages(training), stories, _in_context(judged(stories)))
 
 
 if __name__ == "__main__":
-    Path(str(MODEL_FILE)).write_bytes(msgspec.json.encode(fit(events())))
+    fit((*events(set_aside=None), *invented_events(set_aside=None))).save(MODEL_FILE, CREDIT)

@@ -1,7 +1,6 @@
 """The statements that a brief can choose from, and all that is known of each."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 import numpy as np
 import polars as pl
@@ -20,13 +19,10 @@ from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
-from microsumm.digest.kinds import informative, kind_probabilities
-from microsumm.digest.sections import section_shares
 from microsumm.figures import hazard_of
 from microsumm.types import Floats, Ints, Mask
 
-# A post is old if it is this far behind the latest, the last few in a hundred aside.
-_OLD, _STRAGGLERS_AFTER = timedelta(hours=36), 0.97
+_STRAGGLERS_AFTER = 0.97  # Of the posts.
 _SETTLING_VOICES = 10
 
 
@@ -65,46 +61,21 @@ class Candidates:
     def recurring(self) -> Floats:
         return self.support.recurring()
 
-    @cached_property
+    @property
     def cues(self) -> pl.DataFrame:
-        return cues_of(self.statements)
+        return self.statements.derived(cues_of)
 
-    @cached_property
-    def kinds(self) -> Floats:
-        return kind_probabilities(self.statements, self.cues, self.evidence.model.classifier)
-
-    @cached_property
-    def sections(self) -> Floats:
-        return section_shares(self.cues, self.kinds)
-
-    @cached_property
+    @property
     def subjects(self) -> Mask:
-        return subjects_of(self.statements)
+        return self.statements.derived(subjects_of)
 
     def on(self, *subjects: str) -> Mask:
         return self.subjects @ np.isin(NAMES, subjects)
 
-    @cached_property
-    def informative(self) -> Floats:
-        """By the statement and by its post, which shows what event it is of."""
-        if not self.evidence.disaster:
-            return np.ones(len(self.statements))
-        return np.sqrt(informative(self.kinds) * self.evidence.informative[self.posts])
-
-    @cached_property
-    def votes(self) -> Floats:
-        """Each statement's say in what matters. They add up to 1."""
-        return self.informative**2 / (self.informative**2).sum()
-
-    @cached_property
-    def facts(self) -> Facts:
+    def facts(self, worth: Floats) -> Facts:
+        """The names, numbers and actions in them, weighed by the worth of those that have each."""
         centrality, weights = self.evidence.centrality[self.posts], term_weights(self.statements)
-        return Facts(self.statements, self.informative, centrality, weights)
-
-    @cached_property
-    def typicality(self) -> Floats:
-        """For each subject, how close to what is mostly said on it; 1 for the closest."""
-        return closeness(unit_rows(self.facts.presence), self.subjects * self.votes[:, None])
+        return Facts(self.statements, worth, centrality, weights)
 
     @cached_property
     def gist(self) -> csr_array:
@@ -179,21 +150,18 @@ class Candidates:
         times = self.statements.posts["first_time"]
         return (times.rank() / len(times)).fill_null(0.5).to_numpy()
 
-    @cached_property
-    def old(self) -> Mask:
-        """Never so without times."""
-        times = self.evidence.findings.posts["time"].drop_nulls().sort()
-        if times.is_empty():
-            return np.zeros(len(self.posts), dtype=bool)
-        now = times[int(_STRAGGLERS_AFTER * len(times))]
-        return (self.statements.posts["first_time"] < now - _OLD).fill_null(False).to_numpy()
+    @property
+    def dated(self) -> bool:
+        return self.statements.posts["first_time"].is_not_null().any()
 
     @cached_property
-    def lapsed(self) -> Mask:
-        """It told of a warning, a closure or a need, too long ago for anyone to act on it."""
-        passing = self.on("warning", "closure", "needs", "advice", "easing", "evacuation", "water")
-        counted = self.counts.exact.any(axis=1) & self.on("evacuation")
-        return self.old & passing & ~counted & ~self.on("ended", "number to call")
+    def age(self) -> Floats:
+        """In hours before the latest posts, stragglers aside; 0 without times."""
+        if not self.dated:
+            return np.zeros(len(self.posts))
+        now = self.evidence.findings.posts["time"].quantile(_STRAGGLERS_AFTER)
+        hours = (now - self.statements.posts["first_time"]).dt.total_minutes() / 60
+        return hours.fill_null(0).clip(0).to_numpy()
 
     @cached_property
     def language_share(self) -> Floats:

@@ -1,16 +1,23 @@
 """What tells a statement that is worth passing on from a caption, a scrap or a remark."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, hstack
 
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.marks import Marks
-from microsumm.briefing.subjects import NAMES
+from microsumm.briefing.model import Features
+from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.wording import Wording
+from microsumm.digest.cues import cues_of
 from microsumm.digest.model import KINDS
 from microsumm.text.clean import LINK
+from microsumm.text.tagger import lexicon
+from microsumm.types import Ints
 
 # Words are many and labels few, so words count for less.
 _WORD_SCALE = 0.4
@@ -28,77 +35,133 @@ _SHAPES = {
     "clock": r"[0-9]:[0-9]{2}|[0-9] ?(?i:[ap]m)",
     "year": r"(?:19|20)[0-9]{2}",
     "money": r"[$€£₹]",
+    "large number": r"[0-9]{3}|[0-9],[0-9]|illion|lakh|crore",
 }
-_VERBS = {"finite": "^(?:VB[DZP]|MD)$", "participle": "^VBN$", "gerund": "^VBG$"}
+_POST_SHAPES = {"link": LINK, "repost": "RT @", "exclaims": "!", "mentions": "@[^@]*@"}
+_POST_CUES = ("reply", "personal", "sympathy", "cut_off", "hashtags")
+_VERBS = {
+    "present": "^VB[ZP]$",
+    "past": "^VBD$",
+    "modal": "^MD$",
+    "participle": "^VBN$",
+    "gerund": "^VBG$",
+}
+_MARKS = ("we", "you", "saying", "passing", "he", "it", "vague")
 _CUES = "hazard direction contact hotline infrastructure number capitals".split()
 
 
-def features_of(candidates: Candidates) -> tuple[csr_array, pl.Series]:
-    """A row for each statement, and the name of each column."""
-    measures, (words, names) = _measures(candidates), _word_features(candidates.statements)
-    matrix = hstack([csr_array(measures.to_numpy()), _WORD_SCALE * words], format="csr")
-    return matrix, pl.concat([pl.Series(measures.columns), names])
+def features_of(candidates: Candidates) -> Features:
+    return _joined(wording_features(candidates.statements), as_features(_standing(candidates)))
 
 
-def _measures(candidates: Candidates) -> pl.DataFrame:
-    """Those that mean the same in any language, and whether an English statement has a verb."""
-    statements, evidence, posts = candidates.statements, candidates.evidence, candidates.posts
+def wording_features(statements: Corpus) -> Features:
+    """Those that a statement has whatever post it is from, and whatever the others say."""
+    return _joined(as_features(_form(statements)), _word_features(statements))
+
+
+def as_features(columns: Mapping[str, Any]) -> Features:
+    matrix = np.column_stack([np.asarray(column, np.float32) for column in columns.values()])
+    return Features(csr_array(matrix), pl.Series(list(columns)))
+
+
+def _joined(*parts: Features) -> Features:
+    matrices, names = zip(*parts, strict=True)
+    return Features(hstack(matrices, format="csr"), pl.concat(names))
+
+
+def _form(statements: Corpus) -> dict[str, Any]:
+    """What means the same in any language, and which verbs an English statement has."""
     words, wording, marks = statements.words, statements.derived(Wording), statements.derived(Marks)
     texts, length = statements.texts.str.replace(LINK, ""), np.maximum(words.lengths, 1)
-    english = (statements.languages == "en").to_numpy()
-    uses = np.bincount(words.ids, minlength=len(words.vocabulary))[words.ids]
+    english, cues = (statements.languages == "en").to_numpy(), statements.derived(cues_of)
     content = np.maximum(statements.content.lengths, 1)
     verbs = {
         name: statements.tags.str.contains(tag).to_numpy()[words.ids]
         for name, tag in _VERBS.items()
     }
-    return pl.DataFrame(
-        {
-            **{name: texts.str.contains(shape) for name, shape in _SHAPES.items()},
-            **{name: candidates.cues[name] for name in _CUES},
-            **{f"on {name}": has for name, has in zip(NAMES, candidates.subjects.T, strict=True)},
-            **{
-                f"kind {k}": np.sqrt(odds)
-                for k, odds in zip(KINDS, candidates.kinds.T, strict=True)
-            },
-            **{name: marks.has(name) for name in ("we", "you", "saying", "passing", "he", "it")},
-            **{f"starts {name}": marks.starts_with(name) for name in ("commands", "sequel", "act")},
-            **{name: english & marks.having(found) for name, found in verbs.items()},
-            **{f"under {most} words": length < most for most in (5, 7, 10, 16, 25)},
-            **statements.posts.select(
-                pl.col("start").eq(0).alias("opens"), "closes", "stopped", "maybe_cut", "sentences"
-            ).to_dict(),
-            "reply": evidence.cues["reply"].gather(posts),
-            "vague": marks.has("vague"),
-            "sized": candidates.counts.exact.any(axis=1),
-            "no verb": ~candidates.has_verb,
-            "english": english,
-            "link": statements.texts.str.contains(LINK),
-            "no subject": ~candidates.subjects.any(axis=1),
-            "odd tags": statements.posts["odd_tags"].clip(upper_bound=2),
-            "title case": texts.str.count_matches(r" \p{Lu}").to_numpy() / length,
-            "numbers": np.log1p(words.count(wording.numbers)),
-            "counts": marks.having(wording.numbers & wording.rare),
-            "local": marks.having(wording.names & wording.rare),
-            "named": marks.having(wording.names & ~wording.rare),
-            "placed": candidates.placed,
-            "unique words": words.count(uses == 1) / length,
-            "repeated words": 1 - np.diff(statements.terms.presence.indptr) / content,
-            "density": content / length,
-            "voices": np.log(candidates.voices).clip(max=3) / 2,
-            "echoes": np.log1p(candidates.echoes).clip(max=4) / 2,
-            "recurring": candidates.recurring,
-            "copies": np.log(statements.support).clip(max=3) / 2,
-            "post informs": evidence.informative[posts],
-            "centrality": np.log(evidence.centrality[posts]).clip(-3, 1),
-            "detached": evidence.relevance.detached[posts],
-        }
-    ).cast(pl.Float32)
+    subjects = statements.derived(subjects_of)
+    return {
+        **{name: texts.str.contains(shape) for name, shape in _SHAPES.items()},
+        **{name: cues[name] for name in _CUES},
+        **{f"on {name}": has for name, has in zip(NAMES, subjects.T, strict=True)},
+        **{name: marks.has(name) for name in _MARKS},
+        **{f"starts {name}": marks.starts_with(name) for name in ("commands", "sequel", "act")},
+        **{name: english & marks.having(found) for name, found in verbs.items()},
+        **{f"under {most} words": length < most for most in (5, 7, 10, 16, 25)},
+        "english": english,
+        "link": statements.texts.str.contains(LINK),
+        "no subject": ~subjects.any(axis=1),
+        "title case": texts.str.count_matches(r" \p{Lu}").to_numpy() / length,
+        "numbers": np.log1p(words.count(wording.numbers)),
+        "repeated words": 1 - np.diff(statements.terms.presence.indptr) / content,
+        "density": content / length,
+    }
 
 
-def _word_features(statements: Corpus) -> tuple[csr_array, pl.Series]:
-    """Terms and grammar words, the first and last word, and pairs of parts of speech; and the name
-    of each column."""
+def _standing(candidates: Candidates) -> dict[str, Any]:
+    """How it was cut, what its post is like, and how it stands among the others."""
+    statements, evidence, posts = candidates.statements, candidates.evidence, candidates.posts
+    wording, marks, cut = statements.derived(Wording), candidates.marks, statements.posts
+    texts, cues = candidates.quoted["text"].gather(posts), evidence.cues[posts]
+    kinds = np.sqrt(evidence.kinds[posts])
+    return {
+        **{f"kind {kind}": odds for kind, odds in zip(KINDS, kinds.T, strict=True)},
+        **{name: cut[name] for name in ("closes", "stopped", "maybe_cut", "shouted")},
+        **{f"post {name}": cues[name] for name in _POST_CUES},
+        **{f"post {name}": texts.str.contains(shape) for name, shape in _POST_SHAPES.items()},
+        **_oddities(statements),
+        "opens": cut["start"] == 0,
+        "two sentences": cut["sentences"] > 1,
+        "share of post": (cut["text"].str.len_chars() / texts.str.len_chars()).clip(0, 1),
+        "odd tags": cut["odd_tags"].clip(upper_bound=2),
+        "sized": candidates.counts.exact.any(axis=1),
+        "no verb": ~candidates.has_verb,
+        "counts": marks.having(wording.numbers & wording.rare),
+        "local": marks.having(wording.names & wording.rare),
+        "named": marks.having(wording.names & ~wording.rare),
+        "placed": candidates.placed,
+        "voices": np.log(candidates.voices).clip(max=3) / 2,
+        "echoes": np.log1p(candidates.echoes).clip(max=4) / 2,
+        "recurring": candidates.recurring,
+        "copies": np.log(statements.support).clip(max=3) / 2,
+        "post informs": evidence.informative[posts],
+        "centrality": np.log(evidence.centrality[posts]).clip(-3, 1),
+        "detached": evidence.relevance.detached[posts],
+    }
+
+
+def _oddities(statements: Corpus) -> dict[str, Any]:
+    """Stray words, which no dictionary has or no other voice uses, are mostly at an end."""
+    words, places = statements.words, statements.derived(Marks).places
+    voices = statements.posts["voice"].rank("dense").to_numpy()[words.rows]
+
+    def voices_using(ids: Ints) -> Ints:
+        uses = pl.DataFrame({"id": ids, "voice": voices})
+        return uses.select(pl.n_unique("voice").over("id")).to_series().to_numpy()
+
+    first, last = places == 0, places == words.lengths[words.rows] - 1
+    lone = voices_using(words.ids) == 1
+    pairs = words.ids.astype(np.int64) * len(words.vocabulary) + np.roll(words.ids, -1)
+    usual_pair = (voices_using(pairs) > 1) & ~last
+    known = words.vocabulary.is_in(lexicon()["word"].str.to_lowercase().implode()).to_numpy()
+    english = (statements.languages == "en").to_numpy()[words.rows]
+    unknown, length = english & ~known[words.ids] & ~words.matching(r"\d|'"), words.lengths.clip(1)
+    return {
+        "lone words": words.count(lone) / length,
+        "usual pairs": words.count(usual_pair) / length,
+        "unknown words": words.count(unknown).clip(max=4) / 2,
+        "lone unknown words": words.count(unknown & lone).clip(max=2),
+        "starts lone": words.count(first & lone),
+        "ends lone": words.count(last & lone),
+        "starts unknown": words.count(first & unknown),
+        "ends unknown": words.count(last & unknown),
+        "starts usually": words.count(first & usual_pair),
+        "ends usually": words.count(np.roll(last, -1) & usual_pair),
+    }
+
+
+def _word_features(statements: Corpus) -> Features:
+    """Terms and grammar words, the first and last word, and pairs of parts of speech."""
     words, stems = statements.words, statements.stems
     places = statements.derived(Marks).places
     first, last = places == 0, places == words.lengths[words.rows] - 1
@@ -121,4 +184,5 @@ def _word_features(statements: Corpus) -> tuple[csr_array, pl.Series]:
     matrix = hstack(
         [words.presence(tokens, ids, len(names)) for tokens, ids, names in parts.values()]
     )
-    return csr_array(matrix), pl.concat(prefix + names for prefix, (_, _, names) in parts.items())
+    names = pl.concat(prefix + names for prefix, (_, _, names) in parts.items())
+    return Features(_WORD_SCALE * csr_array(matrix), names)

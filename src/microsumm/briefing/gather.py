@@ -67,7 +67,7 @@ def _local_places(findings: Findings) -> dict[str, str]:
     most = max(_LOCAL_SHARE * len(geography.texts), 2)
     return {
         spelling.lower(): place.name
-        for place, size in zip(geography.places, sizes, strict=True)
-        if size <= most and place.kind in ("town", "district")
+        for place, size, far in zip(geography.places, sizes, geography.far, strict=True)
+        if size <= most and place.kind in ("town", "district") and not far
         for spelling in place.spellings
     }

@@ -2,7 +2,10 @@
 
 from datetime import UTC, datetime
 
+import numpy as np
+
 from microsumm.brief_report import (
+    AFFECTED,
     BRIEF_SECTIONS,
     DISPUTED,
     HAPPENED,
@@ -11,16 +14,17 @@ from microsumm.brief_report import (
     WARNINGS,
     Line,
 )
+from microsumm.briefing.aspects import SECTION_OF, among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.goals import Situation, Topics
+from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
-from microsumm.briefing.subjects import SUBJECTS
-from microsumm.types import SECTIONS, Floats, posts_from
+from microsumm.briefing.situation import Situation
+from microsumm.briefing.topical import Topics
+from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
-# Without a word for its subject, a line goes by the digest's model if that is this sure.
-_SURE = 0.6
+_OLD_HOURS, _PASSING = 36, ("level", "transport", "closure", "needs", "shelter")
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
@@ -30,7 +34,7 @@ def lines_of(candidates: Candidates, model: Model, words: int) -> list[Line]:
     if not len(candidates.statements):
         return []
     if candidates.evidence.disaster:
-        return _on_disaster(candidates, Situation(candidates, model), words)
+        return _on_disaster(Judgement(candidates, model), words)
     goal, themes = Topics(candidates, words), candidates.evidence.themes
     rows = select(candidates, goal, words)
     named = themes.sections(candidates.posts[rows].tolist()) if themes else {}
@@ -42,11 +46,12 @@ def lines_of(candidates: Candidates, model: Model, words: int) -> list[Line]:
     return sorted(lines, key=lambda line: order.index(line.section))
 
 
-def _on_disaster(candidates: Candidates, goal: Situation, words: int) -> list[Line]:
-    rows = select(candidates, goal, words)
+def _on_disaster(judgement: Judgement, words: int) -> list[Line]:
+    candidates = judgement.candidates
+    rows = select(candidates, Situation(judgement), words)
     lead = next((row for row in rows if not candidates.pinned[row]), None)
     lines = {
-        row: _line(candidates, row, _section(candidates, row, leads=row == lead), goal.worth)
+        row: _line(candidates, row, _section(judgement, row, leads=row == lead), judgement.worth)
         for row in rows
     }
 
@@ -69,16 +74,17 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
     )
 
 
-def _section(candidates: Candidates, row: int, *, leads: bool) -> str:
-    own = [subject for subject, has in zip(SUBJECTS, candidates.subjects[row], strict=True) if has]
-    shares = candidates.sections[row]
-    likeliest = SECTIONS[int(shares.argmax())] if shares.max() >= _SURE else "other"
-    first = next((subject for subject in own if subject.section), None)
-    section = first.section if first else likeliest.replace("other", HAPPENED)
-    if first and first.name == "evacuation" and candidates.cues["direction"][row]:
-        section = WARNINGS
-    if leads and candidates.cues["hazard"][row] and section not in (DISPUTED, HELP, WARNINGS):
+def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
+    candidates, aspects = judgement.candidates, judgement.aspects[row]
+    if candidates.on("disputed")[row]:
+        return DISPUTED
+    if candidates.on("number to call")[row]:
+        return HELP
+    # Only a word of doubt or denial puts a line in dispute.
+    shares = aspects @ np.equal.outer(list(SECTION_OF.values()), BRIEF_SECTIONS)
+    section = BRIEF_SECTIONS[int((shares * np.not_equal(BRIEF_SECTIONS, DISPUTED)).argmax())]
+    if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED
     # Nobody should act on an old warning, or take an old closure for the current state.
-    over = candidates.old[row] and (section == WARNINGS or (section == HELP and not first))
-    return HAPPENED if over or (candidates.lapsed[row] and section in (STATE, HELP)) else section
+    passing = section == WARNINGS or (section != AFFECTED and aspects @ among(*_PASSING) > 0.5)
+    return HAPPENED if passing and candidates.age[row] > _OLD_HOURS else section

@@ -1,33 +1,71 @@
 """What the brief has learned, as plain data. `python -m benchmarks.brief_fit` rebuilds it."""
 
+from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
 
-import msgspec
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
 from microsumm.types import Floats
 
-MODEL_FILE = files("microsumm") / "data" / "brief-model.json"
+MODEL_FILE = Path(__file__).parents[1] / "data" / "brief-model.npz"
 
 
-class Model(msgspec.Struct, frozen=True, eq=False):
-    """Two logistic regressions on the same features: whether a statement is worth passing on, and
-    whether it gives one of the event's key facts."""
+class Features(NamedTuple):
+    matrix: csr_array
+    """A row for each statement."""
+    names: pl.Series
 
-    bias: tuple[float, float]
-    weights: dict[str, tuple[float, float]]
-    credit: list[str] = []
 
-    def probabilities(self, features: csr_array, names: pl.Series) -> Floats:
-        """A column for each regression."""
-        known = names.is_in(list(self.weights)).arg_true().to_numpy()
-        weights = np.array([self.weights[name] for name in names.gather(known)]).reshape(-1, 2)
-        return 1 / (1 + np.exp(-(features[:, known] @ weights + self.bias)))
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """Regressions on the same features. One that is named "bias" is always 1."""
+
+    names: pl.Series
+    weights: Floats
+    """A row for each name, and a column for each regression."""
+
+    def of(self, names: pl.Series | list[str]) -> Floats:
+        """The rows of these features. Those that it never saw weigh nothing."""
+        rows = pl.Series(names).replace_strict(self.names, range(len(self.names)), default=-1)
+        return np.vstack([self.weights, np.zeros_like(self.weights[:1])])[rows.to_numpy()]
+
+    def logits(self, features: Features) -> Floats:
+        return features.matrix @ self.of(features.names) + self.of(["bias"])
+
+
+class Model(NamedTuple):
+    """Each stage reads the output of those before it. `Judgement` names their columns."""
+
+    aspects: Linear
+    alone: Linear
+    stories: Linear
+    in_context: Linear
+
+    def save(self, path: Path, credit: str) -> None:
+        arrays = {"credit": _packed(credit)}
+        for stage, linear in self._asdict().items():
+            arrays[f"{stage} names"] = _packed("\n".join(linear.names))
+            arrays[stage] = linear.weights.astype(np.float16)
+        np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def _packed(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode(), np.uint8)
 
 
 @cache
 def bundled_model() -> Model:
-    return msgspec.json.decode(MODEL_FILE.read_bytes(), type=Model)
+    def linear(stage: str) -> Linear:
+        names = arrays[f"{stage} names"].tobytes().decode().split("\n")
+        return Linear(pl.Series(names), arrays[stage].astype(np.float32))
+
+    with np.load(MODEL_FILE) as arrays:
+        return Model(*map(linear, Model._fields))
+
+
+def probability(logits: Floats) -> Floats:
+    return (1 + np.tanh(logits / 2)) / 2

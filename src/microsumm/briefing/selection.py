@@ -16,6 +16,7 @@ _WORDS_FOR_A_LINE = 10
 _COSINES, _ALIKE = (0.2, 0.7), 0.01
 # What puts a good statement out of date is this much more wanted.
 _SUPERSEDES = 3
+_CLAUSE = 0.5  # Of a sentence.
 
 
 class Goal(Protocol):
@@ -51,7 +52,7 @@ class _Draft:
         self._candidates, self._goal, statements = candidates, goal, candidates.statements
         self._terms = unit_rows(candidates.gist.sign())
         self._starts = statements.posts["start"].to_numpy()
-        self._ends = self._starts + statements.posts["sentences"].to_numpy()
+        self._ends = self._starts + np.maximum(statements.posts["sentences"].to_numpy(), _CLAUSE)
         self._cosines = np.zeros(len(statements))
         self._chosen: list[int] = []
         self.rows: list[int] = []

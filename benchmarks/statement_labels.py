@@ -1,0 +1,47 @@
+"""The labels of the brief's statements, and the verdicts on a brief that follow from them."""
+
+import zlib
+from collections.abc import Iterator
+
+import polars as pl
+
+from benchmarks.figure_labels import LABELS
+from microsumm.brief_report import Brief
+
+WORTH, ESSENTIAL = 2, 3
+"""The least grades."""
+VERDICTS = ("good", "unusable", "weak", "outdated", "repeat", "unlabelled")
+
+
+def key(text: str) -> int:
+    """What a label knows its statement by, since it may not hold the text."""
+    return zlib.crc32("".join(filter(str.isalnum, text.split(" http")[0].lower())).encode())
+
+
+def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
+    """A row for each statement: its `grade`, `aspect`, `story` and `outdated`, or else nulls."""
+    labels = pl.read_csv(LABELS / "statements" / f"{event}.csv").with_row_index()
+    # A story with no number is one that no other statement tells.
+    labels = labels.with_columns(pl.col("story").fill_null(-1 - pl.col("index").cast(pl.Int64)))
+    asked = pl.DataFrame(
+        {"post": posts, "key": map(key, texts)}, dict.fromkeys(("post", "key"), int)
+    )
+    return asked.join(labels, ["post", "key"], "left", maintain_order="left").with_columns(
+        pl.col("outdated") == 1
+    )
+
+
+def verdicts(event: str, brief: Brief) -> Iterator[str]:
+    """One of `VERDICTS` for each line."""
+    told = set()
+    posts = [line.sources[0].index for line in brief.lines]
+    for label in labels_of(event, posts, brief.texts).iter_rows(named=True):
+        if label["grade"] is None:
+            yield "unlabelled"
+        elif label["grade"] < WORTH:
+            yield "weak" if label["grade"] else "unusable"
+        elif label["outdated"]:
+            yield "outdated"
+        else:
+            yield "repeat" if label["story"] in told else "good"
+            told.add(label["story"])

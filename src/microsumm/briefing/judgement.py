@@ -1,0 +1,120 @@
+"""What the model makes of each statement: alone, beside each other one, and as its story went on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from propcache import cached_property
+
+from microsumm.briefing.aspects import ASPECTS, among
+from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.features import as_features, features_of
+from microsumm.briefing.model import Features, Model, probability
+from microsumm.briefing.stories import same_story
+from microsumm.corpus.wording import Wording
+from microsumm.digest.kinds import softmax
+from microsumm.types import Floats, Ints
+
+ALONE = ("worth", "key fact", "passing")
+"""Whether it is worth passing on; gives a key fact; and is of a kind that goes out of date."""
+IN_CONTEXT = ("outdated", "essential")
+MOST_COMPARED = 700
+"""All pairs of so many take a twentieth of a second."""
+# Among the others of its story, a statement has this much say in their mean.
+_OWN_SAY = 0.3
+_KEY_FACT_POWER = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    candidates: Candidates
+    model: Model
+
+    @cached_property
+    def features(self) -> Features:
+        return features_of(self.candidates)
+
+    @cached_property
+    def aspects(self) -> Floats:
+        """For each statement, the probability of each of `ASPECTS`."""
+        return softmax(self.model.aspects.logits(self.features))
+
+    @cached_property
+    def alone(self) -> dict[str, Floats]:
+        """For each statement, the logit of each of `ALONE`."""
+        return dict(zip(ALONE, self.model.alone.logits(self.features).T, strict=True))
+
+    @cached_property
+    def worth(self) -> Floats:
+        return probability(self.alone["worth"])
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The likeliest statements. Only they are compared, and all that follows is of them."""
+        promise = self.worth * probability(self.alone["key fact"]) ** _KEY_FACT_POWER
+        return np.sort(np.argsort(-promise - self.candidates.pinned, kind="stable")[:MOST_COMPARED])
+
+    @cached_property
+    def same_story(self) -> Floats:
+        return same_story(self.candidates, self.rows, self.aspects, self.model.stories)
+
+    @cached_property
+    def retold(self) -> Floats:
+        """As `same_story`, where each other voice counts once and a statement's own not at all."""
+        voices = self.candidates.statements.posts["voice"].rank("dense").to_numpy()[self.rows]
+        shares = 1 / np.bincount(voices)[voices].astype(np.float32)
+        return self.same_story * (voices != voices[:, None]) * shares
+
+    @cached_property
+    def in_context(self) -> dict[str, Floats]:
+        """The logit of each of `IN_CONTEXT`."""
+        return dict(zip(IN_CONTEXT, self.model.in_context.logits(self.context).T, strict=True))
+
+    @cached_property
+    def context(self) -> Features:
+        candidates, rows, retold = self.candidates, self.rows, self.retold
+        alone = {name: logits[rows] for name, logits in self.alone.items()}
+        lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
+        later, close = retold * (lateness > lateness[:, None]), retold**2
+        same_numbers, other_numbers = self._numbers()
+        ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
+        age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
+
+        def in_story(values: Floats) -> Floats:
+            return (close @ values + _OWN_SAY * values) / (close.sum(axis=1) + _OWN_SAY)
+
+        return as_features(
+            {
+                **alone,
+                **{f"story's {name}": in_story(probability(of)) for name, of in alone.items()},
+                **dict(zip(ASPECTS, aspects.T, strict=True)),
+                "tellers": np.log1p(retold.sum(axis=1)),
+                "told later": later.sum(axis=1) / (retold.sum(axis=1) + _OWN_SAY),
+                "surely told later": later.max(axis=1),
+                "same numbers": np.log1p((retold * same_numbers).sum(axis=1)),
+                "same numbers later": np.log1p((later * same_numbers).sum(axis=1)),
+                "other numbers": np.log1p((retold * other_numbers).sum(axis=1)),
+                "other numbers later": np.log1p((later * other_numbers) @ self.worth[rows]),
+                "surely other numbers later": (later * other_numbers).max(axis=1),
+                "ended later": (later * ends).max(axis=1),
+                "ends": ends,
+                "lateness": lateness,
+                "story's lateness": in_story(lateness),
+                "age": age,
+                "passing and late": passing * lateness,
+                "passing and aged": passing * age,
+                "passing and undated": passing * (not candidates.dated),
+                "stale": candidates.stale[rows],
+                "gives a figure": counts.gives[rows].any(axis=1),
+                "unsettled count": counts.unsettled[rows].any(axis=1),
+                "unsettled and late": counts.unsettled[rows].any(axis=1) * lateness,
+            }
+        )
+
+    def _numbers(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each pair: whether the second has all of the first's numbers, or others instead."""
+        statements = self.candidates.statements
+        words, is_number = statements.words, statements.derived(Wording).numbers
+        numbers = words.presence(is_number, words.ids, len(words.vocabulary))[self.rows]
+        shared = (numbers @ numbers.T).toarray()
+        own = shared.diagonal()
+        return (shared == own[:, None]) & (own > 0)[:, None], (shared < own[:, None]) & (own > 0)

@@ -1,0 +1,149 @@
+"""What a brief values in a statement on a disaster.
+
+A statement's score is a product of factors, here as the sum of their logarithms. Their weights were
+set by hand on the development events: a search for them did worse on the events that it left out.
+"""
+
+import numpy as np
+
+from microsumm.briefing.aspects import among
+from microsumm.briefing.candidates import closeness
+from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.model import probability
+from microsumm.corpus.bag import unit_rows
+from microsumm.corpus.profiles import profiles
+from microsumm.types import Floats, Mask
+
+WEIGHTS = {
+    "worth": 1.4,
+    "current": 1.2,
+    "key fact": 0.3,
+    "essential": 0.1,
+    "tellers": 0.25,
+    "echoes": 0.1,
+    "recurring": 0.3,
+    "typical": 0.7,
+    "central": 0.1,
+    "language": 0.4,
+    "words": 0.3,
+    "to act on": 0.3,
+    "soft news": -1.5,
+    "no verb": -0.8,
+    "maybe cut": -1.3,
+    "odd tags": -0.7,
+    "vague": -0.3,
+    "new story": 1.2,
+    "new facts": 0.35,
+    "new gist": 0.7,
+    "new name": 0.3,
+    "new aspect": 0.3,
+    "new main aspect": 1.2,
+    "new figure": 0.5,
+    "second count": -1.0,
+}
+# Below this score, or these probabilities of worth and of a new story, an empty line is better.
+LEAST = {"score": -1.0, "worth": 0.3, "new": 0.15}
+# The model knows what many posts make of a fact. Among a few, a subject is sign enough.
+_FEW_STATEMENTS = 40
+# What is left of an aspect for each line that it has.
+_ASPECT_AGAIN = 0.3
+# What a statement counts for that tells nothing new, and a story that no other voice tells.
+_NOTHING_NEW, _LONE_STORY = 0.02, 0.3
+# What is left of a first line's score for each thing that it lacks.
+_LEAD_FLAW = 0.3
+
+
+class Situation:
+    """The main statement, and then whatever is new, current and worth passing on.
+
+    Its private arrays have a row for each of `judgement.rows`.
+    """
+
+    def __init__(self, judgement: Judgement) -> None:
+        self._judgement, candidates, rows = judgement, judgement.candidates, judgement.rows
+        self._few = len(candidates.statements) <= _FEW_STATEMENTS
+        self._aspects, worth = judgement.aspects[rows], judgement.worth[rows]
+        self._main = np.sqrt(worth @ self._aspects / worth.sum())
+        facts = candidates.facts(np.sqrt(judgement.worth))
+        self._facts, self._fact_weights = facts.presence[rows], facts.weights
+        self._most_facts = (self._facts @ facts.weights).max() + 1e-9
+        self._names = candidates.statements.derived(profiles).names[rows]
+        self._gist = candidates.gist[rows].power(2)
+        self._merit = _weighed(self._merits())
+        self.quality = self._spread(np.exp(self._merit) * self._is_fit())
+
+    def _spread(self, values: Floats) -> Floats:
+        """To all statements."""
+        spread = np.zeros(len(self._judgement.worth))
+        spread[self._judgement.rows] = values
+        return spread
+
+    def _is_fit(self) -> Mask:
+        candidates, fit = self._judgement.candidates, self._judgement.worth >= LEAST["worth"]
+        if self._few:
+            fit |= candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy()
+        return (fit & ~candidates.stale & ~candidates.elsewhere)[self._judgement.rows]
+
+    def _merits(self) -> dict[str, np.ndarray]:
+        """What does not depend on the other lines."""
+        judgement, candidates = self._judgement, self._judgement.candidates
+        cut, counts, rows = candidates.statements.posts, candidates.counts, judgement.rows
+        votes = self._aspects * judgement.worth[rows, None]
+        typical = closeness(unit_rows(self._facts), votes) * self._aspects
+        of_all = {
+            "worth": np.log(judgement.worth),
+            "key fact": judgement.alone["key fact"],
+            "echoes": np.log1p(candidates.echoes),
+            "recurring": candidates.recurring,
+            "central": np.log(candidates.evidence.centrality[candidates.posts]).clip(-3, 1),
+            "language": np.log(candidates.language_share),
+            "words": np.log(candidates.statements.word_counts.clip(1) / 12),
+            "no verb": ~(candidates.has_verb | candidates.on("number to call")),
+            "maybe cut": cut["maybe_cut"].to_numpy(),
+            "odd tags": cut["odd_tags"].to_numpy() > 0,
+            "vague": (counts.sized & ~counts.exact).any(axis=1),
+        }
+        return {name: values[rows] for name, values in of_all.items()} | {
+            "current": np.log(probability(-judgement.in_context["outdated"])),
+            "essential": judgement.in_context["essential"],
+            "tellers": np.log(_LONE_STORY + judgement.retold.sum(axis=1)),
+            "typical": typical.sum(axis=1),
+            "to act on": self._aspects @ among("hotline", "shelter", "ended", "health", "rumour"),
+            "soft news": self._aspects @ among("gift", "official", "other"),
+        }
+
+    def gains(self, chosen: list[int]) -> Floats:
+        judgement, counts = self._judgement, self._judgement.candidates.counts
+        if judgement.candidates.pinned[chosen].all():
+            return self._spread(self._leads())
+        rows, lines = judgement.rows, np.flatnonzero(np.isin(judgement.rows, chosen))
+        new = (1 - judgement.same_story[lines]).prod(axis=0)
+        untold = _ASPECT_AGAIN ** self._aspects[lines].sum(axis=0)
+        facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
+        gains = _weighed(
+            {
+                "new story": np.log(_NOTHING_NEW + new),
+                "new facts": np.log(_NOTHING_NEW + facts / self._most_facts),
+                "new gist": self._gist @ (self._gist[lines].sum(axis=0) == 0),
+                "new name": self._names @ (self._names[lines].sum(axis=0) == 0) > 0,
+                "new aspect": self._aspects @ untold,
+                "new main aspect": self._aspects @ (untold * self._main),
+                "new figure": counts.gives[rows] @ ~counts.gives[chosen].any(axis=0),
+                "second count": counts.tolls[rows] @ counts.tolls[chosen].any(axis=0),
+            }
+        )
+        wanted = (self._merit + gains > LEAST["score"]) | self._few
+        return self._spread(np.exp(gains) * (wanted & (new > LEAST["new"])))
+
+    def _leads(self) -> Floats:
+        """What most posts have in common, best with the hazard and a place."""
+        candidates, rows = self._judgement.candidates, self._judgement.rows
+        terms = candidates.statements.terms.presence[rows]
+        common = terms @ np.sqrt(terms.T @ self._judgement.worth[rows])
+        lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed
+        lacks = lacks[rows] + 1 - self._aspects @ among("event", "toll")
+        return (1e-9 + common) ** 2 * _LEAD_FLAW**lacks
+
+
+def _weighed(measures: dict[str, np.ndarray]) -> Floats:
+    return np.sum([WEIGHTS[name] * values for name, values in measures.items()], axis=0)

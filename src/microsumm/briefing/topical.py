@@ -1,0 +1,63 @@
+"""What a brief values in a statement on a topic that is no disaster. There is no model for that."""
+
+import numpy as np
+
+from microsumm.briefing.candidates import Candidates, closeness
+from microsumm.corpus.tokens import STOP
+from microsumm.corpus.wording import Wording
+from microsumm.digest.facts import Untold
+from microsumm.types import Floats
+
+# What is left of a score for each flaw, such as needing its post to be understood, and for each
+# line that its theme already has.
+_FLAW, _SAME_THEME = 0.35, 0.35
+_SHOUTING = 0.5
+# Fewer terms than this, names aside, say little.
+_LEAST_TERMS = 4
+_WORDS_A_THEME, _LINES_A_THEME, _SIZE_POWER = 35, 3, 0.3
+_ECHO_POWER, _NO_RECURRENCE = 0.35, 0.2
+
+
+class Topics:
+    """For each of the largest themes, what its posts most often say."""
+
+    def __init__(self, candidates: Candidates, words: int) -> None:
+        statements, marks = candidates.statements, candidates.marks
+        self._untold, self._added = Untold(candidates.facts(np.ones(len(statements)))), 0
+        self._themes = np.zeros(len(statements), dtype=int)
+        cut, cues, wording = statements.posts, candidates.cues, statements.derived(Wording)
+        flaws = [
+            cut["odd_tags"],
+            cut["maybe_cut"],
+            cut["start"] > 0,
+            cut["sentences"] > 1,
+            cut["shouted"] | (cues["capitals"] > _SHOUTING),
+            cues["personal"],
+            statements.texts.str.contains(r"^[\x22“'‘]"),
+            marks.has("this", "teaser"),
+            marks.has("we", "you"),
+            marks.starts_with("sequel", "contrast", "commands"),
+            ~candidates.has_verb,
+        ]
+        said = statements.words.count((statements.stems.ids != STOP) & ~wording.names)
+        self.quality = (
+            _FLAW ** sum(np.asarray(flaw, dtype=bool) for flaw in flaws)
+            * (said / _LEAST_TERMS).clip(max=1) ** 3
+            * (1 + candidates.echoes) ** _ECHO_POWER
+            * (_NO_RECURRENCE + candidates.recurring)
+            * candidates.language_share
+        )
+        self._most = _LINES_A_THEME if candidates.evidence.themes else len(statements)
+        if themes := candidates.evidence.themes:
+            self._themes = themes.themes[candidates.posts]
+            largest = themes.ranked[: max(words // _WORDS_A_THEME, 2)]
+            members = self._themes[:, None] == largest
+            typicality = closeness(statements.tfidf, members * 1.0)
+            self.quality *= typicality.max(axis=1) * (members @ members.sum(axis=0) ** _SIZE_POWER)
+
+    def gains(self, chosen: list[int]) -> Floats:
+        for row in chosen[self._added :]:
+            self._untold.add(row)
+        self._added = len(chosen)
+        lines = (self._themes[:, None] == self._themes[chosen]).sum(axis=1)
+        return np.sqrt(self._untold.gains()) * _SAME_THEME**lines * (lines < self._most)
