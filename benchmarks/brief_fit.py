@@ -6,7 +6,7 @@ It needs the `ensembles` extra. The labels are model-labelled: see labels/README
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -39,8 +39,8 @@ _LEAST_EVENTS = 3
 _C = {"aspect": 1.0, "worth": 0.3, "key fact": 0.05, "passing": 0.15, "story": 1, "context": 0.1}
 # Words tell an aspect, and the other features hardly do. These are their scales, by prefix.
 _ASPECT_SCALES = {"term ": 2.5, "first ": 1.5, "word ": 1.0, "on ": 1.0}
-# Each event has an intercept of its own, on this scale, since some were graded more strictly.
-_EVENT_SCALE = 3
+# Some events were graded more strictly, so each has an intercept of its own, on this scale.
+_EVENT_SCALE = 3.0
 # Every event weighs the same, in its statements with a key fact and in the others.
 _WEIGHT_WITH, _WEIGHT_WITHOUT = 300, 700
 # A fact or a story that few statements give counts nearly as much as one that many give.
@@ -87,10 +87,10 @@ def _examples(event: Event) -> _Examples:
 
 @cache
 def _written() -> list[_Examples]:
-    """Invented statements, which have no posts. They teach the words of other kinds of event."""
+    """Invented statements, which have no posts. They teach the aspects of other kinds of event."""
     found = []
     for path in sorted((LABELS / "written").glob("*.csv")):
-        table = pl.read_csv(path).with_columns(outdated=pl.col("passing") == 1, key_fact=None)
+        table = pl.read_csv(path)
         statements = Corpus.from_texts(table["text"].to_list(), keep_copies=True)
         found.append(_Examples(path.stem, wording_features(statements), table))
     return found
@@ -103,10 +103,11 @@ def _regression(
     c: float,
     scales: np.ndarray | float = 1.0,
     weight: str | None = None,
+    per_event: float = 0.0,
 ) -> np.ndarray:
     """The bias and then the weight of each name, in a column for each class or for the true one.
     Statements whose `target` is null are left out."""
-    matrices, targets, weights, real = [], [], [], []
+    matrices, targets, weights = [], [], []
     for own in examples:
         labels = own.labels.with_row_index("row").with_columns(target=target).drop_nulls("target")
         if len(labels):
@@ -117,16 +118,15 @@ def _regression(
             matrices.append(chosen @ csr_array(cells, (len(places), len(names))))
             targets.append(labels["target"])
             weights.append(labels[weight] if weight else np.ones(len(labels)))
-            real.append("post" in labels)
     owners = np.repeat(np.arange(len(targets)), list(map(len, targets)))
-    intercepts = csr_array((np.full(len(owners), _EVENT_SCALE), (np.arange(len(owners)), owners)))
+    intercepts = csr_array((np.full(len(owners), per_event), (np.arange(len(owners)), owners)))
     fitted = LogisticRegression(C=c, max_iter=300, tol=3e-4).fit(
         hstack([vstack(matrices).multiply(scales), intercepts], format="csr"),
         pl.concat(targets).to_numpy(),
         np.concatenate(weights),
     )
     own, of_events = np.split(fitted.coef_.T, [len(names)])
-    bias = fitted.intercept_ + _EVENT_SCALE * of_events[real].mean(axis=0)
+    bias = fitted.intercept_ + per_event * of_events.mean(axis=0)
     return np.vstack([bias, own * np.reshape(scales, (-1, 1))])
 
 
@@ -140,22 +140,24 @@ _OUTDATED = pl.when(_GRADE > 0).then("outdated")
 
 @cache
 def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
-    examples = [*map(_examples, training), *_written()]
+    examples = list(map(_examples, training))
     used = {
         (own.family, name)
-        for own in examples
+        for own in (*examples, *_written())
         for name in own.features.names.gather(np.unique(own.features.matrix.indices))
     }
     uses = Counter(name for _, name in used)
     names = pl.Series(sorted(name for name, count in uses.items() if count >= _LEAST_EVENTS))
     words = names.filter(names.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
     scales = np.array([_ASPECT_SCALES[name.split()[0] + " "] for name in words])
-    aspect = pl.when(_GRADE > 0).then("aspect").cast(pl.Enum(ASPECTS)).to_physical()
-    return _linear(words, _regression(examples, words, aspect, _C["aspect"], scales)), _linear(
+    aspect = pl.col("aspect").cast(pl.Enum(ASPECTS)).to_physical()
+    of_aspects = _regression([*examples, *_written()], words, aspect, _C["aspect"], scales)
+    alone = partial(_regression, examples, names, per_event=_EVENT_SCALE)
+    return _linear(words, of_aspects), _linear(
         names,
-        _regression(examples, names, _GRADE >= WORTH, _C["worth"]),
-        _regression(examples, names, pl.col("key_fact"), _C["key fact"], weight="weight"),
-        _regression(examples, names, _OUTDATED, _C["passing"]),
+        alone(_GRADE >= WORTH, _C["worth"]),
+        alone(pl.col("key_fact"), _C["key fact"], weight="weight"),
+        alone(_OUTDATED, _C["passing"]),
     )
 
 
@@ -183,7 +185,8 @@ def _in_context(judged: dict[Event, Judgement]) -> Linear:
         _Examples(family(event), judgement.context, _examples(event).labels[judgement.rows])
         for event, judgement in judged.items()
     ]
-    names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL)
+    good = pl.when(_GRADE.is_not_null()).then((_GRADE >= WORTH) & ~pl.col("outdated"))
+    names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL, good)
     return _linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
 
 

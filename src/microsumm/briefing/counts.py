@@ -61,6 +61,8 @@ class Counts:
 
         self.gives: Mask = np.zeros((self._size, len(figures)), dtype=bool)
         """A column for each figure: whether it has its current value."""
+        self.told_once: Mask = np.array([figure.kind not in _NAMING for figure in figures], bool)
+        """For each figure."""
         agrees, settled = np.zeros_like(self.sized), np.zeros(len(KINDS), dtype=bool)
         for column, figure in enumerate(figures):
             rows = numbers.filter(meaning=figure.kind, value=figure.current.value)["row"]

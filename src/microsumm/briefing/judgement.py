@@ -1,4 +1,4 @@
-"""What the model makes of each statement: alone, beside each other one, and as its story went on."""
+"""What the model makes of each statement: alone, beside the others, and as its story went on."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,8 @@ from microsumm.types import Floats, Ints
 
 ALONE = ("worth", "key fact", "passing")
 """Whether it is worth passing on; gives a key fact; and is of a kind that goes out of date."""
-IN_CONTEXT = ("outdated", "essential")
+IN_CONTEXT = ("outdated", "essential", "good")
+"""A good one is worth passing on and not outdated."""
 MOST_COMPARED = 700
 """All pairs of so many take a twentieth of a second."""
 # Among the others of its story, a statement has this much say in their mean.

@@ -11,39 +11,36 @@ from microsumm.briefing.candidates import closeness
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.model import probability
 from microsumm.corpus.bag import unit_rows
-from microsumm.corpus.profiles import profiles
-from microsumm.types import Floats, Mask
+from microsumm.types import Floats
 
 WEIGHTS = {
-    "worth": 1.4,
-    "current": 1.2,
+    "worth": 1.8,
+    "current": 1.3,
     "key fact": 0.3,
-    "essential": 0.1,
-    "tellers": 0.25,
-    "echoes": 0.1,
-    "recurring": 0.3,
-    "typical": 0.7,
-    "central": 0.1,
+    "essential": 0.3,
+    "tellers": 0.35,
+    "echoes": 0.25,
+    "recurring": 0.8,
+    "typical": 1.2,
+    "central": 0.3,
     "language": 0.4,
-    "words": 0.3,
-    "to act on": 0.3,
-    "soft news": -1.5,
+    "words": 0.2,
+    "to act on": 0.8,
+    "soft news": -3.0,
     "no verb": -0.8,
     "maybe cut": -1.3,
     "odd tags": -0.7,
     "vague": -0.3,
-    "new story": 1.2,
-    "new facts": 0.35,
+    "new story": 1.8,
+    "new facts": 0.7,
     "new gist": 0.7,
-    "new name": 0.3,
-    "new aspect": 0.3,
-    "new main aspect": 1.2,
-    "new figure": 0.5,
-    "second count": -1.0,
+    "new aspect": 2.5,
+    "new figure": 0.7,
+    "same figure": -2.0,
+    "second count": -0.7,
 }
-# Below this score, or these probabilities of worth and of a new story, an empty line is better.
-LEAST = {"score": -1.0, "worth": 0.3, "new": 0.15}
-# The model knows what many posts make of a fact. Among a few, a subject is sign enough.
+# Below these probabilities of a good line on a new story, and of a new story, none is better.
+LEAST = {"good": 0.1, "new": 0.3}
 _FEW_STATEMENTS = 40
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
@@ -61,28 +58,23 @@ class Situation:
 
     def __init__(self, judgement: Judgement) -> None:
         self._judgement, candidates, rows = judgement, judgement.candidates, judgement.rows
-        self._few = len(candidates.statements) <= _FEW_STATEMENTS
         self._aspects, worth = judgement.aspects[rows], judgement.worth[rows]
         self._main = np.sqrt(worth @ self._aspects / worth.sum())
         facts = candidates.facts(np.sqrt(judgement.worth))
         self._facts, self._fact_weights = facts.presence[rows], facts.weights
         self._most_facts = (self._facts @ facts.weights).max() + 1e-9
-        self._names = candidates.statements.derived(profiles).names[rows]
         self._gist = candidates.gist[rows].power(2)
-        self._merit = _weighed(self._merits())
-        self.quality = self._spread(np.exp(self._merit) * self._is_fit())
+        self._good = probability(judgement.in_context["good"])
+        # Word lists vouch for a statement where there are too few for the model to judge by.
+        self._listed = candidates.subjects[rows].any(axis=1) & (len(rows) <= _FEW_STATEMENTS)
+        fit = ~(candidates.stale | candidates.elsewhere)[rows]
+        self.quality = self._spread(np.exp(_weighed(self._merits())) * fit)
 
     def _spread(self, values: Floats) -> Floats:
         """To all statements."""
         spread = np.zeros(len(self._judgement.worth))
         spread[self._judgement.rows] = values
         return spread
-
-    def _is_fit(self) -> Mask:
-        candidates, fit = self._judgement.candidates, self._judgement.worth >= LEAST["worth"]
-        if self._few:
-            fit |= candidates.subjects.any(axis=1) | candidates.cues["hazard"].to_numpy()
-        return (fit & ~candidates.stale & ~candidates.elsewhere)[self._judgement.rows]
 
     def _merits(self) -> dict[str, np.ndarray]:
         """What does not depend on the other lines."""
@@ -91,7 +83,7 @@ class Situation:
         votes = self._aspects * judgement.worth[rows, None]
         typical = closeness(unit_rows(self._facts), votes) * self._aspects
         of_all = {
-            "worth": np.log(judgement.worth),
+            "worth": -np.logaddexp(0, -judgement.alone["worth"]),
             "key fact": judgement.alone["key fact"],
             "echoes": np.log1p(candidates.echoes),
             "recurring": candidates.recurring,
@@ -104,7 +96,7 @@ class Situation:
             "vague": (counts.sized & ~counts.exact).any(axis=1),
         }
         return {name: values[rows] for name, values in of_all.items()} | {
-            "current": np.log(probability(-judgement.in_context["outdated"])),
+            "current": -np.logaddexp(0, judgement.in_context["outdated"]),
             "essential": judgement.in_context["essential"],
             "tellers": np.log(_LONE_STORY + judgement.retold.sum(axis=1)),
             "typical": typical.sum(axis=1),
@@ -115,24 +107,26 @@ class Situation:
     def gains(self, chosen: list[int]) -> Floats:
         judgement, counts = self._judgement, self._judgement.candidates.counts
         if judgement.candidates.pinned[chosen].all():
-            return self._spread(self._leads())
+            return self._spread(self._leads() * ((self._good > LEAST["good"]) | self._listed))
         rows, lines = judgement.rows, np.flatnonzero(np.isin(judgement.rows, chosen))
         new = (1 - judgement.same_story[lines]).prod(axis=0)
         untold = _ASPECT_AGAIN ** self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
+        given = counts.gives[chosen].any(axis=0)
+        new_figure = counts.gives[rows] @ ~given
+        same_figure = counts.gives[rows] @ (given & counts.told_once) & ~new_figure
         gains = _weighed(
             {
                 "new story": np.log(_NOTHING_NEW + new),
                 "new facts": np.log(_NOTHING_NEW + facts / self._most_facts),
                 "new gist": self._gist @ (self._gist[lines].sum(axis=0) == 0),
-                "new name": self._names @ (self._names[lines].sum(axis=0) == 0) > 0,
-                "new aspect": self._aspects @ untold,
-                "new main aspect": self._aspects @ (untold * self._main),
-                "new figure": counts.gives[rows] @ ~counts.gives[chosen].any(axis=0),
+                "new aspect": self._aspects @ (untold * self._main),
+                "new figure": new_figure,
+                "same figure": same_figure,
                 "second count": counts.tolls[rows] @ counts.tolls[chosen].any(axis=0),
             }
         )
-        wanted = (self._merit + gains > LEAST["score"]) | self._few
+        wanted = (self._good * new > LEAST["good"]) | (self._listed & ~same_figure)
         return self._spread(np.exp(gains) * (wanted & (new > LEAST["new"])))
 
     def _leads(self) -> Floats:

@@ -7,7 +7,6 @@ from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.model import Linear, probability
 from microsumm.briefing.subjects import NAMES
-from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Floats, Ints
@@ -38,27 +37,20 @@ def pair_features(
         return (own @ own.T).toarray()
 
     statements = candidates.statements
-    said, gist = statements.derived(profiles), shared(candidates.gist)
-    # Two wordings of a story may share no word, but they are close to the same others.
-    neighbours = gist**2
-    np.fill_diagonal(neighbours, 0.25)
-    neighbours /= np.linalg.norm(neighbours, axis=1, keepdims=True)
-    names, details = shared(said.names), shared(candidates.details)
-    named, own_details = names.diagonal() > 0, details.diagonal()
-    roots = np.sqrt(aspects[rows], dtype=np.float32)
-    lateness = candidates.lateness[rows].astype(np.float32)
+    said, roots = statements.derived(profiles), np.sqrt(aspects[rows], dtype=np.float32)
+    names = shared(said.names)
+    named = names.diagonal() > 0
+    lateness, age = (of[rows].astype(np.float32) for of in (candidates.lateness, candidates.age))
     language = statements.languages.rank("dense").to_numpy()[rows]
     measures = {
-        "gist": np.sqrt(gist),
-        "terms": shared(unit_rows(said.tfidf)),
-        "neighbours": np.sqrt(neighbours @ neighbours.T),
+        "gist": np.sqrt(shared(candidates.gist)),
+        "terms": shared(said.tfidf),
         "aspects": roots @ roots.T,
         "other names": (names == 0) & named & named[:, None],
         "one has names": (names == 0) & (named ^ named[:, None]),
         "same number": shared(said.particulars) > names,
-        "same details": np.log1p(details),
-        "own details": np.log1p(np.minimum(own_details, own_details[:, None]) - details),
-        "time apart": np.sqrt(abs(lateness - lateness[:, None])),
+        "posts apart": np.sqrt(abs(lateness - lateness[:, None])),
+        "hours apart": np.log1p(abs(age - age[:, None])),
         "other language": language != language[:, None],
     }
     traits = np.hstack([roots, candidates.subjects[rows], candidates.counts.sized[rows]])

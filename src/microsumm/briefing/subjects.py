@@ -1,4 +1,4 @@
-"""What a statement speaks of, by word lists. They reach languages in which the model has few words."""
+"""What a statement speaks of, by word lists. They reach where the model has few words."""
 
 import numpy as np
 
