@@ -1,6 +1,6 @@
 """How good and how fast the brief is: python -m benchmarks.brief [PART...]
 
-development   key facts on the development events, by models fitted without the event
+development   key facts and lines worth passing on, by models fitted without the event
 set_aside     the same on the events set aside, by models fitted to the development events
 votes         the base methods' votes over fragments, on the development events
 rouge         ROUGE-2 F1 beside every other method, on the papers' four events
@@ -9,24 +9,25 @@ speed         the whole command beside `summarize`; the only part that runs unle
 
 import resource
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from statistics import fmean
 from unittest.mock import patch
 
 import numpy as np
 
 import microsumm
-from benchmarks.events import Event, events
+from benchmarks.events import Event, events, invented_events
 from benchmarks.harness import DUTTA, command, dutta_file, print_table
 from benchmarks.key_facts import fact_recall
+from benchmarks.statement_labels import VERDICTS, verdicts
 from benchmarks.synthetic import synthetic_files
 from microsumm.bench import dataset
 from microsumm.bench.held_out import without_leaks
 from microsumm.bench.train import examples
 from microsumm.brief_report import Brief
-from microsumm.briefing.model import Model, bundled_model
+from microsumm.briefing.model import Model
 from microsumm.methods import Method
 from microsumm.methods.budget import Budget
 from microsumm.methods.run import run
@@ -36,7 +37,7 @@ from microsumm.pipeline.request import Request
 from microsumm.registry import create_method, method_names
 from microsumm.render.outline import amount
 
-_FOLDS = 7
+_FOLDS = 4
 
 
 def _digest(event: Event) -> Method:
@@ -46,21 +47,11 @@ def _digest(event: Event) -> Method:
 
 
 def _model(event: Event) -> Model:
-    """The bundled one is fitted to the development events alone."""
-    return bundled_model() if event.set_aside else _model_without(_fold(event))
+    """The bundled one is fitted to all events."""
+    from benchmarks.brief_fit import fit, folds
 
-
-def _fold(event: Event) -> int:
-    from benchmarks.brief_fit import family
-
-    return sorted({family(other) for other in events()}).index(family(event)) % _FOLDS
-
-
-@cache
-def _model_without(fold: int) -> Model:
-    from benchmarks.brief_fit import fit
-
-    return fit([event for event in events() if _fold(event) != fold])
+    development = (*events(), *invented_events())
+    return fit(development if event.set_aside else folds(development, _FOLDS)(event))
 
 
 @contextmanager
@@ -86,7 +77,9 @@ def _summary(event: Event, method: Method | str) -> list[str]:
         return microsumm.summarize(event.path, method=method, words=DEFAULT_WORDS).texts
 
 
-def key_facts(briefs: dict[Event, Brief]) -> None:
+def _score(found: Sequence[Event]) -> None:
+    briefs = {event: unseen_brief(event) for event in found}
+
     def with_figures(brief: Brief) -> list[str]:
         return [*brief.texts, *(f"{amount(figure)} {figure.label}" for figure in brief.figures)]
 
@@ -101,14 +94,19 @@ def key_facts(briefs: dict[Event, Brief]) -> None:
         for name, lines in entrants.items()
     )
     print_table([f"{len(briefs)} events, {DEFAULT_WORDS} words", "key facts"], rows)
+    lines = Counter(v for event, brief in briefs.items() for v in verdicts(event.name, brief))
+    counts = [lines.total(), *(lines[verdict] for verdict in VERDICTS)]
+    print_table(["lines", *VERDICTS], [list(map(str, counts))])
 
 
 def development() -> None:
-    key_facts({event: unseen_brief(event) for event in events()})
+    _score(events())
+    _score(invented_events())
 
 
 def set_aside() -> None:
-    key_facts({event: unseen_brief(event) for event in events(set_aside=True)})
+    _score(events(set_aside=True))
+    _score(invented_events(set_aside=True))
 
 
 def _voted(event: Event, name: str) -> list[str]:

@@ -18,8 +18,8 @@ ALONE = ("worth", "key fact", "passing")
 """Whether it is worth passing on; gives a key fact; and is of a kind that goes out of date."""
 IN_CONTEXT = ("outdated", "essential", "good")
 """A good one is worth passing on and not outdated."""
-MOST_COMPARED = 700
-"""All pairs of so many take a twentieth of a second."""
+# All pairs of so many take a twentieth of a second.
+_MOST_COMPARED = 700
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
@@ -50,9 +50,10 @@ class Judgement:
 
     @cached_property
     def rows(self) -> Ints:
-        """The likeliest statements. Only they are compared, and all that follows is of them."""
+        """The likeliest and the pinned. Only they are compared, and all that follows is of them."""
         promise = self.worth * probability(self.alone["key fact"]) ** _KEY_FACT_POWER
-        return np.sort(np.argsort(-promise - self.candidates.pinned, kind="stable")[:MOST_COMPARED])
+        best = np.argsort(-promise, kind="stable")[:_MOST_COMPARED]
+        return np.union1d(best, np.flatnonzero(self.candidates.pinned))
 
     @cached_property
     def same_story(self) -> Floats:
@@ -66,6 +67,18 @@ class Judgement:
         return self.same_story * (voices != voices[:, None]) * shares
 
     @cached_property
+    def _in_story(self) -> Floats:
+        """For each statement, the weights of a mean over its story."""
+        weights = self.retold**2
+        np.fill_diagonal(weights, _OWN_SAY)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def aspects_in_story(self, row: int) -> Floats:
+        """Of one of `rows`, by its own words and by its story's other wordings."""
+        retellings = self._in_story[np.searchsorted(self.rows, row)] @ self.aspects[self.rows]
+        return (self.aspects[row] + retellings) / 2
+
+    @cached_property
     def in_context(self) -> dict[str, Floats]:
         """The logit of each of `IN_CONTEXT`."""
         return dict(zip(IN_CONTEXT, self.model.in_context.logits(self.context).T, strict=True))
@@ -75,18 +88,15 @@ class Judgement:
         candidates, rows, retold = self.candidates, self.rows, self.retold
         alone = {name: logits[rows] for name, logits in self.alone.items()}
         lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
-        later, close = retold * (lateness > lateness[:, None]), retold**2
+        later = retold * (lateness > lateness[:, None])
         same_numbers, other_numbers = self._numbers()
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
-
-        def in_story(values: Floats) -> Floats:
-            return (close @ values + _OWN_SAY * values) / (close.sum(axis=1) + _OWN_SAY)
-
+        in_story = {f"story's {k}": self._in_story @ probability(of) for k, of in alone.items()}
         return as_features(
             {
                 **alone,
-                **{f"story's {name}": in_story(probability(of)) for name, of in alone.items()},
+                **in_story,
                 **dict(zip(ASPECTS, aspects.T, strict=True)),
                 "tellers": np.log1p(retold.sum(axis=1)),
                 "told later": later.sum(axis=1) / (retold.sum(axis=1) + _OWN_SAY),
@@ -99,7 +109,7 @@ class Judgement:
                 "ended later": (later * ends).max(axis=1),
                 "ends": ends,
                 "lateness": lateness,
-                "story's lateness": in_story(lateness),
+                "story's lateness": self._in_story @ lateness,
                 "age": age,
                 "passing and late": passing * lateness,
                 "passing and aged": passing * age,

@@ -75,7 +75,7 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
 
 
 def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
-    candidates, aspects = judgement.candidates, judgement.aspects[row]
+    candidates, aspects = judgement.candidates, judgement.aspects_in_story(row)
     if candidates.on("disputed")[row]:
         return DISPUTED
     if candidates.on("number to call")[row]:

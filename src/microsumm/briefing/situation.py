@@ -13,34 +13,35 @@ from microsumm.briefing.model import probability
 from microsumm.corpus.bag import unit_rows
 from microsumm.types import Floats
 
-WEIGHTS = {
+_WEIGHTS = {
     "worth": 1.8,
     "current": 1.3,
     "key fact": 0.3,
     "essential": 0.3,
     "tellers": 0.35,
     "echoes": 0.25,
-    "recurring": 0.8,
+    "recurring": 0.5,
     "typical": 1.2,
-    "central": 0.3,
+    "central": 0.7,
     "language": 0.4,
     "words": 0.2,
-    "to act on": 0.8,
+    "to act on": 0.7,
     "soft news": -3.0,
     "no verb": -0.8,
     "maybe cut": -1.3,
     "odd tags": -0.7,
     "vague": -0.3,
-    "new story": 1.8,
+    "new story": 2.5,
     "new facts": 0.7,
     "new gist": 0.7,
     "new aspect": 2.5,
     "new figure": 0.7,
+    "same aspect": -0.4,
     "same figure": -2.0,
-    "second count": -0.7,
+    "second count": -2.0,
 }
-# Below these probabilities of a good line on a new story, and of a new story, none is better.
-LEAST = {"good": 0.1, "new": 0.3}
+# An empty line is better below these probabilities: that it is good and new, and that it is new.
+_LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
 _FEW_STATEMENTS = 40
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
@@ -107,10 +108,10 @@ class Situation:
     def gains(self, chosen: list[int]) -> Floats:
         judgement, counts = self._judgement, self._judgement.candidates.counts
         if judgement.candidates.pinned[chosen].all():
-            return self._spread(self._leads() * ((self._good > LEAST["good"]) | self._listed))
+            return self._spread(self._leads() * ((self._good > _LEAST_GOOD) | self._listed))
         rows, lines = judgement.rows, np.flatnonzero(np.isin(judgement.rows, chosen))
         new = (1 - judgement.same_story[lines]).prod(axis=0)
-        untold = _ASPECT_AGAIN ** self._aspects[lines].sum(axis=0)
+        told = self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
         given = counts.gives[chosen].any(axis=0)
         new_figure = counts.gives[rows] @ ~given
@@ -120,14 +121,15 @@ class Situation:
                 "new story": np.log(_NOTHING_NEW + new),
                 "new facts": np.log(_NOTHING_NEW + facts / self._most_facts),
                 "new gist": self._gist @ (self._gist[lines].sum(axis=0) == 0),
-                "new aspect": self._aspects @ (untold * self._main),
+                "new aspect": self._aspects @ (_ASPECT_AGAIN**told * self._main),
+                "same aspect": self._aspects @ told,
                 "new figure": new_figure,
                 "same figure": same_figure,
                 "second count": counts.tolls[rows] @ counts.tolls[chosen].any(axis=0),
             }
         )
-        wanted = (self._good * new > LEAST["good"]) | (self._listed & ~same_figure)
-        return self._spread(np.exp(gains) * (wanted & (new > LEAST["new"])))
+        wanted = (self._good * new > _LEAST_GOOD) | (self._listed & ~same_figure)
+        return self._spread(np.exp(gains) * (wanted & (new > _LEAST_NEW)))
 
     def _leads(self) -> Floats:
         """What most posts have in common, best with the hazard and a place."""
@@ -140,4 +142,4 @@ class Situation:
 
 
 def _weighed(measures: dict[str, np.ndarray]) -> Floats:
-    return np.sum([WEIGHTS[name] * values for name, values in measures.items()], axis=0)
+    return np.sum([_WEIGHTS[name] * values for name, values in measures.items()], axis=0)
