@@ -188,3 +188,34 @@ def test_a_store_gives_the_brief_of_its_posts(sample, sample_brief, tmp_path, cl
     store = tmp_path / "event.db"
     cli("watch", sample, "--store", store, "--once")
     assert microsumm.brief(store).texts == sample_brief.texts
+
+
+def test_the_event_leads_and_a_toll_is_told_once():
+    brief = microsumm.brief(
+        timed(
+            (0, "A passenger ferry has capsized off the coast of Alby"),
+            (5, "Death toll in the Alby ferry disaster rises to 12"),
+            (6, "Twelve people died when the Alby ferry sank, the coastguard confirms"),
+            (7, "Police: 12 dead in Alby ferry capsize"),
+            (8, "Alby harbour has reopened after the ferry disaster"),
+        )
+    )
+    assert brief.texts[0] == "A passenger ferry has capsized off the coast of Alby"
+    assert sum("12" in text or "Twelve" in text for text in brief.texts) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("Investigators blame a faulty valve for the Alby explosion", "what happened"),
+        ("All trains through Alby are suspended after the explosion", "current state"),
+        ("Three workers are still missing after the Alby explosion", "people affected"),
+        ("The Alby explosion destroyed 14 houses and a school", "damage"),
+        ("Residents of Alby are advised to stay indoors and shut windows", "warnings and advice"),
+        ("Families in Alby can call the police on 01632 960123", "help and needs"),
+        ("Rumours of a second explosion in Alby are false, police say", "disputed"),
+    ],
+)
+def test_a_line_goes_under_its_heading(text, section):
+    lines = microsumm.brief(["Explosion at a chemical plant in Alby kills two", text]).lines
+    assert {line.text: line.section for line in lines}[text] == section

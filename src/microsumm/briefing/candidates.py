@@ -14,6 +14,7 @@ from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import unit_rows, with_values
 from microsumm.corpus.profiles import profiles
+from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
@@ -82,6 +83,19 @@ class Candidates:
         tfidf = self.statements.derived(profiles).tfidf
         worded = ~self.statements.stems.vocabulary.str.contains(r"\d").to_numpy()
         return unit_rows(with_values(tfidf, tfidf.data * worded[tfidf.indices]))
+
+    @cached_property
+    def details(self) -> csr_array:
+        """Its terms, other than those that the whole event is told in."""
+        wording = self.statements.derived(Wording)
+        rare = wording.stating & wording.rare & (wording.terms != STOP)
+        return self.statements.words.presence(rare, wording.terms, len(wording.idf))
+
+    @cached_property
+    def numbers(self) -> csr_array:
+        words = self.statements.words
+        is_number = self.statements.derived(Wording).numbers
+        return words.presence(is_number, words.ids, len(words.vocabulary))
 
     @cached_property
     def has_verb(self) -> Mask:

@@ -10,7 +10,6 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import as_features, features_of
 from microsumm.briefing.model import Features, Model, probability
 from microsumm.briefing.stories import same_story
-from microsumm.corpus.wording import Wording
 from microsumm.digest.kinds import softmax
 from microsumm.types import Floats, Ints
 
@@ -19,7 +18,7 @@ ALONE = ("worth", "key fact", "passing")
 IN_CONTEXT = ("outdated", "essential", "good")
 """A good one is worth passing on and not outdated."""
 # All pairs of so many take a twentieth of a second.
-_MOST_COMPARED = 700
+_MOST_COMPARED = 600
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
@@ -123,9 +122,7 @@ class Judgement:
 
     def _numbers(self) -> tuple[np.ndarray, np.ndarray]:
         """For each pair: whether the second has all of the first's numbers, or others instead."""
-        statements = self.candidates.statements
-        words, is_number = statements.words, statements.derived(Wording).numbers
-        numbers = words.presence(is_number, words.ids, len(words.vocabulary))[self.rows]
+        numbers = self.candidates.numbers[self.rows]
         shared = (numbers @ numbers.T).toarray()
         own = shared.diagonal()
         return (shared == own[:, None]) & (own > 0)[:, None], (shared < own[:, None]) & (own > 0)

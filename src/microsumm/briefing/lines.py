@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 import numpy as np
 
 from microsumm.brief_report import (
-    AFFECTED,
     BRIEF_SECTIONS,
     DISPUTED,
     HAPPENED,
@@ -24,7 +23,10 @@ from microsumm.briefing.topical import Topics
 from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
-_OLD_HOURS, _PASSING = 36, ("level", "transport", "closure", "needs", "shelter")
+_OLD_HOURS = 36
+# Of the current state and of help: what still holds days later, and what does not.
+_LASTING = ("ended", "emergency", "suspect", "hotline", "donate", "aid", "gift", "responders")
+_PASSING = ("level", "transport", "closure", "needs", "shelter")
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
@@ -48,7 +50,7 @@ def lines_of(candidates: Candidates, model: Model, words: int) -> list[Line]:
 
 def _on_disaster(judgement: Judgement, words: int) -> list[Line]:
     candidates = judgement.candidates
-    rows = select(candidates, Situation(judgement), words)
+    rows = select(candidates, Situation(judgement, words), words)
     lead = next((row for row in rows if not candidates.pinned[row]), None)
     lines = {
         row: _line(candidates, row, _section(judgement, row, leads=row == lead), judgement.worth)
@@ -78,7 +80,7 @@ def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
     candidates, aspects = judgement.candidates, judgement.aspects_in_story(row)
     if candidates.on("disputed")[row]:
         return DISPUTED
-    if candidates.on("number to call")[row]:
+    if candidates.cues["phone"][row]:
         return HELP
     # Only a word of doubt or denial puts a line in dispute.
     shares = aspects @ np.equal.outer(list(SECTION_OF.values()), BRIEF_SECTIONS)
@@ -86,5 +88,6 @@ def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
     if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED
     # Nobody should act on an old warning, or take an old closure for the current state.
-    passing = section == WARNINGS or (section != AFFECTED and aspects @ among(*_PASSING) > 0.5)
+    lasting = aspects @ among(*_LASTING) >= aspects @ among(*_PASSING)
+    passing = section == WARNINGS or (section in (STATE, HELP) and not lasting)
     return HAPPENED if passing and candidates.age[row] > _OLD_HOURS else section

@@ -136,7 +136,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "dangles": marks.having(dangling),
         "points": marks.has("this", "teaser")
         | (marks.has("resource") & ~marks.having(wording.numbers)),
-        "asks": sentences.texts.str.contains("[?¿؟？]"),
+        "asks": sentences.texts.str.contains("[?¿؟？]").to_numpy() | marks.starts_with("asking"),
         **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard", "hotline")},
         "remark": marks.having(myself | marks.tokens("opinion")),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),

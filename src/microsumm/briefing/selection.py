@@ -16,6 +16,8 @@ _WORDS_FOR_A_LINE = 10
 _COSINES, _ALIKE = (0.2, 0.7), 0.01
 # What puts a good statement out of date is this much more wanted.
 _SUPERSEDES = 3
+# The last words stay unused if what fits has less than this share of the best score.
+_FILLER = 0.3
 _CLAUSE = 0.5  # Of a sentence.
 
 
@@ -37,8 +39,11 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
     draft = _Draft(candidates, goal)
     for row in np.flatnonzero(candidates.pinned).tolist():
         draft.add(row)
-    while (scores := draft.scores() * (draft.costs <= words - draft.words)).any():
-        row = int(np.argmax(scores))
+    while (scores := draft.scores() * (draft.costs <= words)).any():
+        fitting = scores * (draft.costs <= words - draft.words)
+        if fitting.max() <= _FILLER * scores.max():
+            break
+        row = int(np.argmax(fitting))
         if len(later := candidates.evidence.superseding(candidates.posts[row])):
             draft.factors[candidates.posts == candidates.posts[row]] = 0
             draft.wanted |= np.isin(candidates.posts, later)

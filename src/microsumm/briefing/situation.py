@@ -5,12 +5,14 @@ set by hand on the development events: a search for them did worse on the events
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.model import probability
 from microsumm.corpus.bag import unit_rows
+from microsumm.corpus.profiles import profiles
 from microsumm.types import Floats
 
 _WEIGHTS = {
@@ -37,12 +39,17 @@ _WEIGHTS = {
     "new aspect": 2.5,
     "new figure": 0.7,
     "same aspect": -0.4,
+    "same aspect and names": -1.5,
+    "few details": -4.0,
+    "same number": -1.5,
     "same figure": -2.0,
     "second count": -2.0,
 }
 # An empty line is better below these probabilities: that it is good and new, and that it is new.
 _LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
-_FEW_STATEMENTS = 40
+# So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
+_WORDS, _LEAST_SCORES = (250, 500, 2_000), (-5, -9, -20)
+_FEW_STATEMENTS, _USUAL_WORDS = 40, 12
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
@@ -57,19 +64,24 @@ class Situation:
     Its private arrays have a row for each of `judgement.rows`.
     """
 
-    def __init__(self, judgement: Judgement) -> None:
+    def __init__(self, judgement: Judgement, words: int) -> None:
         self._judgement, candidates, rows = judgement, judgement.candidates, judgement.rows
         self._aspects, worth = judgement.aspects[rows], judgement.worth[rows]
         self._main = np.sqrt(worth @ self._aspects / worth.sum())
         facts = candidates.facts(np.sqrt(judgement.worth))
         self._facts, self._fact_weights = facts.presence[rows], facts.weights
         self._most_facts = (self._facts @ facts.weights).max() + 1e-9
+        said = candidates.statements.derived(profiles)
+        self._details, self._particulars = candidates.details[rows], said.particulars[rows]
+        self._numbers = candidates.numbers[rows].multiply(self._particulars)
         self._gist = candidates.gist[rows].power(2)
         self._good = probability(judgement.in_context["good"])
         # Word lists vouch for a statement where there are too few for the model to judge by.
         self._listed = candidates.subjects[rows].any(axis=1) & (len(rows) <= _FEW_STATEMENTS)
         fit = ~(candidates.stale | candidates.elsewhere)[rows]
-        self.quality = self._spread(np.exp(_weighed(self._merits())) * fit)
+        self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
+        self._merit = _weighed(self._merits())
+        self.quality = self._spread(np.exp(self._merit) * fit)
 
     def _spread(self, values: Floats) -> Floats:
         """To all statements."""
@@ -90,7 +102,7 @@ class Situation:
             "recurring": candidates.recurring,
             "central": np.log(candidates.evidence.centrality[candidates.posts]).clip(-3, 1),
             "language": np.log(candidates.language_share),
-            "words": np.log(candidates.statements.word_counts.clip(1) / 12),
+            "words": np.log(candidates.statements.word_counts.clip(1) / _USUAL_WORDS),
             "no verb": ~(candidates.has_verb | candidates.on("number to call")),
             "maybe cut": cut["maybe_cut"].to_numpy(),
             "odd tags": cut["odd_tags"].to_numpy() > 0,
@@ -110,9 +122,14 @@ class Situation:
         if judgement.candidates.pinned[chosen].all():
             return self._spread(self._leads() * ((self._good > _LEAST_GOOD) | self._listed))
         rows, lines = judgement.rows, np.flatnonzero(np.isin(judgement.rows, chosen))
+
+        def untold(matrix: csr_array) -> Floats:
+            return matrix @ (matrix[lines].sum(axis=0) == 0)
+
         new = (1 - judgement.same_story[lines]).prod(axis=0)
         told = self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
+        crowd, particular = self._aspects @ told, untold(self._particulars) > 0
         given = counts.gives[chosen].any(axis=0)
         new_figure = counts.gives[rows] @ ~given
         same_figure = counts.gives[rows] @ (given & counts.told_once) & ~new_figure
@@ -120,25 +137,30 @@ class Situation:
             {
                 "new story": np.log(_NOTHING_NEW + new),
                 "new facts": np.log(_NOTHING_NEW + facts / self._most_facts),
-                "new gist": self._gist @ (self._gist[lines].sum(axis=0) == 0),
+                "new gist": untold(self._gist),
                 "new aspect": self._aspects @ (_ASPECT_AGAIN**told * self._main),
-                "same aspect": self._aspects @ told,
+                "same aspect": crowd,
+                "same aspect and names": np.minimum(crowd, 1) * ~particular,
+                "few details": 1 / (1 + untold(self._details)),
+                "same number": self._numbers @ self._numbers[lines].sum(axis=0) > 0,
                 "new figure": new_figure,
                 "same figure": same_figure,
                 "second count": counts.tolls[rows] @ counts.tolls[chosen].any(axis=0),
             }
         )
-        wanted = (self._good * new > _LEAST_GOOD) | (self._listed & ~same_figure)
+        wanted = (self._good * new > _LEAST_GOOD) & (self._merit + gains > self._least_score)
+        wanted |= self._listed & ~same_figure
         return self._spread(np.exp(gains) * (wanted & (new > _LEAST_NEW)))
 
     def _leads(self) -> Floats:
-        """What most posts have in common, best with the hazard and a place."""
+        """The event itself, in the words that most posts have, best with its hazard and a place."""
         candidates, rows = self._judgement.candidates, self._judgement.rows
         terms = candidates.statements.terms.presence[rows]
         common = terms @ np.sqrt(terms.T @ self._judgement.worth[rows])
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed
-        lacks = lacks[rows] + 1 - self._aspects @ among("event", "toll")
-        return (1e-9 + common) ** 2 * _LEAD_FLAW**lacks
+        lacks = (lacks + candidates.on("ended"))[rows]
+        tells = self._aspects @ (among("event") + _LEAD_FLAW * among("toll"))
+        return (1e-9 + common) * tells**2 * _LEAD_FLAW**lacks
 
 
 def _weighed(measures: dict[str, np.ndarray]) -> Floats:

@@ -12,6 +12,7 @@ from microsumm.types import Floats
 # line that its theme already has.
 _FLAW, _SAME_THEME = 0.35, 0.35
 _SHOUTING = 0.5
+_PLENTY = 300  # Statements.
 # Fewer terms than this, names aside, say little.
 _LEAST_TERMS = 4
 _WORDS_A_THEME, _LINES_A_THEME, _SIZE_POWER = 35, 3, 0.3
@@ -39,9 +40,14 @@ class Topics:
             marks.starts_with("sequel", "contrast", "commands"),
             ~candidates.has_verb,
         ]
+        flawed = sum(np.asarray(flaw, dtype=bool) for flaw in flaws)
+        # An appeal, a slogan or a remark reports nothing, so its theme may be left with fewer lines.
+        bids = marks.starts_with("commands", "act") | marks.has("we", "you", "this")
+        bids |= cues["personal"].to_numpy()
         said = statements.words.count((statements.stems.ids != STOP) & ~wording.names)
         self.quality = (
-            _FLAW ** sum(np.asarray(flaw, dtype=bool) for flaw in flaws)
+            _FLAW**flawed
+            * ~(bids & (len(statements) > _PLENTY))
             * (said / _LEAST_TERMS).clip(max=1) ** 3
             * (1 + candidates.echoes) ** _ECHO_POWER
             * (_NO_RECURRENCE + candidates.recurring)

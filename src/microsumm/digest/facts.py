@@ -5,6 +5,7 @@ nothing for saying a common thing again.
 """
 
 import numpy as np
+from propcache import cached_property
 from scipy.sparse import csr_array, hstack
 
 from microsumm.corpus import Corpus
@@ -60,12 +61,18 @@ class Facts:
 
         self.on_topic = centrality.clip(max=1) ** _CENTRALITY_POWER
         self.tellers = np.argsort(-votes, kind="stable")[:_STORY_POSTS]
-        vectors = tfidf[self.tellers]
-        self.stories: csr_array = vectors @ vectors.T
-        self.stories.data = np.interp(self.stories.data, _STORY_COSINES, (0, 1))
-        self.stories.setdiag(0)
-        self.stories.eliminate_zeros()
         self.tellings = (informative**_CONFIDENCE_POWER * np.sqrt(corpus.support))[self.tellers]
+        self._tfidf = tfidf
+
+    @cached_property
+    def stories(self) -> csr_array:
+        """For each pair of `tellers`, how far they tell one story."""
+        vectors = self._tfidf[self.tellers]
+        stories = vectors @ vectors.T
+        stories.data = np.interp(stories.data, _STORY_COSINES, (0, 1))
+        stories.setdiag(0)
+        stories.eliminate_zeros()
+        return stories
 
 
 class Untold:
