@@ -5,11 +5,12 @@ It needs the `ensembles` extra. The labels are model-labelled: see labels/README
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
 import polars as pl
+from numpy.random import Generator
 from scipy.sparse import csr_array, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 
@@ -18,7 +19,7 @@ from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, invented_events
 from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
-from benchmarks.statement_labels import ESSENTIAL, WORTH, labels_of
+from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import features_of, wording_features
@@ -46,6 +47,8 @@ _WEIGHT_WITH, _WEIGHT_WITHOUT = 300, 700
 # A fact or a story that few statements give counts nearly as much as one that many give.
 _RARITY_POWER = 0.65
 _PAIRS_AN_EVENT = 6_000
+# Each event also gives small files, of so many stories in up to so many wordings.
+_SMALL_FILES, _WORDINGS = (2, 3, 4, 8, 16), 2
 # Later stages learn from what the first ones make of events that they were not fitted to.
 _INNER_FOLDS = 3
 
@@ -56,8 +59,12 @@ def family(event: Event) -> str:
 
 
 @cache
-def candidates(event: Event) -> Candidates:
-    view = microsumm.prepare(event.path).view(Request())
+def candidates(event: Event, *, early: bool = False) -> Candidates:
+    """Of all its posts, or of those up to its early cut-off, while it is still going on."""
+    prepared = microsumm.prepare(event.path)
+    view = prepared.view(Request())
+    if early:
+        view = prepared.view(Request(until=view.posts["time"].quantile(EARLY_SHARE)))
     view = view.side(~private_posts(view.corpus, view.findings.geography.places)[0])
     none = np.zeros(len(view.corpus), dtype=bool)
     return candidates_of(view.findings, unseen_digest(event), none, none)
@@ -161,30 +168,60 @@ def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
     )
 
 
+def _pairs(
+    found: Candidates, aspects: np.ndarray, labels: pl.DataFrame, count: int, rng: Generator
+) -> pl.DataFrame:
+    """Some pairs of labelled statements: their features, and whether they tell the `same` story."""
+    rows, story = labels["row"].to_numpy(), labels["story"].to_numpy()
+    measures, traits = pair_features(found, rows, aspects)
+    one, other = rng.choice(len(rows), (2, count), p=_chances(labels))
+    one, other = one[one != other], other[one != other]
+    columns = {name: measure[one, other] for name, measure in measures.items()}
+    columns |= dict(zip(TRAITS, (traits[one] * traits[other]).T, strict=True))
+    return pl.DataFrame(columns).cast(pl.Float32).with_columns(same=story[one] == story[other])
+
+
+def _chances(labels: pl.DataFrame) -> np.ndarray:
+    """The statements that matter are those that a brief might show."""
+    chances = _GRADE.clip(upper_bound=WORTH) / pl.len().over("story") ** _RARITY_POWER
+    return labels.select(chances / chances.sum()).to_series().to_numpy()
+
+
 def _stories(judged: dict[Event, Judgement]) -> Linear:
-    rng, pairs, same = np.random.default_rng(0), [], []
+    rng, pairs = np.random.default_rng(0), []
     for event, judgement in judged.items():
+        found, aspects = judgement.candidates, judgement.aspects
         labels = _examples(event).labels.with_row_index("row").filter(_GRADE > 0)
-        rows, story = labels["row"].to_numpy(), labels["story"].to_numpy()
-        measures, traits = pair_features(judgement.candidates, rows, judgement.aspects)
-        # The pairs that matter are those of which a brief might show both.
-        chances = _GRADE.clip(upper_bound=WORTH) / pl.len().over("story") ** _RARITY_POWER
-        chances = labels.select(chances / chances.sum()).to_series().to_numpy()
-        one, other = rng.choice(len(rows), (2, _PAIRS_AN_EVENT), p=chances)
-        one, other = one[one != other], other[one != other]
-        own = [measure[one, other] for measure in measures.values()]
-        pairs.append(np.column_stack([*own, traits[one] * traits[other]]))
-        same.append(story[one] == story[other])
-    fitted = LogisticRegression(C=_C["story"], max_iter=300, tol=1e-5)
-    fitted.fit(np.vstack(pairs), np.concatenate(same))
-    return _linear([*measures, *TRAITS], np.r_[fitted.intercept_, fitted.coef_[0]][:, None])
+        pairs.append(_pairs(found, aspects, labels, _PAIRS_AN_EVENT, rng))
+        for size in _SMALL_FILES:
+            stories = rng.choice(labels["story"], size, p=_chances(labels)).tolist()
+            few = labels.filter(pl.col("story").is_in(stories)).sample(
+                fraction=1, shuffle=True, seed=0
+            )
+            few = few.group_by("story", maintain_order=True).head(_WORDINGS)
+            rows = few["row"].to_numpy()
+            small = replace(found, statements=Corpus(found.statements.posts[rows]))
+            few = few.with_columns(row=pl.int_range(len(few)))
+            pairs.append(_pairs(small, aspects[rows], few, len(few) ** 2, rng))
+    table = pl.concat(pairs)
+    fitted = LogisticRegression(C=_C["story"], solver="newton-cholesky")
+    fitted.fit(table.drop("same").to_numpy(), table["same"].to_numpy())
+    weights = np.r_[fitted.intercept_, fitted.coef_[0]]
+    return _linear(table.drop("same").columns, weights[:, None])
 
 
 def _in_context(judged: dict[Event, Judgement]) -> Linear:
-    examples = [
-        _Examples(family(event), judgement.context, _examples(event).labels[judgement.rows])
-        for event, judgement in judged.items()
-    ]
+    examples = []
+    for event, late in judged.items():
+        examples.append(_Examples(family(event), late.context, _examples(event).labels[late.rows]))
+        if late.candidates.dated:
+            early = replace(late, candidates=candidates(event, early=True))
+            posts = early.candidates.statements.posts[early.rows]
+            labels = labels_of(event.name, posts["index"].to_list(), posts["text"].to_list())
+            labels = labels.with_columns(outdated="outdated_early").with_columns(
+                grade=pl.when(pl.col("outdated").is_not_null() | (_GRADE == 0)).then(_GRADE)
+            )
+            examples.append(_Examples(family(event), early.context, labels))
     good = pl.when(_GRADE.is_not_null()).then((_GRADE >= WORTH) & ~pl.col("outdated"))
     names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL, good)
     return _linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))

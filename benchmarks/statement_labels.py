@@ -10,7 +10,10 @@ from microsumm.brief_report import Brief
 
 WORTH, ESSENTIAL = 2, 3
 """The least grades."""
+EARLY_SHARE = 0.25
+"""Of an event's posts: `outdated_early` is as of the time of the last of them."""
 VERDICTS = ("good", "unusable", "weak", "outdated", "repeat", "unlabelled")
+_FLAGS = {"outdated": pl.Int8, "outdated_early": pl.Int8}
 
 
 def key(text: str) -> int:
@@ -19,15 +22,17 @@ def key(text: str) -> int:
 
 
 def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
-    """A row for each statement: its `grade`, `aspect`, `story` and `outdated`, or else nulls."""
-    labels = pl.read_csv(LABELS / "statements" / f"{event}.csv").with_row_index()
+    """A row for each statement: its labels, or else nulls."""
+    labels = pl.read_csv(
+        LABELS / "statements" / f"{event}.csv", schema_overrides=_FLAGS
+    ).with_row_index()
     # A story with no number is one that no other statement tells.
     labels = labels.with_columns(pl.col("story").fill_null(-1 - pl.col("index").cast(pl.Int64)))
     asked = pl.DataFrame(
         {"post": posts, "key": map(key, texts)}, dict.fromkeys(("post", "key"), int)
     )
     return asked.join(labels, ["post", "key"], "left", maintain_order="left").with_columns(
-        pl.col("outdated") == 1
+        pl.col("outdated", "outdated_early") == 1
     )
 
 

@@ -16,26 +16,24 @@ from microsumm.corpus.profiles import profiles
 from microsumm.types import Floats
 
 _WEIGHTS = {
-    "worth": 1.8,
-    "current": 1.3,
+    "worth": 2.5,
+    "current": 1.7,
     "key fact": 0.3,
-    "essential": 0.3,
+    "essential": 0.4,
     "tellers": 0.35,
     "echoes": 0.25,
     "recurring": 0.5,
-    "typical": 1.2,
-    "central": 0.7,
+    "typical": 1.0,
+    "central": 0.8,
     "language": 0.4,
-    "words": 0.2,
     "to act on": 0.7,
-    "soft news": -3.0,
+    "soft news": -2.5,
     "no verb": -0.8,
     "maybe cut": -1.3,
     "odd tags": -0.7,
-    "vague": -0.3,
-    "new story": 2.5,
-    "new facts": 0.7,
-    "new gist": 0.7,
+    "new story": 2.8,
+    "new facts": 0.55,
+    "new gist": 1.1,
     "new aspect": 2.5,
     "new figure": 0.7,
     "same aspect": -0.4,
@@ -43,19 +41,22 @@ _WEIGHTS = {
     "few details": -4.0,
     "same number": -1.5,
     "same figure": -2.0,
-    "second count": -2.0,
+    "second count": -1.4,
 }
 # An empty line is better below these probabilities: that it is good and new, and that it is new.
 _LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
 # So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
-_WORDS, _LEAST_SCORES = (250, 500, 2_000), (-5, -9, -20)
-_FEW_STATEMENTS, _USUAL_WORDS = 40, 12
+_WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
+# Among a few statements, there is room, and to lose a fact is worse than to repeat one.
+_FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 40, 0.2
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
 _NOTHING_NEW, _LONE_STORY = 0.02, 0.3
 # What is left of a first line's score for each thing that it lacks.
 _LEAD_FLAW = 0.3
+# A toll leads only where no good line tells the event itself.
+_TOLL_LEADS = 0.1
 
 
 class Situation:
@@ -92,7 +93,7 @@ class Situation:
     def _merits(self) -> dict[str, np.ndarray]:
         """What does not depend on the other lines."""
         judgement, candidates = self._judgement, self._judgement.candidates
-        cut, counts, rows = candidates.statements.posts, candidates.counts, judgement.rows
+        cut, rows = candidates.statements.posts, judgement.rows
         votes = self._aspects * judgement.worth[rows, None]
         typical = closeness(unit_rows(self._facts), votes) * self._aspects
         of_all = {
@@ -102,11 +103,9 @@ class Situation:
             "recurring": candidates.recurring,
             "central": np.log(candidates.evidence.centrality[candidates.posts]).clip(-3, 1),
             "language": np.log(candidates.language_share),
-            "words": np.log(candidates.statements.word_counts.clip(1) / _USUAL_WORDS),
             "no verb": ~(candidates.has_verb | candidates.on("number to call")),
             "maybe cut": cut["maybe_cut"].to_numpy(),
             "odd tags": cut["odd_tags"].to_numpy() > 0,
-            "vague": (counts.sized & ~counts.exact).any(axis=1),
         }
         return {name: values[rows] for name, values in of_all.items()} | {
             "current": -np.logaddexp(0, judgement.in_context["outdated"]),
@@ -149,8 +148,9 @@ class Situation:
             }
         )
         wanted = (self._good * new > _LEAST_GOOD) & (self._merit + gains > self._least_score)
-        wanted |= self._listed & ~same_figure
-        return self._spread(np.exp(gains) * (wanted & (new > _LEAST_NEW)))
+        wanted &= new > _LEAST_NEW
+        wanted |= self._listed & ~same_figure & (particular | (new > _LEAST_NEW_AMONG_FEW))
+        return self._spread(np.exp(gains) * wanted)
 
     def _leads(self) -> Floats:
         """The event itself, in the words that most posts have, best with its hazard and a place."""
@@ -159,8 +159,9 @@ class Situation:
         common = terms @ np.sqrt(terms.T @ self._judgement.worth[rows])
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed
         lacks = (lacks + candidates.on("ended"))[rows]
-        tells = self._aspects @ (among("event") + _LEAD_FLAW * among("toll"))
-        return (1e-9 + common) * tells**2 * _LEAD_FLAW**lacks
+        tells = self._aspects @ (among("event") + _TOLL_LEADS * among("toll"))
+        # Half of its merit is left to count: a toll has more, and will get its own line.
+        return (1e-9 + common) * tells**2 * _LEAD_FLAW**lacks * np.exp(-self._merit / 2)
 
 
 def _weighed(measures: dict[str, np.ndarray]) -> Floats:

@@ -42,9 +42,13 @@ def pair_features(
     named = names.diagonal() > 0
     lateness, age = (of[rows].astype(np.float32) for of in (candidates.lateness, candidates.age))
     language = statements.languages.rank("dense").to_numpy()[rows]
+    # Among a few statements, the event's own words do not yet weigh less than others.
+    terms, fewness = shared(said.tfidf), len(statements) ** -0.5
     measures = {
         "gist": np.sqrt(shared(candidates.gist)),
-        "terms": shared(said.tfidf),
+        "terms": terms,
+        "few": np.broadcast_to(np.float32(fewness), terms.shape),
+        "terms among few": terms * fewness,
         "aspects": roots @ roots.T,
         "other names": (names == 0) & named & named[:, None],
         "one has names": (names == 0) & (named ^ named[:, None]),
