@@ -41,7 +41,7 @@ class Topics:
             ~candidates.has_verb,
         ]
         flawed = sum(np.asarray(flaw, dtype=bool) for flaw in flaws)
-        # An appeal, a slogan or a remark reports nothing, so its theme may be left with fewer lines.
+        # An appeal, a slogan or a remark reports nothing, so its theme may get fewer lines.
         bids = marks.starts_with("commands", "act") | marks.has("we", "you", "this")
         bids |= cues["personal"].to_numpy()
         said = statements.words.count((statements.stems.ids != STOP) & ~wording.names)
