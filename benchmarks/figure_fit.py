@@ -1,145 +1,148 @@
-"""Fit the coefficients of `microsumm.figures.evidence` to labelled cases."""
+"""Fit `microsumm.figures.model` to labelled figures."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy import optimize
+from sklearn.ensemble import HistGradientBoostingClassifier
 
-from benchmarks.figure_labels import WRONG_COSTS, Case, Shown, Truth, Verdict, truth_for, verdicts
+from benchmarks.figure_labels import Case, Truth, truth_for
+from benchmarks.figure_path_fit import fit_path
+from benchmarks.figure_steps import thinned
 from microsumm.figures import find_claims
-from microsumm.figures.evidence import (
-    CUES,
-    MATCHES,
-    MOVES,
-    Evidence,
-    Model,
-    evidence_of,
-    factors,
-    forward,
-    likeliest,
-)
-from microsumm.figures.questions import Question, consistent
+from microsumm.figures.evidence import evidence_of
+from microsumm.figures.path import path_chances, trellis_of
+from microsumm.figures.questions import Question
 from microsumm.figures.settle import open_questions
+from microsumm.figures.tally import Tally
 
-_COSTS = tuple(dict.fromkeys(cost for costs in MOVES.values() for cost in costs))
-_COSTS_OF_MOVES = np.array([[cost in costs for cost in _COSTS] for costs in MOVES.values()])
-NAMES = (*CUES, *MATCHES, *_COSTS, "crowd")
-"""The coefficients, in the order of a point."""
-# Of a normal prior on each coefficient. Those of cues are exponents, so theirs is narrow.
-_VARIANCES = np.array([1 if name in CUES else 25 for name in NAMES])
-# Official or announcing words can only help, and other cues and a leap can only harm.
-_LIMITS = dict.fromkeys(CUES, (-5, 0)) | {
-    "official": (0, 1),
-    "announced": (0, 15),
-    "leap": (-15, 0),
-}
-# Nor does a lower count support a value, or does any count move for nothing.
-_LIMITS |= dict.fromkeys(("is below it", "fluctuation", "lapse"), (-15, 0))
-_BOUNDS = [_LIMITS.get(name, (-15, 15)) for name in NAMES]
-# Leaving out a right figure that few posts give costs this much of a well-supported one.
-_WEAKLY_SUPPORTED = 0.5
-# In setting the threshold, a wrong death toll is as bad as this many other wrong figures.
-_WRONG_TOLL = 3
-_THRESHOLDS = np.arange(0.5, 0.96, 0.05).round(2).tolist()
+_DEPTH = 5
+# Of a sample of an event and of a plot, beside a labelled cut-off. There are many more of them.
+_SAMPLE, _PLOT = 0.45, 0.5
+# What showing a right figure gains. It is less if few posts give it, and more where a plot leaves
+# no doubt.
+_WEAKLY_SUPPORTED, _BEYOND_DOUBT = 0.3, 4
+# The path has so few coefficients that one in so many examples is enough.
+_PATH_EXAMPLES = 2
+_CANDIDATES = 4  # A figure with more has no more say in proportion.
+# These can only speak for a value, and those only against it. Any other feature may do both.
+_FOR = (
+    *("path", "path, nearly", "path, roughly", "path, within a step", "near", "a step away"),
+    *("voices", "plain voices", "official voices", "rising voices", "revised voices"),
+    *("share of voices", "share grounded", "share with_own"),
+    *(f"{what} the last {n}" for what in ("share of", "lead in") for n in (2, 6, 20)),
+)
+_AGAINST = (
+    *("no disaster", "in passing", "path, higher", "path, lower", "claims since", "hours since"),
+    *("share opinion", "share partial", "share ungrounded", "share local", "share guessed"),
+    *("share denied", "share part", "share foreign", "share set aside"),
+    *("higher since", "higher after", "lower since", "lower after", "new and lower"),
+    *("officially lower since", "officially higher before", "risen to less", "risen to more"),
+    *("revised since", "feared higher", "successors", "clear successors", "official successors"),
+    *("successors after", "successors set aside"),
+    *("others above", "others above after", "others a step above after"),
+)
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """A case, with all that does not depend on the coefficients."""
-
-    case: Case
-    questions: list[tuple[Question, Evidence]]
-
-
-def prepare(case: Case) -> Prepared:
-    asked = open_questions(find_claims(case.posts), case.posts["text"])
-    return Prepared(case, [(q, evidence_of(q.kind, q.reports)) for q in asked])
+class Example:
+    tally: Tally
+    right: np.ndarray
+    """For each of the tally's values."""
+    weight: float
+    gain: float
+    """How much more a right value weighs than a wrong one."""
 
 
-def _asked(question: Question) -> tuple[str, str, str]:
+def tallies_of(case: Case) -> list[Tally]:
+    return list(map(Tally.of, open_questions(find_claims(case.posts), case.posts["text"])))
+
+
+def asked(question: Question) -> tuple[str, str, str]:
     return question.kind, question.place or "", question.unit or ""
 
 
-def judged(prepared: Prepared, model: Model) -> Iterator[Verdict]:
-    answers = ((question, *likeliest(evidence, model)) for question, evidence in prepared.questions)
-    sure = [(question, value) for question, value, chance in answers if chance >= model.threshold]
-    return verdicts(prepared.case, [Shown(*_asked(q), value) for q, value in consistent(sure)])
+def _example(tally: Tally, truth: Truth | None, weight: float, gain: float = 1) -> Example:
+    right = np.array([bool(truth and truth.accepts(value)) for value in tally.values])
+    gain = gain if truth and truth.well_supported else _WEAKLY_SUPPORTED
+    return Example(tally, right, weight, gain)
 
 
-def fit(cases: Sequence[Prepared]) -> Model:
-    """Makes cheap answers probable, then sets the threshold that costs least."""
-    model = _coefficients(cases)
-
-    def cost(threshold: float) -> float:
-        return sum(
-            {"wrong": WRONG_COSTS, "absent": prepared.case.absent_costs}.get(verdict, 0)
-            * (_WRONG_TOLL if (verdict, figure.kind) == ("wrong", "dead") else 1)
-            * prepared.case.weight
-            for prepared in cases
-            for verdict, figure in judged(prepared, replace(model, threshold=threshold))
-        )
-
-    return replace(model, threshold=min(_THRESHOLDS, key=cost))
+def event_examples(cases: Sequence[Case]) -> Iterator[Example]:
+    """From one event's cut-offs, and from samples of its posts."""
+    for case in cases:
+        for tally in tallies_of(case):
+            yield _example(tally, truth_for(case, *asked(tally.question)), 1)
+    for question, truth in thinned(cases):
+        yield _example(Tally.of(question), truth, _SAMPLE)
 
 
-def model_at(point: np.ndarray) -> Model:
-    value = dict(zip(NAMES, point.tolist(), strict=True))
-    groups = ({name: value[name] for name in group} for group in (CUES, MATCHES, _COSTS))
-    return Model(*groups, crowd=value["crowd"], threshold=0)
+def plot_examples(cases: Iterable[Case]) -> Iterator[Example]:
+    for case in cases:
+        for tally in tallies_of(case):
+            yield _example(tally, truth_for(case, *asked(tally.question)), _PLOT, _BEYOND_DOUBT)
 
 
-def _coefficients(cases: Sequence[Prepared]) -> Model:
-    problems = [
-        (evidence, _merits(evidence, prepared.case, truth_for(prepared.case, *_asked(question))))
-        for prepared in cases
-        for question, evidence in prepared.questions
-        if len(evidence.values)
-    ]
-
-    weights = np.array([p.case.weight for p in cases for _, e in p.questions if len(e.values)])
-
-    def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        model = model_at(point)
-        losses, gradients = zip(*(log_loss(*problem, model) for problem in problems), strict=True)
-        pull = point / _VARIANCES
-        return weights @ losses + point @ pull / 2, weights @ gradients + pull
-
-    # From a model in which a report counts for its value, and a move costs something.
-    start = np.array([(name == "gives it") - 2.0 * (name in MOVES) for name in NAMES])
-    return model_at(optimize.minimize(loss, start, jac=True, bounds=_BOUNDS, tol=1e-6).x.round(2))
+def fit(examples: Iterable[Example]) -> dict[str, Any]:
+    """The model, as its file holds it."""
+    examples = [example for example in examples if example.tally.candidates().any()]
+    few = examples[::_PATH_EXAMPLES]
+    trellises = [trellis_of(example.tally) for example in few]
+    path = fit_path(trellises, [e.right[e.tally.stated] for e in few], [e.weight for e in few])
+    return {"path": path, **fit_trees(examples, path)}
 
 
-def _merits(evidence: Evidence, case: Case, truth: Truth | None) -> np.ndarray:
-    """exp(-cost) of ending in each state. The first state leaves the figure absent."""
-    right = np.array([bool(truth and truth.accepts(value)) for value in evidence.values])
-    absent = case.absent_costs if truth and truth.well_supported else _WEAKLY_SUPPORTED
-    return np.exp(-np.append(absent * right.any(), np.where(right, 0, WRONG_COSTS)))
+def fit_trees(examples: Sequence[Example], path: dict[str, float]) -> dict[str, Any]:
+    rows, right, weights = [], [], []
+    for example in examples:
+        tally, shown = example.tally, example.tally.candidates()
+        evidence = evidence_of(tally, path_chances(tally, path))
+        rows.append(np.column_stack(list(evidence.values()))[shown])
+        right.append(example.right[shown])
+        weight = example.weight / np.sqrt(max(1, shown.sum() / _CANDIDATES))
+        weights.append(weight * np.where(right[-1], example.gain, 1))
+    names = list(evidence)
+    signs = {names.index(name): 1 if name in _FOR else -1 for name in (*_FOR, *_AGAINST)}
+    booster = boosted([signs.get(n, 0) for n in range(len(names))])
+    booster.fit(np.vstack(rows), np.concatenate(right), np.concatenate(weights))
+    return {"names": names, **exported(booster)}
 
 
-def log_loss(evidence: Evidence, merits: np.ndarray, model: Model) -> tuple[float, np.ndarray]:
-    """Of the expected merit of the last state, with its gradient by a backward pass."""
-    weights, staying, moving = factors(evidence, model)
-    beliefs = forward(evidence, model)
-    expected = beliefs[-1] @ merits
-    # How much more of all paths than of the good ones is in each state, and makes each move.
-    by_staying, by_moving = np.zeros_like(staying), beliefs[:-1] * np.exp(moving)
-    excess = beliefs[-1] * (1 - merits / expected)
-    for turn in reversed(range(len(staying))):
-        target, moved = evidence.targets[turn], by_moving[turn]
-        by_staying[turn] = excess
-        moved *= excess[target] / max(beliefs[turn, target] + moved.sum(), np.finfo(float).tiny)
-        excess += moved
-        excess[target] -= moved.sum()
-
-    def totals(codes: np.ndarray, amounts: np.ndarray, names: Sequence[str]) -> np.ndarray:
-        return np.bincount(codes.ravel() + 1, amounts.ravel(), len(names) + 1)[1:]
-
-    return -np.log(expected), np.concatenate(
-        [
-            (by_staying * staying).sum(axis=1) @ evidence.cues,
-            totals(evidence.matches, by_staying * weights[:, None], MATCHES),
-            totals(evidence.moves, by_moving, list(MOVES)) @ _COSTS_OF_MOVES,
-            [by_moving[:, 0].sum() * evidence.crowd],
-        ]
+def boosted(signs: Sequence[int]) -> HistGradientBoostingClassifier:
+    return HistGradientBoostingClassifier(
+        learning_rate=0.08,
+        max_iter=180,
+        max_depth=_DEPTH,
+        max_leaf_nodes=None,
+        min_samples_leaf=30,
+        l2_regularization=3,
+        max_features=0.3,
+        max_bins=32,
+        monotonic_cst=signs,
+        early_stopping=False,
+        random_state=0,
     )
+
+
+def exported(booster: HistGradientBoostingClassifier) -> dict[str, Any]:
+    """The arrays of `Trees`. scikit-learn has no public way to read these trees."""
+    inner = 2**_DEPTH - 1
+    trees = []
+    for (predictor,) in booster._predictors:
+        # A leaf above the last level is its own two children.
+        full = [predictor.nodes[0]]
+        for n in range(inner):
+            node = full[n]
+            sides = (node["left"], node["right"])
+            full += [node if node["is_leaf"] else predictor.nodes[side] for side in sides]
+        trees.append(full)
+    nodes = np.array(trees)
+    leaves = nodes["value"][:, inner:].copy()
+    leaves[0] += booster._baseline_prediction.item()
+    return {
+        "features": nodes["feature_idx"][:, :inner].tolist(),
+        # Rounded up, since a limit may be the very value that many examples have.
+        "limits": (np.ceil(nodes["num_threshold"][:, :inner] * 1e6) / 1e6).tolist(),
+        "leaves": leaves.round(3).tolist(),
+    }

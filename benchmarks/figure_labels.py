@@ -40,9 +40,6 @@ class Case:
     name: str
     posts: pl.DataFrame
     truths: list[Truth]
-    absent_costs: float = 1
-    """What leaving out a well-supported figure costs in fitting."""
-    weight: float = 1
 
 
 @dataclass(frozen=True)

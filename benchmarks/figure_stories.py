@@ -3,6 +3,7 @@
 The public events are large and few. These teach the model what a handful of posts can bear out.
 """
 
+import math
 import random
 import tomllib
 from collections.abc import Iterator
@@ -11,12 +12,10 @@ from datetime import UTC, datetime, timedelta
 
 import polars as pl
 
-from benchmarks.figure_labels import LABELS, WRONG_COSTS, Case, Truth
+from benchmarks.figure_labels import LABELS, Case, Truth
 from microsumm.types import POST_SCHEMA
 
 _START = datetime(2026, 3, 10, tzinfo=UTC)
-# Of a story in fitting. At 1 the plots drown out the public events, and at 0.25 plots go wrong.
-_WEIGHT = 0.5
 _TOWNS = ("Harbury", "Selm", "Valbrena", "Ostwick", "Kirdali", "Dunmarrow")
 _HAZARDS = ("flood", "earthquake", "wildfire", "shooting", "bombing", "crash", "fire", "storm")
 # {n} is the count, {town} and {hazard} the event's, {state} and {verb} the figure's.
@@ -63,6 +62,11 @@ _WORDINGS = {
         "Up to {n} may be {state} after the {hazard}",
         "Hearing {n} {state} in {town}, unconfirmed",
         "Rumours of {n} {state} are going round {town}",
+        "As many as {n} {state} in the {hazard}",
+        "Red Cross fears {n} people are {state} in {town}",
+        "{town} {hazard}: {n} believed {state}",
+        "The number of {state} could reach {n}",
+        "Possibly {n} {state} after the {hazard}, aid group says",
     ),
     "denied": (
         "Police deny that {n} people are {state} in {town}",
@@ -109,6 +113,26 @@ _WORDINGS = {
         "{town} {hazard} leaves {n} workers {state}",
         "Union says {n} workers are {state} after the {hazard}",
     ),
+    "accounted": (
+        "Police say everyone is now accounted for after the {hazard}",
+        "Mayor of {town}: no one is missing",
+        "Officials say all are accounted for in {town}",
+    ),
+    "found": (
+        "Body of missing man found after {town} {hazard}",
+        "Police recover the body of the missing woman in {town}",
+        "Officials: man missing since the {hazard} has been found alive",
+    ),
+    "east": (
+        "{town} {hazard}: {n} {state} in Eastwold",
+        "Police confirm {n} people {state} in Eastwold by the {town} {hazard}",
+        "{town} {hazard} leaves {n} {state} in Eastwold",
+    ),
+    "west": (
+        "{n} {state} in Pellam after the {town} {hazard}",
+        "Officials report {n} {state} in Pellam from the {town} {hazard}",
+        "{town} {hazard} update: {n} people {state} in Pellam",
+    ),
     "magnitude": (
         "Magnitude {n} earthquake hits {town}",
         "A {n} quake just shook {town}",
@@ -117,10 +141,23 @@ _WORDINGS = {
         "Strong {n}-magnitude quake felt across {town}",
         "Buildings sway in {n} earthquake",
     ),
+    "measure": (
+        "{town} {hazard} update: {n} {state}",
+        "Latest on the {hazard}, {n} {state}",
+        "Officials: {n} {state} as the {hazard} nears {town}",
+        "Evening bulletin from {town}: {n} {state}",
+        "The {hazard} is still a threat, with {n} {state}",
+    ),
     "new magnitude": (
         "{town} quake magnitude revised to {n}",
         "Agency says the earthquake's magnitude was downgraded to {n}",
     ),
+}
+# For each measure: its hazard, the words that follow its number, and its highest value.
+_MEASURES = {
+    "wind": ("storm", "mph winds", 160),
+    "burned": ("wildfire", "acres burned", 20_000),
+    "contained": ("wildfire", "percent contained", 100),
 }
 _CHATTER = (
     "Praying for everyone in {town} tonight",
@@ -142,16 +179,21 @@ class Plot:
     kinds: tuple[str, ...] = ("dead", "dead", "injured", "evacuated")
     other_topic: int | None = None
     """If no post names a hazard: how many are on something else."""
+    places: tuple[tuple[str, str], ...] = ()
+    """Those with a count of their own, and its value."""
+    small: bool = False
+    """It holds only among a handful of posts, where one voice is not a sample of many."""
 
 
-_FALLING = ("missing", "stranded", "without power")
-_ANY = ("dead", "injured", "missing", "without power")
+_FALLING = ("missing", "stranded")
+_ANY = ("dead", "dead", "injured", "missing")
 # a < b < c are steps of a count, z is far above them and p is below a.
 _PLOTS = {
     "two reports": Plot("plain:a*2-2", "a", kinds=_ANY),
     "some reports": Plot("plain:a*1-5+official:a*1-2", "a", kinds=_ANY),
     "one report": Plot("plain:a*1-1", None, kinds=_ANY),
     "one official report": Plot("official:a*1-1", None, kinds=_ANY),
+    "one report that others copy": Plot("plain:a*1-1 copy:a*2-5", "a", small=True),
     "one viral post": Plot("plain:a*1-1 repost:a*5-20", None),
     "two that disagree": Plot("plain:a*1-1 plain:z*1-1", None, kinds=_ANY),
     "rising": Plot("plain:a*2-6 risen:b*2-3", "b"),
@@ -168,15 +210,23 @@ _PLOTS = {
     "two far above several": Plot("plain:a*3-7+official:a*1-2 plain:z*2-2", "a"),
     "two far below several": Plot("plain:z*3-5+official:z*1-1 plain:a*2-2", "z"),
     "two among fifteen": Plot("plain:a*7-7 plain:b*2-2 plain:a*5-5+official:a*3-3", "a"),
+    "two above fifteen": Plot("plain:a*12-16+official:a*3-6 plain:c*2-2", "a"),
     "two below fifteen": Plot("plain:b*12-12+official:b*3-3 plain:p*2-2", "b"),
-    "one late leap": Plot("plain:a*3-6 risen:z*1-1", "a"),
-    "one late step": Plot("plain:a*3-6 plain:b*1-1", "a"),
+    "one late leap": Plot("plain:a*3-6 risen:z*1-1", "a", small=True),
+    "one late step": Plot("plain:a*3-6 plain:b*1-1", "a", kinds=_ANY, small=True),
+    "one late rise": Plot("plain:a*3-6 risen:b*1-1", "a", small=True),
+    "one late fall": Plot(
+        "plain:c*2-4+official:c*1-2 plain:a*1-1", "c", kinds=_FALLING, small=True
+    ),
     "viral hoax": Plot("plain:a*3-5 plain:z*1-1 repost:z*8-20", "a"),
+    "a copied hoax": Plot("official:a*2-3+plain:a*1-2 plain:z*1-1 copy:z*3-8", "a"),
     "rumour denied": Plot("official:a*2-3 plain:z*2-7 denied:z*2-3", "a", kinds=_ANY),
     "only a denied rumour": Plot("plain:z*2-3 denied:z*2-3", None, kinds=_ANY),
     "denied once": Plot("plain:z*2-2 denied:z*1-1", None),
     "rumour ignored": Plot("official:a*2-2 plain:z*2-5 official:a*2-3", "a"),
     "fears": Plot("official:a*2-3 feared:z*2-4+plain:z*0-1", "a"),
+    "a toll that fears have left behind": Plot("official:a*2-2 feared:z*7-9", None, True),
+    "a rumour, then two officials": Plot("plain:z*2-2 official:a*2-2", "a"),
     "only fears": Plot("feared:z*3-4+plain:z*0-1", None),
     "fears come true": Plot("feared:b*2-3 risen:b*2-3+official:b*1-2", "b"),
     "asides": Plot("plain:a*2-5 aside:z*2-5", "a", kinds=("dead",)),
@@ -189,14 +239,29 @@ _PLOTS = {
     "a fear, repeated as fact": Plot("official:a*2-4 feared:b*4-4+plain:b*2-2", "a"),
     "terse reports": Plot("plain:a*2-2+bare:a*0-3", "a"),
     "a group among them": Plot("plain:b*2-4 group:a*2-4", "b"),
+    "two places and a total": Plot(
+        "east:a*2-3 west:p*2-3 official:c*1-2+risen:c*1-2",
+        "c",
+        kinds=("dead", "injured"),
+        places=(("Eastwold", "a"), ("Pellam", "p")),
+    ),
+    "a group, then fewer": Plot("group:c*4-4 plain:p*2-2", "c", small=True),
+    "a correction by officials": Plot(
+        "plain:c*3-5+official:c*1-2 official:a*2-3+denied:c*0-1 plain:c*0-1", "a", True
+    ),
     "only a group": Plot("group:a*2-2", None),
     "a group is all": Plot("group:b*3-4+plain:p*0-2", "b"),
     "no hazard is named": Plot("unexplained:a*2-3", "a", other_topic=2),
     "a passing mention": Plot("unexplained:a*2-2", None, other_topic=100),
     "reviews": Plot("review:a*2-3", None, kinds=("dead", "missing"), other_topic=3),
     "falling": Plot("plain:c*2-5 official:a*1-2+plain:a*2-3", "a", True, _FALLING),
+    "all are found": Plot("plain:a*2-8 accounted:none*2-3", "none", True, ("missing",)),
+    "the one is found": Plot("plain:one*2-8 found:none*2-3", "none", True, ("missing",)),
     "growing": Plot("plain:a*2-5 risen:c*2-3", "c", kinds=_FALLING),
+    "a measure": Plot("measure:a*2-4", "a", kinds=tuple(_MEASURES)),
+    "a measure that grows": Plot("measure:a*1-3 measure:b*2-3", "b", True, tuple(_MEASURES)),
     "a magnitude": Plot("magnitude:a*2-6+magnitude:b*0-1", "a", kinds=("magnitude",)),
+    "two reports of a magnitude": Plot("magnitude:a*2-2", "a", kinds=("magnitude",)),
     "one magnitude": Plot("magnitude:a*1-1", None, kinds=("magnitude",)),
     "a revised magnitude": Plot(
         "magnitude:b*2-4 new_magnitude:a*2-2+magnitude:a*0-2", "a", kinds=("magnitude",)
@@ -210,18 +275,42 @@ def stories(versions: int, seed: int = 0) -> Iterator[Case]:
     for name, plot in _PLOTS.items():
         for version in range(versions):
             yield _story(name, plot, version, rng)
+    for version in range(versions * len(_PLOTS) // 2):
+        yield _story("a mixed plot", _mixed_plot(rng), version, rng)
+
+
+def _mixed_plot(rng: random.Random) -> Plot:
+    """A count that is told or rises, with any of the things that come before and after one."""
+    *earlier, last = rng.choice(("a", "ab", "ab", "bc", "abc"))
+    opening = ("", "", "plain:z*1-5", "feared:z*1-4", "aside:z*1-3", "plain:z*2-4+feared:z*1-2")
+    steps = [rng.choice(opening)]
+    steps += [f"{rng.choice(('plain', 'plain', 'official'))}:{step}*1-5" for step in earlier]
+    manner = "risen" if earlier and rng.random() < 0.7 else "official"
+    # It takes a little more to get past a rumour.
+    more = 1 if steps[0].startswith("plain") and not earlier else 0
+    steps += [f"{manner}:{last}*2-3+plain:{last}*{more}-{rng.choice((1, 1, 5))}"]
+    endings = ["", "", "feared:z*1-3", "aside:z*1-3", "plain:z*1-1", "group:p*1-3", "older:z*1-2"]
+    if manner == "risen":
+        endings += [f"{stale}:{earlier[0]}*1-4" for stale in ("plain", "plain", "repost")]
+    return Plot(" ".join([*steps, rng.choice(endings)]), last, needs_order=manner != "risen")
 
 
 def _story(name: str, plot: Plot, version: int, rng: random.Random) -> Case:
     kind = rng.choice(plot.kinds)
-    a = rng.choice((3, 5, 8, 14, 32, 120))
-    b = round(a * rng.uniform(1.25, 2))
-    values: dict[str, float] = {"p": a // 2 + 1, "a": a, "b": b, "c": round(b * 1.4), "z": a * 25}
-    hazard = rng.choice(_HAZARDS)
+    a = round(3 * 100 ** (rng.random() ** 2))
+    b = math.ceil(a * rng.uniform(1.15, 2.5))
+    values: dict[str, float] = {"p": a // 2 + 1, "a": a, "b": b, "c": round(b * 1.4)}
+    values |= {"z": round(b * rng.choice((5, 8, 15, 40)), -1), "one": 1, "none": 0}
+    hazard = "flood" if plot.places else rng.choice(_HAZARDS)
     if kind == "magnitude":
         hazard, values = "earthquake", {"a": 6.4, "b": rng.choice((6.6, 6.9, 7.2))}
-    words = {"town": rng.choice(_TOWNS), "hazard": hazard, "state": kind}
+    state = kind
+    if kind in _MEASURES:
+        hazard, state, most = _MEASURES[kind]
+        values = {"a": most * rng.randint(2, 4) // 10, "b": most * rng.randint(5, 9) // 10}
+    words = {"town": rng.choice(_TOWNS), "hazard": hazard, "state": state}
     texts = [form.format(**words) for form in rng.sample(_CHATTER, rng.choice((0, 3, 6)))]
+    texts *= rng.choice((1, 1, 3) if plot.small else (1, 1, 3, 15, 70))
     if plot.other_topic:
         texts = ["The debate is on tonight, and the polls are close"] * plot.other_topic
     unused = {manner: rng.sample(forms, len(forms)) for manner, forms in _WORDINGS.items()}
@@ -234,17 +323,17 @@ def _story(name: str, plot: Plot, version: int, rng: random.Random) -> Case:
             for _ in range(rng.randint(int(least), int(most))):
                 if manner == "repost":
                     mixed.append(f"RT @user{len(mixed)}: {first[letter]}")
+                elif manner == "copy":
+                    mixed.append(first[letter])
                 else:
                     unused[manner] = forms = [*unused[manner][1:], unused[manner][0]]
                     mixed.append(forms[0].format(n=values[letter], **words))
                     first.setdefault(letter, mixed[-1])
         texts += rng.sample(mixed, len(mixed))
     timed = plot.needs_order or version % 2 == 0
-    truths = [Truth(kind, "", "", [[values[plot.right]] * 2], True)] if plot.right else []
-    # A plot leaves no doubt, so an absent figure is as bad as a wrong one.
-    return Case(
-        name, f"{name} {version}", posts_of(texts, timed=timed), truths, WRONG_COSTS, _WEIGHT
-    )
+    right = [("", plot.right), *plot.places] if plot.right else []
+    truths = [Truth(kind, place, "", [[values[letter]] * 2], True) for place, letter in right]
+    return Case(name, f"{name} {version}", posts_of(texts, timed=timed), truths)
 
 
 def written_cases() -> Iterator[Case]:

@@ -1,22 +1,24 @@
 """How often key figures are right, and how long they take: python -m benchmarks.figures TASK
 
-score      the development events and the written cases, by whichever microsumm is on the path
-set-aside  the same for the events set aside, which is only for a finished design
-fit        fit the model to the development events and the invented plots, and write it
-cross      score each development event by a model that was fitted without it
+score      the events that the model is fitted to, and the written cases
+set-aside  the invented events that are set aside, which is only for a finished design
+fit        fit the model to all other events and the invented plots, and write it
+cross      score those events, each by a model that was fitted without it
 time       finding and settling, on synthetic posts and on posts that are nothing but counts
+
+The first two go by whichever microsumm is on the path.
 """
 
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import chain
 
 import polars as pl
 
-from benchmarks.events import events
+from benchmarks.events import Event, events, invented_events
 from benchmarks.figure_labels import (
     SCORE_HEADER,
     Case,
@@ -31,7 +33,7 @@ from benchmarks.harness import print_table, seconds
 from microsumm.figures import find_claims, key_figures
 from microsumm.types import POST_SCHEMA
 
-_STORY_VERSIONS, _FOLDS = 20, 5
+_STORY_VERSIONS, _FOLDS = 24, 5
 
 
 def _posts(source: object) -> pl.DataFrame:
@@ -42,9 +44,13 @@ def _posts(source: object) -> pl.DataFrame:
     return table.frame.select(*POST_SCHEMA)
 
 
-def _event_cases(*, set_aside: bool) -> list[Case]:
-    found = events(set_aside=set_aside)
-    return [case for event in found for case in event_cases(event, _posts(event.path))]
+def _cases(event: Event) -> list[Case]:
+    return list(event_cases(event, _posts(event.path)))
+
+
+def _fitted_events() -> dict[str, list[Event]]:
+    """The errors on the public events that were set aside have been read, so they are no test."""
+    return {"public": events(set_aside=None), "invented": invented_events()}
 
 
 def shown_for(case: Case) -> list[Shown]:
@@ -69,39 +75,53 @@ def _print_scores(groups: dict[str, Iterable[Verdict]]) -> None:
     print_table(["cases", *SCORE_HEADER], rows)
 
 
-def score(*, set_aside: bool = False) -> None:
-    cases = _event_cases(set_aside=set_aside)
-    groups = {
-        "all cut-offs": _judged(cases),
-        "all posts": _judged(case for case in cases if case.name.endswith("100%")),
-    }
-    _print_scores(groups if set_aside else groups | {"written cases": _judged(written_cases())})
+def _judged_events(found: Iterable[Event]) -> Iterator[Verdict]:
+    return _judged(case for event in found for case in _cases(event))
+
+
+def score() -> None:
+    groups = {name: _judged_events(found) for name, found in _fitted_events().items()}
+    _print_scores(groups | {"written cases": _judged(written_cases())})
+
+
+def set_aside() -> None:
+    _print_scores({"invented, set aside": _judged_events(invented_events(set_aside=True))})
 
 
 def fit() -> None:
     from benchmarks import figure_fit
-    from microsumm.figures.evidence import MODEL_FILE
+    from microsumm.figures.model import MODEL_FILE
 
-    cases = [*_event_cases(set_aside=False), *stories(_STORY_VERSIONS)]
-    model = figure_fit.fit(list(map(figure_fit.prepare, cases)))
-    MODEL_FILE.write_text(json.dumps(asdict(model), indent=2) + "\n", "utf-8")
+    examples = list(figure_fit.plot_examples(stories(_STORY_VERSIONS)))
+    for event in chain(*_fitted_events().values()):
+        examples += figure_fit.event_examples(_cases(event))
+    saved = json.dumps(figure_fit.fit(examples), separators=(",", ":"))
+    MODEL_FILE.write_text(saved + "\n", "utf-8")
 
 
 def cross() -> None:
-    from benchmarks.figure_fit import fit, judged, prepare
+    from benchmarks.figure_fit import asked, event_examples, fit, plot_examples, tallies_of
+    from microsumm.figures.model import Model
+    from microsumm.figures.settle import answers
 
-    invented = list(map(prepare, stories(_STORY_VERSIONS)))
-    real = list(map(prepare, _event_cases(set_aside=False)))
+    groups = _fitted_events()
+    cases = {event: _cases(event) for event in chain(*groups.values())}
+    examples = {event: list(event_examples(own)) for event, own in cases.items()}
+    plots = list(plot_examples(stories(_STORY_VERSIONS)))
     # An event that is in two collections is one event.
-    twins = [prepared.case.event.removeprefix("T6_").lower() for prepared in real]
-    folds = [sorted(set(twins)).index(name) % _FOLDS for name in twins]
-    by_event: dict[str, list[Verdict]] = {}
+    twins = {event: event.name.removeprefix("T6_").lower() for event in cases}
+    names = sorted(set(twins.values()))
+    judged: dict[Event, list[Verdict]] = {}
     for fold in range(_FOLDS):
-        model = fit([p for p, of in zip(real, folds, strict=True) if of != fold] + invented)
-        for prepared in (p for p, of in zip(real, folds, strict=True) if of == fold):
-            by_event.setdefault(prepared.case.event, []).extend(judged(prepared, model))
-    everything = [verdict for judged in by_event.values() for verdict in judged]
-    _print_scores({**dict(sorted(by_event.items())), "all events": everything})
+        held = [event for event in cases if twins[event] in names[fold::_FOLDS]]
+        others = (examples[event] for event in cases if event not in held)
+        model = Model.from_json(fit(chain(plots, *others)))
+        for event in held:
+            for case in cases[event]:
+                shown = [Shown(*asked(q), value) for q, value in answers(tallies_of(case), model)]
+                judged.setdefault(event, []).extend(verdicts(case, shown))
+    totals = {name: chain(*map(judged.__getitem__, found)) for name, found in groups.items()}
+    _print_scores({event.name: judged[event] for event in cases} | totals)
 
 
 def _timing_row(name: str, posts: pl.DataFrame) -> list[str]:
@@ -124,6 +144,6 @@ def time() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {"set-aside": lambda: score(set_aside=True)}
+    tasks = {"set-aside": set_aside}
     tasks |= {task.__name__: task for task in (score, fit, cross, time)}
     tasks[sys.argv[1] if sys.argv[1:] else "score"]()

@@ -245,3 +245,36 @@ def test_condensed_parts_give_the_figures_of_the_whole(table, story, timed):
     parts = pl.concat(condense(part) for part in claims.iter_slices(7))
     assert len(condense(parts)) < len(claims) / 2
     assert key_figures(parts, posts["text"]) == key_figures(claims, posts["text"])
+
+
+def test_a_lower_toll_that_is_told_late_is_no_dispute(figures):
+    three = plain(3, 6)
+    assert statuses(figures([*three[:3], *plain(2, 2), *three[3:]])["dead"]) == {3: "current"}
+
+
+def test_the_one_who_was_missing_is_found(figures):
+    missing = ["One person is missing in the Harbury flood", "Police: 1 missing after the flood"]
+    found = [
+        "Body of missing man found after Harbury flood",
+        "Police recover the body of the missing man swept away by the flood",
+    ]
+    assert figures(missing + found)["missing"].current.value == 0
+
+
+def test_a_rise_is_the_events_own_whatever_it_is_called(figures):
+    later = ["Toll from Northern floods rises to 24", "Flood outbreak death toll climbs to 24"]
+    assert figures(plain(18) + later)["dead"].current.value == 24
+
+
+def test_a_building_that_many_name_is_part_of_the_event(figures):
+    chatter = ["Explosion in Derby", "Derby explosion: roads closed", "Crews are in Derby"] * 4
+    chatter += [f"Crews still working at Calloway House, hour {n}" for n in range(5)]
+    tolls = ["Two dead at Calloway House", "Police confirm 2 killed at Calloway House"]
+    assert figures(tolls, chatter)["dead"].current.value == 2
+
+
+def test_a_region_around_the_main_place_is_the_whole_event(figures):
+    chatter = ["Flooding in Nebraska goes on", "Nebraska floods close roads"] * 5
+    tolls = ["Floods kill 4 in the Midwest", "4 dead in the Midwest as floods spread"]
+    tolls += ["2 dead in Iowa after the flood", "Flood kills two in Iowa"]
+    assert figures(tolls, chatter)["dead"].current.value == 4

@@ -6,7 +6,7 @@ import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.figures import claims_on, key_figures
-from microsumm.figures.evidence import LEAP
+from microsumm.figures.tally import LEAP
 from microsumm.findings import Findings
 from microsumm.types import Figure, Mask
 

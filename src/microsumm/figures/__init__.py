@@ -2,7 +2,7 @@
 
 Each post is read on its own into `claims` (`screen`, `tokens`, `grammar`, `manner`, `mentions`).
 To `settle` them, they are sorted by what they count (`subject`, `scope`, `questions`), weighed
-(`order`, `evidence`) and given their sources (`history`).
+(`order`, `tally`, `path`, `evidence`, `model`) and given their sources (`history`).
 """
 
 from microsumm.figures.claims import condense, find_claims

@@ -18,6 +18,8 @@ class Areas:
 
     neighbours: frozenset[str] = frozenset()
     """The places that a disaster in the main one could well reach."""
+    around: tuple[str, ...] = ()
+    """The names of the areas that the main place lies in."""
 
     def holds(self, area: str, name: str) -> bool:
         return area in self.names and self.lineages[area][0] in self.lineages.get(name, ())
@@ -34,16 +36,23 @@ def areas_of(home: str, uses: Mapping[str, float]) -> Areas:
     senses = weigh_senses(name_keys(pl.Series(names)), np.array(list(uses.values())))
     sure = senses.beliefs >= CONFIDENT
     found, entries = [names[n] for n in senses.names[sure]], senses.entries[sure]
-    lineages = ([e for e in lineage if e != NONE] for lineage in world.lineages(entries).tolist())
-    centre = entries[[found.index(home)] if home in found else []]
-    gaps = world.distances(centre, entries) - world.radii[centre, None] - world.radii[entries]
-    nearby = gaps.min(axis=0, initial=np.inf) < _NEAR_KM
+    lineages = [[e for e in lineage if e != NONE] for lineage in world.lineages(entries).tolist()]
+    nearby, around = np.zeros(len(entries), bool), []
+    if home in found:
+        main, radii = found.index(home), world.radii[entries]
+        distances = world.distances(entries[[main]], entries)[0]
+        nearby = distances - radii[main] - radii < _NEAR_KM
+        # A region such as the Midwest has no members in the gazetteer, only an extent.
+        covering = entries[(distances < radii) & (radii > radii[main])]
+        lineages[main] += covering[~np.isin(covering, world.parents)].tolist()
+        around = world.names.gather(lineages[main][1:]).to_list()
     written, listed = pl.Series(found, dtype=pl.String), world.names.gather(entries)
     as_written = (name_keys(written) == name_keys(listed)) & (written != written.str.to_uppercase())
     return Areas(
         dict(zip(found, lineages, strict=True)),
         dict(zip(found, written.zip_with(as_written, listed), strict=True)),
         frozenset(name for name, near in zip(found, nearby, strict=True) if near),
+        tuple(around),
     )
 
 

@@ -6,6 +6,7 @@ _WEATHER = {"hurricane", "typhoon", "cyclone", "storm", "tornado", "flood", "lan
 # What else the posts about one hazard call it, or what it brings with it.
 _RELATED = {
     **dict.fromkeys(_WEATHER, _WEATHER | {"collapse"}),
+    "tornado": _WEATHER | {"collapse", "outbreak"},
     "earthquake": {"tsunami", "landslide", "avalanche", "collapse"},
     "tsunami": {"earthquake", "flood", "eruption"},
     "eruption": {"tsunami", "explosion"},
@@ -18,6 +19,7 @@ _RELATED = {
     "attack": {"bombing", "explosion", "shooting", "stabbing"},
     "fighting": {"attack", "bombing", "explosion"},
     "crash": {"fire", "explosion"},
+    "shipwreck": {"crash", "fire", "storm"},
 }
 # Posts use the general word more than the exact one.
 _MORE_EXACT = {

@@ -4,13 +4,14 @@ from typing import Any, Literal
 
 import polars as pl
 
-from microsumm.figures.evidence import FLUCTUATING, LEAP, NEAR
 from microsumm.figures.questions import Question
+from microsumm.figures.tally import FLUCTUATING, LEAP, NEAR, STEP
 from microsumm.types import Figure, Reading, posts_from
 
 _OTHERS, _QUOTES = 5, 3
 # A value has faded if less than this share of its reports came after the current one caught on.
 _FADED = 0.25
+_RIVAL = 3  # Wordings.
 
 
 def figure_of(question: Question, value: float) -> Figure:
@@ -41,13 +42,15 @@ def _values(reports: pl.DataFrame, current: float, kind: str) -> pl.DataFrame:
     """The current value, the most reported others and one lone newer report, oldest first."""
     value, turn, time, posts = pl.col("value"), pl.col("turn"), pl.col("time"), pl.col("posts")
     stated, affirmed = pl.col("stance") == "stated", pl.col("stance") != "denied"
-    onset = reports.filter(stated, value=current)["turn"].quantile(0.25, "lower")
+    backing = reports.filter(stated, value=current)["turn"]
+    onset = backing.quantile(0.25, "lower")
     values = (
         reports.group_by("value")
         .agg(
             time=pl.coalesce(time.filter(stated).min(), time.filter(affirmed).min()),
             last_confirmed=time.filter(stated).max(),
             posts=pl.col("support").filter(affirmed).sum(),
+            wordings=stated.sum(),
             first=turn.filter(affirmed).min(),
             is_newer=turn.filter(affirmed).min() > onset,
             continuing=(turn.filter(affirmed) > onset).mean(),
@@ -60,9 +63,15 @@ def _values(reports: pl.DataFrame, current: float, kind: str) -> pl.DataFrame:
         .filter(posts > 0)
         .sort("posts", "first", descending=True)
     )
-    rounded = pl.col("rough") & value.is_between(current / NEAR, current * NEAR)
-    # A lower value that only turns up later is old news, told again.
-    stray = pl.col("is_newer") & (value < current) & (posts < pl.col("posts").max() / 10)
+    # "Over 60" says nothing against 67.
+    below = pl.when("is_newer").then(STEP).otherwise(NEAR)
+    rounded = pl.col("rough") & value.is_between(current / below, current * NEAR)
+    # A lower value that only turns up later is old news, told again, unless it is given as a
+    # correction or by as many.
+    rival = pl.col("revised") | (pl.col("wordings") >= max(len(backing), _RIVAL))
+    stray = pl.col("is_newer") & (value < current) & ~rival
+    if kind in FLUCTUATING:
+        stray &= posts < posts.max() / 10
     others = values.filter(value != current, ~rounded)
     moves = pl.col("revised") | value.is_between(current, current * LEAP)
     moves |= (value < current) & (kind in FLUCTUATING)

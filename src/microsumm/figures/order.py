@@ -8,14 +8,20 @@ _FORWARDS, _BACKWARDS = pl.col("index"), -pl.col("last_index")
 
 
 def in_order(claims: pl.DataFrame) -> pl.DataFrame:
-    """Oldest first, numbered by `turn`. Claims without a time come before those with one."""
-    time = pl.col("time")
-    if claims["time"].n_unique() > 1:
+    """Oldest first, numbered by `turn`, with the share of all claims and the hours that follow
+    each. Claims without a time come before those with one."""
+    time, timed = pl.col("time"), claims["time"].n_unique() > 1
+    if timed:
         # Where only days are given, the way that the file runs orders each day.
         keys = [time, _BACKWARDS if _trend(claims, time.to_physical()) < 0 else _FORWARDS]
     else:
         keys = _by_wording(claims)
-    return claims.sort(*keys, "label", "value").with_row_index("turn")
+    ordered = claims.sort(*keys, "label", "value").with_row_index("turn")
+    return ordered.with_columns(
+        timed=timed,
+        claims_since=pl.len() - 1 - pl.col("turn"),
+        hours_since=((time.max() - time).dt.total_minutes() / 60).fill_null(0),
+    )
 
 
 def _trend(claims: pl.DataFrame, quantity: pl.Expr) -> float:

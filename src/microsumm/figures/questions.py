@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from microsumm.figures.evidence import LEAP, NEAR
+from microsumm.figures.hazards import is_widespread
+from microsumm.figures.subject import Subject
 from microsumm.figures.vocabulary import KINDS
 
 # These are the same wherever they are reported from.
@@ -19,20 +20,18 @@ _LATELY = 7  # Reports.
 class Question:
     """The reports from which one figure is to be settled."""
 
+    subject: Subject
     kind: str
     place: str | None
     unit: str | None
     reports: pl.DataFrame
-    divided: bool = False
+    rest: pl.DataFrame
+    """For a place, the reports that belong to no place; for the whole event, those of places."""
+    divided: bool
     """The event struck several places, of which none stands for the whole."""
-    rest: pl.DataFrame | None = None
-    """For a place: the reports that belong to no place."""
 
 
-Answer = tuple[Question, float]
-
-
-def questions(claims: pl.DataFrame, *, widespread: bool) -> Iterator[Question]:
+def questions(claims: pl.DataFrame, subject: Subject) -> Iterator[Question]:
     """From attributed claims: for each kind of figure the whole event's, then its places'."""
     by_kind = claims.partition_by("label", as_dict=True)
     for kind in KINDS:
@@ -46,22 +45,31 @@ def questions(claims: pl.DataFrame, *, widespread: bool) -> Iterator[Question]:
         # Values in the unit now in use. A conversion would show a number that no post has.
         if unit := reports["unit"].filter(_stated(reports)).tail(_LATELY).mode().sort()[0]:
             reports = reports.filter(unit=unit)
+        widespread = is_widespread(subject.hazard)
         apart, divided = ([], False) if kind in _OF_NO_PLACE else _areas_apart(reports, widespread)
         if not apart:
-            yield Question(kind, None, unit, reports)
+            yield Question(subject, kind, None, unit, reports, reports.clear(), divided)
             continue
-        # A count that names several of the places is none's. One that names no place belongs where
-        # its value is mostly given.
-        area, keys = pl.col("area"), reports.filter(pl.col("area").is_in(apart))["key"].unique()
-        named = pl.sum_horizontal(pl.col("stems").str.contains(key, literal=True) for key in keys)
-        joint = (named > 1) & pl.col("alone") & divided
-        reports = reports.with_columns(area=pl.when(~joint).then(area))
-        owner = pl.when(~joint.any()).then(area.filter("owns").first()).over("value")
-        reports = reports.with_columns(area.fill_null(owner))
-        rest = reports.filter(~area.is_in(apart).fill_null(False))
-        yield Question(kind, None, unit, rest)
+        reports = _shared_out(reports, apart, divided)
+        # A place that is only ever named with others has no count of its own.
+        apart, divided = _areas_apart(reports, widespread)
+        placed = reports["area"].is_in(apart).fill_null(False)
+        rest = reports.filter(~placed)
+        if len(rest):
+            yield Question(subject, kind, None, unit, rest, reports.filter(placed), divided)
         for name in apart:
-            yield Question(kind, name, unit, reports.filter(area=name), divided, rest)
+            yield Question(subject, kind, name, unit, reports.filter(area=name), rest, divided)
+
+
+def _shared_out(reports: pl.DataFrame, apart: list[str], divided: bool) -> pl.DataFrame:
+    """A count that names several of the places is none's. One that names no place belongs where
+    its value is mostly given."""
+    area, keys = pl.col("area"), reports.filter(pl.col("area").is_in(apart))["key"].unique()
+    named = pl.sum_horizontal(pl.col("stems").str.contains(key, literal=True) for key in keys)
+    joint = (named > 1) & pl.col("alone") & divided
+    reports = reports.with_columns(area=pl.when(~joint).then(area), owns=pl.col("owns") & ~joint)
+    owner = pl.when(~joint.any()).then(area.filter("owns").first()).over("value")
+    return reports.with_columns(area.fill_null(owner))
 
 
 def _stated(reports: pl.DataFrame) -> pl.Series:
@@ -98,32 +106,3 @@ def _areas_apart(reports: pl.DataFrame, widespread: bool) -> tuple[list[str], bo
     if len(parts) == 1 and (parts["value"][0] == stated["value"].max() or not widespread):
         return [], False
     return parts["area"].to_list(), False
-
-
-def consistent(answers: list[Answer]) -> list[Answer]:
-    """Without the count of a place that the whole event's has left behind, and without a count for
-    the whole event that is no more than that of a place. The whole event's come first."""
-    wholes = {question.kind: (question, value) for question, value in answers if not question.place}
-    parts = [answer for answer in answers if answer[0].place]
-    parts = [part for part in parts if not _left_behind(*part, wholes.get(part[0].kind))]
-    wholes = {
-        kind: (whole, total)
-        for kind, (whole, total) in wholes.items()
-        if all(total > count for part, count in parts if part.kind == kind)
-    }
-    # What was taken for a total that is none may be a place's later count.
-    parts = [part for part in parts if part[0].kind in wholes or not _left_behind(*part, None)]
-    return [*wholes.values(), *parts]
-
-
-def _left_behind(part: Question, count: float, whole: Answer | None) -> bool:
-    """Whether a place's count is likely to be out of date, or only repeats the total."""
-    assert part.rest is not None
-    last = part.reports.filter(value=count)["turn"].max()
-    rest, later = part.rest.filter(stance="stated"), pl.col("turn") > last
-    if whole is None:
-        # With no total, later and higher counts that name no place may well be this one's.
-        return len(rest.filter(later, pl.col("value").is_between(NEAR * count, LEAP * count))) > 1
-    then, total = rest.filter(~later)["value"], whole[1]
-    grown = len(then) > 0 and total > count and not (NEAR * then >= total).any()
-    return grown or (count == total and not part.divided)

@@ -6,9 +6,9 @@ from typing import Literal
 import polars as pl
 
 from microsumm.figures.areas import Areas, areas_of
-from microsumm.figures.evidence import NEAR
 from microsumm.figures.hazards import foreign_kinds, is_widespread, related_hazards
 from microsumm.figures.subject import Subject, name_keys
+from microsumm.figures.tally import NEAR
 
 Relation = Literal["home", "same", "inside", "beside", "unlisted", "unrelated"]
 """How a name stands to the event's main place. It is that place, or another name for the whole; a
@@ -22,6 +22,7 @@ _PLACED = 0.5
 _FEARED = 0.3  # Of a value's reports.
 # Until then, what happened "last week" is not the event itself.
 _YOUNG = timedelta(days=5)
+_RISE = 2  # Times the count before. Early tolls rise faster, but so little is no coincidence.
 _OUT_OF_SCALE = 10  # Times the highest toll that names the storm.
 # No one site has these to itself.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
@@ -32,15 +33,19 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     """Marks the claims of other events as `foreign`, and those of one site or group as `part`.
 
     Adds the `area` that each is given for and its `relation`, whether that area `owns` the value,
-    and whether the claim is `local`. The rows keep their order.
+    whether the claim is `local`, and its stance `as_read`. The rows keep their order.
     """
     claims = _with_names(claims, subject)
     claims = claims.join(_relations(claims, subject), on="key", how="left", maintain_order="left")
     stance, relation = pl.col("stance"), pl.col("relation")
     stated = (stance == "stated") & ~pl.col("foreign")
     return (
-        claims.with_columns(vouched_for=_is_vouched_for())
-        .with_columns(foreign=_is_foreign(subject))
+        claims.with_columns(
+            vouched_for=_is_vouched_for(),
+            elsewhere=relation.eq_missing("unrelated") & pl.col("listed"),
+        )
+        .with_columns(as_read=stance, foreign=_is_foreign(subject))
+        .with_columns(foreign=pl.col("foreign") & ~_is_next_step())
         .with_columns(foreign=pl.col("foreign") | _is_recalled() | _is_out_of_scale(subject))
         .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
         .with_columns(
@@ -52,9 +57,6 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             .then(pl.lit("guessed"))
             .otherwise(stance),
             local=~relation.is_in(["home", "same"]).fill_null(True),
-            no_disaster=subject.hazard is None,
-            in_passing=subject.in_passing,
-            all_claims=pl.len(),
         )
     )
 
@@ -72,7 +74,17 @@ def _is_foreign(subject: Subject) -> pl.Expr:
     foreign = (unrelated & ~vouched_for) | pl.col("label").is_in(foreign_kinds(subject.hazard))
     if subject.hazard is None:
         return foreign
-    return foreign | ~pl.col("hazard").is_in(list(related_hazards(subject.hazard))).fill_null(True)
+    related = pl.col("hazard").is_in(list(related_hazards(subject.hazard))).fill_null(True)
+    # In "Odette kills 2 as trees crash onto homes", the crash is the storm's doing.
+    return foreign | ~(related | pl.col("of_own_storm"))
+
+
+def _is_next_step() -> pl.Expr:
+    """Whether a count is said to have risen to a little above one of the event's own. Then an
+    unknown name or a stray word for a hazard is no reason to take it for another event's."""
+    value, own = pl.col("value"), (pl.col("stance") == "stated") & ~pl.col("foreign")
+    below = pl.when(own).then(value).forward_fill().over("label", "unit", order_by=[value, ~own])
+    return (pl.col("rising") & (value < _RISE * below) & ~pl.col("elsewhere")).fill_null(False)
 
 
 def _is_recalled() -> pl.Expr:
@@ -116,6 +128,9 @@ def _is_part(subject: Subject) -> pl.Expr:
     value, everybody = pl.col("value"), pl.col("for_everybody")
     # Eighteen children are not the toll, once two posts give a higher one for everybody.
     group = (everybody == 0) & (value < value.filter(everybody > 1).max().over("label"))
+    # One who is found is all of them, if only one was missing.
+    only_one = ((value == 1) & (everybody > 1) & (everybody == everybody.max())).any().over("label")
+    group &= ~((value == 0) & (pl.col("label") == "missing") & only_one)
     site = pl.col("at_one_site") & ~pl.col("label").is_in(_OF_NO_SITE)
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
@@ -193,14 +208,20 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     home = subject.home_name or ""
     others = names.filter("is_place", pl.col("key").ne_missing(subject.home))
     # The gazetteer is slow to load, and a value that one post gives is never shown.
-    matters = (others["givers"] > 1).any()
+    matters = ((others["givers"] > 1) | others["key"].is_in(list(subject.familiar))).any()
     areas = areas_of(home, dict(others.select("name", "uses").iter_rows())) if matters else Areas()
+
+    around = name_keys(pl.Series(areas.around, dtype=pl.String), frozenset())["key"]
 
     def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
         near = is_widespread(subject.hazard) and name in areas.neighbours
+        # A building or a fire that many posts name is the event's, as a far city need not be.
+        linked |= key in subject.familiar and name not in areas.names
         if key == subject.home:
             return "home"
-        if not subject.own or areas.holds(name, home):
+        # The gazetteer lacks "Philippine", which has the key of the Philippines.
+        adjective = key in around and name not in areas.names
+        if not subject.own or areas.holds(name, home) or adjective:
             return "same"
         if areas.holds(home, name):
             return "inside"
@@ -218,7 +239,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         return "beside" if apart else "inside"
 
     rows = [
-        (key, areas.names.get(name, name), relation(key, name, *facts))
+        (key, areas.names.get(name, name), relation(key, name, *facts), name in areas.names)
         for key, name, *facts in names.drop("uses", "givers").iter_rows()
     ]
-    return pl.DataFrame(rows, dict.fromkeys(("key", "area", "relation"), pl.String), orient="row")
+    schema = {"key": pl.String, "area": pl.String, "relation": pl.String, "listed": pl.Boolean}
+    return pl.DataFrame(rows, schema, orient="row")

@@ -1,18 +1,20 @@
 """Settle claims into figures: a current value, and the values it followed or conflicts with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
 from microsumm.figures.claims import condense
-from microsumm.figures.evidence import evidence_of, likeliest, shipped_model
-from microsumm.figures.hazards import is_widespread
 from microsumm.figures.history import figure_of
+from microsumm.figures.model import Model, shipped_model
 from microsumm.figures.order import in_order
-from microsumm.figures.questions import Question, consistent, questions
+from microsumm.figures.questions import Question, questions
 from microsumm.figures.scope import attributed
 from microsumm.figures.subject import subject_of
+from microsumm.figures.tally import STEP, Tally
 from microsumm.types import Figure
+
+Answer = tuple[Question, float]
 
 
 def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
@@ -20,12 +22,29 @@ def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
 
     `texts`, all of the input's or a fair sample, tell which event the figures should be about.
     """
-    model, answers = shipped_model(), []
-    for question in open_questions(claims, texts):
-        value, probability = likeliest(evidence_of(question.kind, question.reports), model)
-        if probability >= model.threshold:
-            answers.append((question, value))
-    return tuple(figure_of(question, value) for question, value in consistent(answers))
+    tallies = map(Tally.of, open_questions(claims, texts))
+    return tuple(figure_of(*answer) for answer in answers(tallies, shipped_model()))
+
+
+def answers(tallies: Iterable[Tally], model: Model) -> list[Answer]:
+    """The values to show: the whole event's, unless a place has as many, then its places'."""
+    found = [(t.question, value) for t in tallies if (value := model.current(t)) is not None]
+    totals = {whole.kind: total for whole, total in found if not whole.place}
+    parts = [(q, n) for q, n in found if q.place and not _left_behind(q, n, totals.get(q.kind))]
+    wholes = [
+        (whole, total)
+        for whole, total in found
+        if not whole.place and all(total > n for part, n in parts if part.kind == whole.kind)
+    ]
+    return wholes + parts
+
+
+def _left_behind(part: Question, count: float, total: float | None) -> bool:
+    """Whether a place's count only repeats the total, or the total has since grown by a step."""
+    last = part.reports.filter(value=count)["turn"].max()
+    then = part.rest.filter(pl.col("turn") <= last, stance="stated")["value"].to_numpy()
+    grown = total is not None and len(then) > 0 and total >= STEP * max(then.max(), count)
+    return grown or (count == total and not part.divided)
 
 
 def scoped(claims: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
@@ -55,4 +74,4 @@ def open_questions(claims: pl.DataFrame, texts: pl.Series) -> list[Question]:
         return []
     subject = subject_of(texts)
     ordered = in_order(attributed(condense(claims), subject))
-    return list(questions(ordered, widespread=is_widespread(subject.hazard)))
+    return list(questions(ordered, subject))

@@ -26,15 +26,20 @@ _STORM_SHARE = 0.25
 _OWN_SHARE = 0.7
 # A storm that is named less than this, beside the main place, is an older one.
 _OWN_STORM_SHARE = 0.3
+_FAMILIAR = 4  # Posts of the sample.
 
 
 @dataclass(frozen=True)
 class Subject:
+    posts: int
+    """How many were looked at. It tells a handful of posts from a collection."""
     hazard: str | None
     in_passing: bool
     """Hardly any post names a hazard or counts people, as in those on an election."""
     own: tuple[str, ...]
     """The keys of the names that the event itself goes by."""
+    familiar: frozenset[str]
+    """The keys of the names that come up often, also where nobody is counted."""
     storms: frozenset[str]
     """The keys of the names of storms."""
     home: str | None
@@ -113,10 +118,12 @@ def _subject(sample: tuple[str, ...]) -> Subject:
     )
     home, home_name = next(own.filter(~pl.col("storm"))["key", "name"].iter_rows(), (None, None))
     return Subject(
+        posts=len(sample),
         hazard=main_hazard(hazards) if is_disaster else None,
         in_passing=not is_disaster
         and int(np.count_nonzero(numbers * labels)) < _HAZARD_SHARE * len(sample),
         own=tuple(own["key"]),
+        familiar=frozenset(named.filter(use >= _FAMILIAR)["key"]),
         storms=frozenset(named.filter("storm")["key"]),
         home=home,
         home_name=home_name,
