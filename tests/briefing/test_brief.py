@@ -219,3 +219,12 @@ def test_the_event_leads_and_a_toll_is_told_once():
 def test_a_line_goes_under_its_heading(text, section):
     lines = microsumm.brief(["Explosion at a chemical plant in Alby kills two", text]).lines
     assert {line.text: line.section for line in lines}[text] == section
+
+
+def test_the_page_has_no_advice_on_options_and_the_json_keeps_it(tmp_path):
+    (path := tmp_path / "posts.csv").write_bytes(
+        "text\nВ Албе наводнение разрушило мост, жители эвакуированы\n".encode("cp1251")
+    )
+    brief = microsumm.brief(path)
+    assert "--encoding" in brief.render("json")
+    assert "read as" in brief.render("markdown") and "encoding" not in brief.render("text")

@@ -17,6 +17,8 @@ CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
 _PLACES_NAMED = 10
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
+# Advice for whoever runs the command, which those who are sent the page have no use for.
+_OPTION_TO_GIVE = re.compile(r"[.;] (?:[^.;]* )?--[a-z][^.;]*\.$")
 # The page has two columns, as narrow as on A4 and as short as on US Letter, and a wide font.
 _COLUMN_POINTS, _PAGE_POINTS, _MAP_POINTS = 250, 700, 215
 _CHARACTER_EMS, _ROW_EMS = 0.52, 1.3
@@ -149,7 +151,8 @@ class Sheet:
     def notes(self) -> list[str]:
         written = any(said.written for said in self.brief.prose)
         located = any(place.kind for place in self.places)
-        return [*self.brief.notices, *[WRITTEN] * written, *[CREDIT] * located]
+        notices = (_OPTION_TO_GIVE.sub(".", notice) for notice in self.brief.notices)
+        return [*notices, *[WRITTEN] * written, *[CREDIT] * located]
 
     def when(self, time: datetime | None) -> str:
         if time is None:
