@@ -34,8 +34,8 @@ from microsumm.pipeline.request import Request
 CREDIT = """CrisisLex (Olteanu et al., ICWSM 2014 and CSCW 2015; MIT)
 IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)
 Dutta et al., IEEE Intelligent Systems 33(3), 2018"""
-# A feature of fewer events is some event's own name.
-_LEAST_EVENTS = 3
+# A feature of fewer events is some event's own name. Written statements have few such.
+_LEAST_EVENTS, _LEAST_WRITTEN = 3, 2
 # Inverse regularization, by cross-validation between events.
 _C = {"aspect": 1.0, "worth": 0.3, "key fact": 0.05, "passing": 0.15, "story": 1, "context": 0.1}
 # Words tell an aspect, and the other features hardly do. These are their scales, by prefix.
@@ -145,17 +145,20 @@ _GRADE = pl.col("grade")
 _OUTDATED = pl.when(_GRADE > 0).then("outdated")
 
 
+def _used(examples: _Examples, least: int) -> pl.Series:
+    """The names of the features that so many of its statements have."""
+    matrix, names = examples.features
+    return names.filter(np.bincount(matrix.indices, minlength=len(names)) >= least)
+
+
 @cache
 def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
     examples = list(map(_examples, training))
-    used = {
-        (own.family, name)
-        for own in (*examples, *_written())
-        for name in own.features.names.gather(np.unique(own.features.matrix.indices))
-    }
+    used = {(own.family, name) for own in examples for name in _used(own, 1)}
     uses = Counter(name for _, name in used)
     names = pl.Series(sorted(name for name, count in uses.items() if count >= _LEAST_EVENTS))
-    words = names.filter(names.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
+    words = pl.concat([names, *(_used(own, _LEAST_WRITTEN) for own in _written())]).unique().sort()
+    words = words.filter(words.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
     scales = np.array([_ASPECT_SCALES[name.split()[0] + " "] for name in words])
     aspect = pl.col("aspect").cast(pl.Enum(ASPECTS)).to_physical()
     of_aspects = _regression([*examples, *_written()], words, aspect, _C["aspect"], scales)

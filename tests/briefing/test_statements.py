@@ -319,3 +319,9 @@ def test_no_line_ends_in_the_middle(post, scrap):
 
 def test_a_language_whose_stop_words_have_a_full_stop():
     assert cut("پل بسته شده است و جاده زیر آب رفته", "fa")
+
+
+def test_a_number_is_not_cut_from_the_need_that_it_is_for():
+    post = "Blood of group A is needed. Alby General Hospital in Eastfield. Call 01632 960123"
+    assert not [text for text in cut(post) if "960123" in text and "needed" not in text]
+    assert any("960123" in text for text in cut(post.removeprefix("Blood of group A is needed. ")))

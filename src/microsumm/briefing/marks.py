@@ -17,6 +17,7 @@ _FILE = "brief-wording.toml"
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
+_CUES = ("sympathy", "hazard", "hotline", "needs")
 _COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
 _SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
 
@@ -97,6 +98,7 @@ class Marked(NamedTuple):
     phone: bool
     numbered: bool
     hotline: bool
+    needs: bool
     broken: bool
     hazard: bool
     named: bool
@@ -137,7 +139,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "points": marks.has("this", "teaser")
         | (marks.has("resource") & ~marks.having(wording.numbers)),
         "asks": sentences.texts.str.contains("[?¿؟？]").to_numpy() | marks.starts_with("asking"),
-        **{name: marks.having(cues.tokens(name)) for name in ("sympathy", "hazard", "hotline")},
+        **{name: marks.having(cues.tokens(name)) for name in _CUES},
         "remark": marks.having(myself | marks.tokens("opinion")),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
         "phone": phones,

@@ -185,6 +185,14 @@ class SplitPost:
         if mark.doubt or (sentence.aside and (mark.negation or mark.asks)):
             return True
         if place < run.start:
+            own = self.marks[run.start : run.stop]
+            # A number to call stays with the need that it is for.
+            if (
+                mark.needs
+                and any(m.phone for m in own)
+                and not any(m.hotline or m.needs for m in own)
+            ):
+                return True
             return place == run.start - 1 and mark.narrows and mark.words <= _SCRAP_WORDS
         verdict = mark.words <= _VERDICT_WORDS and not sentence.cut
         goes_on = all(s.end not in ".;؛" for s in self.sentences[run.stop - 1 : place])
