@@ -2,7 +2,7 @@
 
 development   key facts and lines worth passing on, by models fitted without the event
 set_aside     the same on the events set aside, by models fitted to the development events
-votes         the base methods' votes over fragments, on the development events
+votes         the base methods' votes over fragments, on events set aside
 rouge         ROUGE-2 F1 beside every other method, on the papers' four events
 speed         the whole command beside `summarize`; the only part that runs unless others are named
 """
@@ -66,6 +66,7 @@ def _unseen_tagger(event: Event) -> Iterator[None]:
         yield
 
 
+@cache
 def unseen_brief(event: Event) -> Brief:
     request = Request(words=DEFAULT_WORDS, method=_digest(event))
     with _unseen_tagger(event):
@@ -120,7 +121,7 @@ def _voted(event: Event, name: str) -> list[str]:
 
 def votes() -> None:
     """On the events of CrisisLexT26, since the base methods are slow on the largest."""
-    chosen = [event for event in events() if event.collection == "T26"]
+    chosen = [event for event in events(set_aside=True) if event.collection == "T26"]
     entrants = {
         "voting over posts": lambda event: _summary(event, "voting"),
         "voting over fragments": lambda event: _voted(event, "voting"),

@@ -228,3 +228,12 @@ def test_the_page_has_no_advice_on_options_and_the_json_keeps_it(tmp_path):
     brief = microsumm.brief(path)
     assert "--encoding" in brief.render("json")
     assert "read as" in brief.render("markdown") and "encoding" not in brief.render("text")
+
+
+def test_a_rumour_that_is_long_over_is_not_shown_as_disputed():
+    rumours = [(0, "70 feared dead in the Alby flood"), (1, "Up to 70 may be dead in Alby flood")]
+    tolls = ["Police confirm 12 dead in the Alby flood", "Alby flood death toll stands at 12"]
+    tolls += ["12 people were killed by the flood in Alby, the mayor says"]
+    for hour, shown in ((5, True), (100, False)):
+        brief = microsumm.brief(timed(*rumours, *((hour, toll) for toll in tolls)))
+        assert ("70 is also reported" in brief.render("text")) == shown

@@ -278,3 +278,15 @@ def test_a_region_around_the_main_place_is_the_whole_event(figures):
     tolls = ["Floods kill 4 in the Midwest", "4 dead in the Midwest as floods spread"]
     tolls += ["2 dead in Iowa after the flood", "Flood kills two in Iowa"]
     assert figures(tolls, chatter)["dead"].current.value == 4
+
+
+def test_an_upgraded_magnitude_replaces_the_first_that_more_posts_gave(figures):
+    towns = "Alby Selm Ostwick Kirdali Dunmarrow Valbrena Pellam Eastfield Corn Wend".split()
+    first = [f"Magnitude 7.5 earthquake in Harbury is felt as far as {town}" for town in towns]
+    later = [
+        "Harbury earthquake upgraded from magnitude 7.5 to magnitude 7.8",
+        "Aid arrives in Harbury after the 7.8 earthquake",
+        "Harbury counts the cost of its magnitude 7.8 quake",
+        "Roads are still shut after the M7.8 earthquake in Harbury",
+    ]
+    assert figures(first + later, chatter=[])["magnitude"].current.value == 7.8

@@ -27,6 +27,7 @@ _WEIGHTS = {
     "central": 0.8,
     "language": 0.4,
     "to act on": 0.7,
+    "directs": 2.5,
     "soft news": -2.5,
     "no verb": -0.8,
     "maybe cut": -1.3,
@@ -96,6 +97,13 @@ class Situation:
         cut, rows = candidates.statements.posts, judgement.rows
         votes = self._aspects * judgement.worth[rows, None]
         typical = closeness(unit_rows(self._facts), votes) * self._aspects
+        current = -np.logaddexp(0, judgement.in_context["outdated"])
+        # An order to leave, or where to go, matters though no other post is like it.
+        directs = np.zeros(len(candidates.evidence.corpus), dtype=bool)
+        for need in candidates.evidence.needs:
+            if need.directs is not None:
+                directs |= need.directs & (need.scores > 0)
+        directing = self._aspects @ among("evacuate", "shelter", "warning")
         of_all = {
             "worth": -np.logaddexp(0, -judgement.alone["worth"]),
             "key fact": judgement.alone["key fact"],
@@ -108,10 +116,11 @@ class Situation:
             "odd tags": cut["odd_tags"].to_numpy() > 0,
         }
         return {name: values[rows] for name, values in of_all.items()} | {
-            "current": -np.logaddexp(0, judgement.in_context["outdated"]),
+            "current": current,
             "essential": judgement.in_context["essential"],
             "tellers": np.log(_LONE_STORY + judgement.retold.sum(axis=1)),
             "typical": typical.sum(axis=1),
+            "directs": directs[candidates.posts[rows]] * np.exp(current) * directing,
             "to act on": self._aspects @ among("hotline", "shelter", "ended", "health", "rumour"),
             "soft news": self._aspects @ among("gift", "official", "other"),
         }

@@ -48,6 +48,11 @@ def manners() -> dict[str, pl.Expr]:
     corrects = after(f"{COUNTED} <be official>* <outcome>? <, -> <negation> <number>")
     falls = before(f"<fall> {from_to}") | after("<to>? <fall revise>")
     rises = before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}") | after("<to>? <rise>")
+    # "Upgraded from magnitude 7.5 to magnitude 7.8". A quake does not grow, so that is a revision.
+    measure = "<a>? <category magnitude>?"
+    regraded = f"(?:<from> {measure} <number> <magnitude>?)? <to> {measure}"
+    falls |= _IS_MEASURE & before(f"<fall revise> {regraded}")
+    upgraded = _IS_MEASURE & before(f"<rise> {regraded}")
     # A fourth death raises the toll. A fourth body may be that of one who was already counted.
     adds_one = _IS_ORDINAL & ~_is_partial() & ~after("<word hazard official>* <bodies>")
     return {
@@ -57,8 +62,9 @@ def manners() -> dict[str, pl.Expr]:
         "revised": before(f"<revise> {from_to}")
         | before(f"<revise> <:> {IN_CLAUSE}*")
         | ((_IS_TOLL | _IS_MEASURE) & falls)
+        | (upgraded & (pl.col("label") == "magnitude"))
         | corrects,
-        "rising": ((_IS_TOLL | _IS_MEASURE) & rises) | adds_one,
+        "rising": ((_IS_TOLL | _IS_MEASURE) & rises) | upgraded | adds_one,
         "partial": _is_partial(),
         # Over or about so many, or the lower end of a range.
         "rough": before("<about exceed between> <to of>?")

@@ -118,6 +118,11 @@ class Tally:
             # Agencies differ, and so do aftershocks, so the last word is no better than the first.
             lately = self.count(self.gives & (2 * self.voices.cumsum() > self.voices.sum()))
             revised = self.count(self.gives, "revised") > 0
+            # A revision that the later reports follow ends the value before it.
+            revisions = self.reports["revised"] * self.reports["stated"]
+            since = self.count(self.gives & (revisions.cumsum() == revisions.sum()))
+            if revised[since.argmax()] and since.max() >= ESTABLISHED:
+                return np.arange(len(since)) == since.argmax()
             return (voices > 1) & ((lately == lately[voices > 1].max(initial=0)) | revised)
         return (voices >= ESTABLISHED) | (self.stated & self._borne_out() & ~self._outweighed())
 

@@ -16,6 +16,7 @@ CAVEAT = "As reported in posts, and not verified."
 CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
 _PLACES_NAMED = 10
+_RIVAL_LAPSES = timedelta(hours=24)
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # Advice for whoever runs the command, which those who are sent the page have no use for.
 _OPTION_TO_GIVE = re.compile(r"[.;] (?:[^.;]* )?--[a-z][^.;]*\.$")
@@ -101,7 +102,7 @@ class Sheet:
             self._rival(figure, reading)
             for figure in brief.figures
             for reading in figure.history
-            if reading.status in ("disputed", "unconfirmed")
+            if _is_live_rival(reading, figure)
         ]
         self.dispute = Part("Disputed", disputed)
 
@@ -209,3 +210,10 @@ class Sheet:
         label = outline.capitalized(figure.label)
         text = f"{label}: {rival} is {how}, against {outline.amount(figure)}"
         return self._reading(text, reading)
+
+
+def _is_live_rival(reading: Reading, figure: Figure) -> bool:
+    """A storm has had many categories, and a rumour that nobody has told for a day is over."""
+    told, confirmed = reading.last_confirmed or reading.time, figure.current.last_confirmed
+    over = told is not None and confirmed is not None and confirmed - told > _RIVAL_LAPSES
+    return reading.status in ("disputed", "unconfirmed") and not over and figure.kind != "category"
