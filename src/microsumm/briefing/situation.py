@@ -69,7 +69,7 @@ class Situation:
     def __init__(self, judgement: Judgement, words: int) -> None:
         self._judgement, candidates, rows = judgement, judgement.candidates, judgement.rows
         self._aspects, worth = judgement.aspects[rows], judgement.worth[rows]
-        self._main = np.sqrt(worth @ self._aspects / worth.sum())
+        self._main = np.sqrt(worth @ self._aspects / (worth.sum() + 1e-9))
         facts = candidates.facts(np.sqrt(judgement.worth))
         self._facts, self._fact_weights = facts.presence[rows], facts.weights
         self._most_facts = (self._facts @ facts.weights).max() + 1e-9
