@@ -290,3 +290,10 @@ def test_an_upgraded_magnitude_replaces_the_first_that_more_posts_gave(figures):
         "Roads are still shut after the M7.8 earthquake in Harbury",
     ]
     assert figures(first + later, chatter=[])["magnitude"].current.value == 7.8
+
+
+def test_a_country_is_not_foreign_to_a_main_place_that_is_off_the_map(figures):
+    chatter = [f"Cyclone damage in Ostwickdale: {what} is gone" for what in "abcdefghijkl"]
+    chatter += [f"Stay safe Fiji, the cyclone is {how}" for how in "near here bad big loud".split()]
+    tolls = ["Five dead in Fiji", "Police confirm 5 dead in Fiji", "Death toll in Fiji rises to 5"]
+    assert [figure.current.value for figure in figures(tolls, chatter=chatter).values()] == [5]

@@ -57,6 +57,8 @@ class Model:
 
     def current(self, tally: Tally) -> float | None:
         """The value to show, if any is likely enough."""
+        if revised := tally.revised_magnitude():
+            return revised
         candidates = tally.candidates()
         if not candidates.any():
             return None

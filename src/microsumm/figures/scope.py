@@ -213,6 +213,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
 
     around = name_keys(pl.Series(areas.around, dtype=pl.String), frozenset())["key"]
 
+    adrift = is_widespread(subject.hazard) and home not in areas.names
+
     def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
         near = is_widespread(subject.hazard) and name in areas.neighbours
         # A building or a fire that many posts name is the event's, as a far city need not be.
@@ -225,6 +227,9 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             return "same"
         if areas.holds(home, name):
             return "inside"
+        # Beside a main place that is off the map, nothing shows an often-named region to be far.
+        if is_place and adrift and name in areas.names and key in subject.frequent:
+            return "beside"
         if not (is_place and (linked or near)):
             return "unrelated"
         listed = [place in areas.names for place in (name, home)]

@@ -40,6 +40,8 @@ class Subject:
     """The keys of the names that the event itself goes by."""
     familiar: frozenset[str]
     """The keys of the names that come up often, also where nobody is counted."""
+    frequent: frozenset[str]
+    """The same, in any position: "stay safe, Fiji" as well as "in Fiji"."""
     storms: frozenset[str]
     """The keys of the names of storms."""
     home: str | None
@@ -116,6 +118,14 @@ def _subject(sample: tuple[str, ...]) -> Subject:
         use >= _OWN_SHARE * use.max().over("storm"),
         ~pl.col("storm") | (use >= _OWN_STORM_SHARE * use.max()),
     )
+    said = (
+        tokens.of("name")
+        .select("row", stem=pl.col("word").str.head(STEM))
+        .unique()
+        .group_by("stem")
+        .agg(use=pl.col("row").replace_strict(votes, default=0.0).sum())
+    )
+    often = said.filter(use >= _FAMILIAR)["stem"].implode()
     home, home_name = next(own.filter(~pl.col("storm"))["key", "name"].iter_rows(), (None, None))
     return Subject(
         posts=len(sample),
@@ -124,6 +134,9 @@ def _subject(sample: tuple[str, ...]) -> Subject:
         and int(np.count_nonzero(numbers * labels)) < _HAZARD_SHARE * len(sample),
         own=tuple(own["key"]),
         familiar=frozenset(named.filter(use >= _FAMILIAR)["key"]),
+        frequent=frozenset(
+            named.filter(pl.col("key").str.split(" ").list.last().is_in(often))["key"]
+        ),
         storms=frozenset(named.filter("storm")["key"]),
         home=home,
         home_name=home_name,

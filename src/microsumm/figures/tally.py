@@ -110,6 +110,14 @@ class Tally:
         least = 1 / (LEAP + 1)
         return np.log(others.clip(least)) - np.log(self.values.clip(least))[:, None]
 
+    def revised_magnitude(self) -> float | None:
+        """That of the last revision, if the reports since have followed it."""
+        revisions = self.reports["revised"] * self.reports["stated"]
+        since = self.count(self.gives & (revisions.cumsum() == revisions.sum()))
+        followed = self.gives[since.argmax()] @ revisions > 0 and since.max() >= ESTABLISHED
+        is_magnitude = self.question.kind == "magnitude"
+        return float(self.values[since.argmax()]) if followed and is_magnitude else None
+
     def candidates(self) -> Mask:
         """The values that may be shown. One voice never makes a figure, but where a count climbs
         so fast that each step has only one, the steps bear each other out."""
@@ -118,11 +126,6 @@ class Tally:
             # Agencies differ, and so do aftershocks, so the last word is no better than the first.
             lately = self.count(self.gives & (2 * self.voices.cumsum() > self.voices.sum()))
             revised = self.count(self.gives, "revised") > 0
-            # A revision that the later reports follow ends the value before it.
-            revisions = self.reports["revised"] * self.reports["stated"]
-            since = self.count(self.gives & (revisions.cumsum() == revisions.sum()))
-            if revised[since.argmax()] and since.max() >= ESTABLISHED:
-                return np.arange(len(since)) == since.argmax()
             return (voices > 1) & ((lately == lately[voices > 1].max(initial=0)) | revised)
         return (voices >= ESTABLISHED) | (self.stated & self._borne_out() & ~self._outweighed())
 
