@@ -290,6 +290,9 @@ def test_an_upgraded_magnitude_replaces_the_first_that_more_posts_gave(figures):
         "Roads are still shut after the M7.8 earthquake in Harbury",
     ]
     assert figures(first + later, chatter=[])["magnitude"].current.value == 7.8
+    second = [text.replace("7.5", "5.9").replace("7.8", "6.2") for text in later]
+    shown = figures(first + second, chatter=[]).get("magnitude")
+    assert shown is None or shown.current.value == 7.5
 
 
 def test_a_country_is_not_foreign_to_a_main_place_that_is_off_the_map(figures):

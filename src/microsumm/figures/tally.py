@@ -111,12 +111,16 @@ class Tally:
         return np.log(others.clip(least)) - np.log(self.values.clip(least))[:, None]
 
     def revised_magnitude(self) -> float | None:
-        """That of the last revision, if the reports since have followed it."""
+        """That of the last revision, if the reports since have followed it. One that is far from
+        the most reported is an aftershock's."""
+        if self.question.kind != "magnitude":
+            return None
         revisions = self.reports["revised"] * self.reports["stated"]
         since = self.count(self.gives & (revisions.cumsum() == revisions.sum()))
-        followed = self.gives[since.argmax()] @ revisions > 0 and since.max() >= ESTABLISHED
-        is_magnitude = self.question.kind == "magnitude"
-        return float(self.values[since.argmax()]) if followed and is_magnitude else None
+        best, usual = since.argmax(), self.count(self.gives).argmax()
+        followed = self.gives[best] @ revisions > 0 and since[best] >= ESTABLISHED
+        near = abs(self.ratios(self.values)[best, usual]) <= np.log(NEAR)
+        return float(self.values[best]) if followed and near else None
 
     def candidates(self) -> Mask:
         """The values that may be shown. One voice never makes a figure, but where a count climbs
