@@ -237,3 +237,15 @@ def test_a_rumour_that_is_long_over_is_not_shown_as_disputed():
     for hour, shown in ((5, True), (100, False)):
         brief = microsumm.brief(timed(*rumours, *((hour, toll) for toll in tolls)))
         assert ("70 is also reported" in brief.render("text")) == shown
+
+
+def test_of_counts_that_no_figure_settles_the_latest_is_told():
+    brief = microsumm.brief(
+        timed(
+            (0, "The river has burst its banks and flooded Alby"),
+            (1, "Officials say 200 people are stranded by the flood in Alby"),
+            (9, "Rescuers: 900 people are stranded in flooded Alby"),
+        )
+    )
+    assert not brief.figures and any("900" in text for text in brief.texts)
+    assert not any("200" in text for text in brief.texts)

@@ -40,6 +40,7 @@ def test_a_word_of_another_language_is_no_english_curse():
             "Dam fails near Alby",
         ),
         ("UPDATE - Ferry to Alby suspended 🚨🚨 via @news", "Ferry to Alby suspended"),
+        ("UPDATE 8-Ferry to Alby suspended", "Ferry to Alby suspended"),
         ("[VIDEO] River bursts its banks at Alby", "River bursts its banks at Alby"),
         ("#flood #wx Power is out across Alby #pray", "Power is out across Alby"),
         (

@@ -282,7 +282,7 @@ def test_a_region_around_the_main_place_is_the_whole_event(figures):
 
 def test_an_upgraded_magnitude_replaces_the_first_that_more_posts_gave(figures):
     towns = "Alby Selm Ostwick Kirdali Dunmarrow Valbrena Pellam Eastfield Corn Wend".split()
-    first = [f"Magnitude 7.5 earthquake in Harbury is felt as far as {town}" for town in towns]
+    first = [f"{town} felt the magnitude 7.5 earthquake in Harbury" for town in towns]
     later = [
         "Harbury earthquake upgraded from magnitude 7.5 to magnitude 7.8",
         "Aid arrives in Harbury after the 7.8 earthquake",

@@ -156,6 +156,15 @@ class Candidates:
         times = self.statements.posts["first_time"]
         return (times.rank() / len(times)).fill_null(0.5).to_numpy()
 
+    @cached_property
+    def recounted(self) -> Floats:
+        """Of a count that no key figure settles: the share of such counts that came later."""
+        counted = self.counts.unsettled & self.counts.tolls
+        order = np.argsort(-self.lateness, kind="stable")
+        later = np.zeros(counted.shape)
+        later[order] = counted[order].cumsum(axis=0) - 1
+        return (later * counted / counted.sum(axis=0).clip(min=1)).max(axis=1) * self.dated
+
     @property
     def dated(self) -> bool:
         return self.statements.posts["first_time"].is_not_null().any()

@@ -29,6 +29,7 @@ _WEIGHTS = {
     "to act on": 0.7,
     "directs": 2.5,
     "soft news": -2.5,
+    "early count": -4.0,
     "no verb": -0.8,
     "maybe cut": -1.3,
     "odd tags": -0.7,
@@ -75,6 +76,7 @@ class Situation:
         self._most_facts = (self._facts @ facts.weights).max() + 1e-9
         said = candidates.statements.derived(profiles)
         self._details, self._particulars = candidates.details[rows], said.particulars[rows]
+        self._names = said.names[rows]
         self._numbers = candidates.numbers[rows].multiply(self._particulars)
         self._gist = candidates.gist[rows].power(2)
         self._good = probability(judgement.in_context["good"])
@@ -111,6 +113,7 @@ class Situation:
             "recurring": candidates.recurring,
             "central": np.log(candidates.evidence.centrality[candidates.posts]).clip(-3, 1),
             "language": np.log(candidates.language_share),
+            "early count": candidates.recounted,
             "no verb": ~(candidates.has_verb | candidates.on("number to call")),
             "maybe cut": cut["maybe_cut"].to_numpy(),
             "odd tags": cut["odd_tags"].to_numpy() > 0,
@@ -141,6 +144,7 @@ class Situation:
         given = counts.gives[chosen].any(axis=0)
         new_figure = counts.gives[rows] @ ~given
         same_figure = counts.gives[rows] @ (given & counts.told_once) & ~new_figure
+        second_count = counts.tolls[rows] @ counts.tolls[chosen].any(axis=0)
         gains = _weighed(
             {
                 "new story": np.log(_NOTHING_NEW + new),
@@ -153,12 +157,15 @@ class Situation:
                 "same number": self._numbers @ self._numbers[lines].sum(axis=0) > 0,
                 "new figure": new_figure,
                 "same figure": same_figure,
-                "second count": counts.tolls[rows] @ counts.tolls[chosen].any(axis=0),
+                "second count": second_count,
             }
         )
         wanted = (self._good * new > _LEAST_GOOD) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
         wanted |= self._listed & ~same_figure & (particular | (new > _LEAST_NEW_AMONG_FEW))
+        # An earlier count can stand beside a later one only if it is another place's.
+        earlier = second_count & (judgement.candidates.recounted[rows] > 0)
+        wanted &= ~earlier | new_figure | (untold(self._names) > 0)
         return self._spread(np.exp(gains) * wanted)
 
     def _leads(self) -> Floats:

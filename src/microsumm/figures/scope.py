@@ -138,7 +138,7 @@ def _is_part(subject: Subject) -> pl.Expr:
     known = (everybody > 1) & (2 * everybody >= everybody.max().over("label"))
     aftershock = (
         (pl.col("label") == "magnitude")
-        & ~pl.col("revised").any().over(_VALUE)
+        & ~(pl.col("revised") & ~pl.col("rising")).any().over(_VALUE)
         & (NEAR * value < value.filter(known).max().over("label"))
     )
     # Where several fires burn, one that is contained says nothing of the others.
