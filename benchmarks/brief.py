@@ -11,7 +11,7 @@ import resource
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from statistics import fmean
 from unittest.mock import patch
@@ -56,26 +56,29 @@ def _model(event: Event) -> Model:
 
 
 @contextmanager
-def _unseen_tagger(event: Event) -> Iterator[None]:
-    """The bundled tagger of places is fitted to all of IDRISI's events."""
+def _unseen_parts(event: Event) -> Iterator[None]:
+    """The bundled models of key figures and of places are fitted to the events set aside too."""
+    from benchmarks.figures import development_figures
     from benchmarks.places import tagger_without
 
-    if event.set_aside and event.collection == "idrisi":
-        with patch("microsumm.geo.geography.bundled_tagger", lambda: tagger_without(None)):
-            yield
-    else:
+    with ExitStack() as patches:
+        if event.set_aside:
+            patches.enter_context(development_figures())
+        if event.set_aside and event.collection == "idrisi":
+            tagger = patch("microsumm.geo.geography.bundled_tagger", lambda: tagger_without(None))
+            patches.enter_context(tagger)
         yield
 
 
 @cache
 def unseen_brief(event: Event) -> Brief:
     request = Request(words=DEFAULT_WORDS, method=_digest(event))
-    with _unseen_tagger(event):
+    with _unseen_parts(event):
         return microsumm.prepare(event.path).briefed(request, BriefRequest(model=_model(event)))
 
 
 def _summary(event: Event, method: Method | str) -> list[str]:
-    with _unseen_tagger(event):
+    with _unseen_parts(event):
         return microsumm.summarize(event.path, method=method, words=DEFAULT_WORDS).texts
 
 

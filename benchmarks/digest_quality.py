@@ -106,7 +106,10 @@ def development() -> None:
 
 
 def set_aside() -> None:
-    _crises(events(set_aside=True))
+    from benchmarks.figures import development_figures
+
+    with development_figures():
+        _crises(events(set_aside=True))
 
 
 def rouge_2(method: Method | str, event: dataset.Event, lines: int) -> dict[str, float]:

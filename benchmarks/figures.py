@@ -12,9 +12,13 @@ The first two go by whichever microsumm is on the path.
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
+from typing import Any
+from unittest.mock import patch
 
 import polars as pl
 
@@ -88,15 +92,29 @@ def set_aside() -> None:
     _print_scores({"invented, set aside": _judged_events(invented_events(set_aside=True))})
 
 
-def fit() -> None:
+@cache
+def _fitted(*training: Event) -> dict[str, Any]:
     from benchmarks import figure_fit
-    from microsumm.figures.model import MODEL_FILE
 
     examples = list(figure_fit.plot_examples(stories(_STORY_VERSIONS)))
-    for event in chain(*_fitted_events().values()):
+    for event in training:
         examples += figure_fit.event_examples(_cases(event))
-    saved = json.dumps(figure_fit.fit(examples), separators=(",", ":"))
+    return figure_fit.fit(examples)
+
+
+def fit() -> None:
+    from microsumm.figures.model import MODEL_FILE
+
+    saved = json.dumps(_fitted(*chain(*_fitted_events().values())), separators=(",", ":"))
     MODEL_FILE.write_text(saved + "\n", "utf-8")
+
+
+def development_figures() -> AbstractContextManager[object]:
+    """To score a digest or a brief on the events set aside, which the shipped model has seen."""
+    from microsumm.figures.model import Model
+
+    model = Model.from_json(_fitted(*events(), *invented_events()))
+    return patch("microsumm.figures.settle.shipped_model", lambda: model)
 
 
 def cross() -> None:

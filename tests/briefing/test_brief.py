@@ -237,6 +237,7 @@ def test_a_rumour_that_is_long_over_is_not_shown_as_disputed():
     for hour, shown in ((5, True), (100, False)):
         brief = microsumm.brief(timed(*rumours, *((hour, toll) for toll in tolls)))
         assert ("70 is also reported" in brief.render("text")) == shown
+        assert ("disputed: 70" in brief.render("html")) == shown
 
 
 def test_of_counts_that_no_figure_settles_the_latest_is_told():

@@ -18,7 +18,8 @@ _LABEL = re.compile(
     r"(?:[:|\])】!]+|\.{2,}|(?<=\s)[-–—]+|[-–—]+\s)\s*"
 )
 _SHOUTED = re.compile(
-    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE(?: \d\d?(?=-[A-Z]))?|URGENTE?|JUST IN|LISTEN(?! TO)|ICYMI"
+    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE(?: \d\d?(?=-[A-Z]))?"
+    r"|URGENTE?|JUST IN|LISTEN(?! TO)|ICYMI"
     r"|EN DESARROLLO|[ÚU]LTIMA HORA|[ÚU]LTIMO MINUTO|NEWS(?= [A-Z][a-z]| \d)|عاجل)"
     r"\b\W*+(?![a-z])|(?:The )?[Ll]atest on (?=(?:\S+ ){0,4}\S+: )"
 )

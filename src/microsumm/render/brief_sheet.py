@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone
 from itertools import groupby
 from math import ceil
@@ -99,10 +99,7 @@ class Sheet:
         has_disputed = bool(brief.lines) and brief.lines[-1].section == DISPUTED
         disputed = self.parts.pop().entries if has_disputed else []
         disputed += [
-            self._rival(figure, reading)
-            for figure in brief.figures
-            for reading in figure.history
-            if _is_live_rival(reading, figure)
+            self._rival(figure, reading) for figure in brief.figures for reading in _rivals(figure)
         ]
         self.dispute = Part("Disputed", disputed)
 
@@ -154,6 +151,9 @@ class Sheet:
         located = any(place.kind for place in self.places)
         notices = (_OPTION_TO_GIVE.sub(".", notice) for notice in self.brief.notices)
         return [*notices, *[WRITTEN] * written, *[CREDIT] * located]
+
+    def conflicts(self, figure: Figure) -> list[tuple[str, list[str]]]:
+        return outline.conflicts(replace(figure, history=_rivals(figure)))
 
     def when(self, time: datetime | None) -> str:
         if time is None:
@@ -212,8 +212,12 @@ class Sheet:
         return self._reading(text, reading)
 
 
-def _is_live_rival(reading: Reading, figure: Figure) -> bool:
+def _rivals(figure: Figure) -> tuple[Reading, ...]:
     """A storm has had many categories, and a rumour that nobody has told for a day is over."""
-    told, confirmed = reading.last_confirmed or reading.time, figure.current.last_confirmed
-    over = told is not None and confirmed is not None and confirmed - told > _RIVAL_LAPSES
-    return reading.status in ("disputed", "unconfirmed") and not over and figure.kind != "category"
+
+    def is_live(reading: Reading) -> bool:
+        told, confirmed = reading.last_confirmed or reading.time, figure.current.last_confirmed
+        over = told is not None and confirmed is not None and confirmed - told > _RIVAL_LAPSES
+        return reading.status in ("disputed", "unconfirmed") and not over
+
+    return tuple(filter(is_live, figure.history)) if figure.kind != "category" else ()
