@@ -19,7 +19,7 @@ from unittest.mock import patch
 import numpy as np
 
 import microsumm
-from benchmarks.events import Event, events, invented_events
+from benchmarks.events import Event, events, folds, invented_events
 from benchmarks.harness import DUTTA, command, dutta_file, print_table
 from benchmarks.key_facts import fact_recall
 from benchmarks.statement_labels import VERDICTS, verdicts
@@ -49,7 +49,7 @@ def _digest(event: Event) -> Method:
 
 def _model(event: Event) -> Model:
     """The bundled one is fitted to all events."""
-    from benchmarks.brief_fit import fit, folds
+    from benchmarks.brief_fit import fit
 
     development = (*events(), *invented_events())
     return fit(development if event.set_aside else folds(development, _FOLDS)(event))

@@ -4,7 +4,7 @@ It needs the `ensembles` extra. The labels are model-labelled: see labels/README
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -16,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 import microsumm
 from benchmarks.digest_quality import unseen_digest
-from benchmarks.events import Event, events, invented_events
+from benchmarks.events import Event, events, folds, invented_events
 from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
 from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of
@@ -53,11 +53,6 @@ _SMALL_FILES, _WORDINGS = (2, 3, 4, 8, 16), 2
 _INNER_FOLDS = 3
 
 
-def family(event: Event) -> str:
-    """The same for one event in two collections."""
-    return event.name.removeprefix("T6_").lower()
-
-
 @cache
 def candidates(event: Event, *, early: bool = False) -> Candidates:
     """Of all its posts, or of those up to its early cut-off, while it is still going on."""
@@ -89,7 +84,7 @@ def _examples(event: Event) -> _Examples:
     weights = np.where(has, _WEIGHT_WITH * rarity / rarity.sum(), _WEIGHT_WITHOUT / (~has).sum())
     labels = labels_of(event.name, statements.posts["index"].to_list(), texts)
     labels = labels.with_columns(key_fact=has, weight=weights)
-    return _Examples(family(event), features_of(candidates(event)), labels)
+    return _Examples(event.family, features_of(candidates(event)), labels)
 
 
 @cache
@@ -216,7 +211,7 @@ def _stories(judged: dict[Event, Judgement]) -> Linear:
 def _in_context(judged: dict[Event, Judgement]) -> Linear:
     examples = []
     for event, late in judged.items():
-        examples.append(_Examples(family(event), late.context, _examples(event).labels[late.rows]))
+        examples.append(_Examples(event.family, late.context, _examples(event).labels[late.rows]))
         if late.candidates.dated:
             early = replace(late, candidates=candidates(event, early=True))
             posts = early.candidates.statements.posts[early.rows]
@@ -224,16 +219,10 @@ def _in_context(judged: dict[Event, Judgement]) -> Linear:
             labels = labels.with_columns(outdated="outdated_early").with_columns(
                 grade=pl.when(pl.col("outdated").is_not_null() | (_GRADE == 0)).then(_GRADE)
             )
-            examples.append(_Examples(family(event), early.context, labels))
+            examples.append(_Examples(event.family, early.context, labels))
     good = pl.when(_GRADE.is_not_null()).then((_GRADE >= WORTH) & ~pl.col("outdated"))
     names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL, good)
     return _linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
-
-
-def folds(found: Sequence[Event], count: int) -> Callable[[Event], tuple[Event, ...]]:
-    """For one of these events, the others that are not in its fold."""
-    fold = {name: place % count for place, name in enumerate(sorted(set(map(family, found))))}
-    return lambda event: tuple(e for e in found if fold[family(e)] != fold[family(event)])
 
 
 @cache

@@ -42,8 +42,7 @@ def labelled(event: Event) -> LabelledEvent:
 @cache
 def unseen_digest(event: Event) -> Digest:
     """Trained on the development events other than this one, under either of its names."""
-    name = event.name.removeprefix("T6_").lower()
-    others = [e for e in events() if e.collection in ("T26", "idrisi") and e.name.lower() != name]
+    others = [e for e in events() if e.collection in ("T26", "idrisi") and e.family != event.family]
     model = bundled_model().without(event.name)
     return Digest().with_model(msgspec.structs.replace(model, classifier=_fitted(*others)))
 

@@ -4,6 +4,7 @@ Designs are made with the development events in view. Those set aside are scored
 is finished, by models that were not trained on them.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +42,11 @@ class Event:
     path: Path
 
     @property
+    def family(self) -> str:
+        """The same for one event in two collections."""
+        return self.name.removeprefix("T6_").lower()
+
+    @property
     def set_aside(self) -> bool:
         return self.name in SET_ASIDE or self.path.parent.name == "set-aside"
 
@@ -67,3 +73,9 @@ def invented_events(*, set_aside: bool | None = False) -> list[Event]:
     """As `events`. A language model wrote these posts, without sight of the code or its output."""
     found = (Event(path.stem, "invented", path) for path in sorted(_INVENTED.glob("*/*.csv")))
     return [event for event in found if set_aside in (None, event.set_aside)]
+
+
+def folds(found: Sequence[Event], count: int) -> Callable[[Event], tuple[Event, ...]]:
+    """For one of these events, the others that are not in its fold."""
+    fold = {name: place % count for place, name in enumerate(sorted({e.family for e in found}))}
+    return lambda event: tuple(e for e in found if fold[e.family] != fold[event.family])

@@ -16,7 +16,7 @@ from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import cues_of
 from microsumm.digest.model import KINDS
 from microsumm.text.clean import LINK
-from microsumm.text.tagger import lexicon
+from microsumm.text.tagger import lower_case_words
 from microsumm.types import Ints
 
 # Words are many and labels few, so words count for less.
@@ -133,7 +133,7 @@ def _standing(candidates: Candidates) -> dict[str, Any]:
 def _oddities(statements: Corpus) -> dict[str, Any]:
     """Stray words, which no dictionary has or no other voice uses, are mostly at an end."""
     words, places = statements.words, statements.derived(Marks).places
-    voices = statements.posts["voice"].rank("dense").to_numpy()[words.rows]
+    voices = statements.posts["voice"].to_numpy()[words.rows]
 
     def voices_using(ids: Ints) -> Ints:
         uses = pl.DataFrame({"id": ids, "voice": voices})
@@ -143,7 +143,7 @@ def _oddities(statements: Corpus) -> dict[str, Any]:
     lone = voices_using(words.ids) == 1
     pairs = words.ids.astype(np.int64) * len(words.vocabulary) + np.roll(words.ids, -1)
     usual_pair = (voices_using(pairs) > 1) & ~last
-    known = words.vocabulary.is_in(lexicon()["word"].str.to_lowercase().implode()).to_numpy()
+    known = words.vocabulary.is_in(lower_case_words().implode()).to_numpy()
     english = (statements.languages == "en").to_numpy()[words.rows]
     unknown, length = english & ~known[words.ids] & ~words.matching(r"\d|'"), words.lengths.clip(1)
     return {

@@ -8,9 +8,9 @@ from propcache import cached_property
 from microsumm.briefing.aspects import ASPECTS, among
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import as_features, features_of
-from microsumm.briefing.model import Features, Model, probability
+from microsumm.briefing.model import Features, Model
 from microsumm.briefing.stories import same_story
-from microsumm.digest.kinds import softmax
+from microsumm.network import probability, softmax
 from microsumm.types import Floats, Ints
 
 ALONE = ("worth", "key fact", "passing")
@@ -61,7 +61,7 @@ class Judgement:
     @cached_property
     def retold(self) -> Floats:
         """As `same_story`, where each other voice counts once and a statement's own not at all."""
-        voices = self.candidates.statements.posts["voice"].rank("dense").to_numpy()[self.rows]
+        voices = self.candidates.statements.posts["voice"].to_numpy()[self.rows]
         shares = 1 / np.bincount(voices)[voices].astype(np.float32)
         return self.same_story * (voices != voices[:, None]) * shares
 

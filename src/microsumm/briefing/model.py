@@ -31,7 +31,7 @@ class Linear:
     def of(self, names: pl.Series | list[str]) -> Floats:
         """The rows of these features. Those that it never saw weigh nothing."""
         rows = pl.Series(names).replace_strict(self.names, range(len(self.names)), default=-1)
-        return np.vstack([self.weights, np.zeros_like(self.weights[:1])])[rows.to_numpy()]
+        return self.weights[rows.to_numpy()] * (rows >= 0).to_numpy()[:, None]
 
     def logits(self, features: Features) -> Floats:
         return features.matrix @ self.of(features.names) + self.of(["bias"])
@@ -65,7 +65,3 @@ def bundled_model() -> Model:
 
     with np.load(MODEL_FILE) as arrays:
         return Model(*map(linear, Model._fields))
-
-
-def probability(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2

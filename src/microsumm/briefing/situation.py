@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
 from microsumm.briefing.judgement import Judgement
-from microsumm.briefing.model import probability
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
+from microsumm.network import probability
 from microsumm.types import Floats
 
 _WEIGHTS = {

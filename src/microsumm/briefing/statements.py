@@ -41,7 +41,7 @@ def statements_of(
     posts: Corpus, places: Mapping[str, str], *, reports_only: bool, pinned: Sequence[int] = ()
 ) -> Corpus:
     """A row for each, with the columns of `_Statement`, the time and author of its post, and
-    whether it was `shouted` in capitals.
+    whether it was `shouted` in capitals. Voices are numbered.
 
     `places` are names by their lower-case spellings, for those that are only in a tag. A pinned
     post is one statement, whatever it says.
@@ -67,7 +67,8 @@ def statements_of(
                 found.append(found[-1]._replace(text=clause, sentences=0, closes=False))
     table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
     calm = unshouted(table["text"], posts.texts)
-    table = table.with_columns(text=calm, shouted=calm != table["text"])
+    voices = pl.col("voice").rank("dense") - 1
+    table = table.with_columns(voices, text=calm, shouted=calm != table["text"])
     statements = _as_corpus(posts, table["post"].to_numpy(), table["text"].to_list()).posts
     return Corpus(statements.with_columns(*table.drop("text"), *copy_keys(table["text"])))
 

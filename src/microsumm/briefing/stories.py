@@ -5,10 +5,11 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.model import Linear, probability
+from microsumm.briefing.model import Linear
 from microsumm.briefing.subjects import NAMES
 from microsumm.corpus.profiles import profiles
 from microsumm.figures.vocabulary import KINDS
+from microsumm.network import probability
 from microsumm.types import Floats, Ints
 
 TRAITS = [

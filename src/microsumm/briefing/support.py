@@ -31,7 +31,7 @@ class Support:
         weighted.eliminate_zeros()
         shared = (weighted @ terms.T).tocoo()
         held = shared.data / weighted.sum(axis=1)[shared.row]
-        voices = statements.posts["voice"].rank("dense").to_numpy() - 1
+        voices = statements.posts["voice"].to_numpy()
         self._by_voice = csr_array((np.ones(len(voices)), (np.arange(len(voices)), voices)))
         echo = np.interp(held, _ECHOES, (0, 1)) * (voices[shared.row] != voices[shared.col])
         echo /= np.bincount(voices)[voices[shared.col]]

@@ -8,6 +8,7 @@ from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.corpus.lexicon import Lexicon
 from microsumm.digest.cues import CUE_FILE, cue_features
 from microsumm.digest.model import INFORMATIVE, KINDS, Classifier
+from microsumm.network import softmax
 from microsumm.types import Floats
 
 _CONSEQUENCES = ("casualties", "damage", "evacuation", "shelter")
@@ -75,9 +76,3 @@ def among_neighbours(corpus: Corpus, values: Floats) -> Floats:
 def informative(kinds: Floats) -> Floats:
     """Each post's probability of telling a reader something."""
     return kinds[:, INFORMATIVE].sum(axis=1) + 1e-12
-
-
-def softmax(scores: Floats) -> Floats:
-    # Importing scipy.special for this would add a tenth to the whole command.
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)

@@ -5,7 +5,7 @@ import numpy as np
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
 from microsumm.digest.grams import extras, weak_terms
-from microsumm.digest.kinds import softmax
+from microsumm.network import softmax
 from microsumm.types import Floats
 
 # A post is long past 1.5 times the median length, and never below a full tweet's 30 words.

@@ -10,10 +10,11 @@ from microsumm.corpus.bag import with_values
 from microsumm.corpus.wording import name_tokens
 from microsumm.digest.cues import word_cues
 from microsumm.digest.evidence import CUT_OFF
-from microsumm.digest.kinds import informative, logits, softmax
+from microsumm.digest.kinds import informative, logits
 from microsumm.digest.model import Model
 from microsumm.digest.needs import actions, casualties
 from microsumm.digest.salience import disaster_salience, general_salience
+from microsumm.network import softmax
 from microsumm.types import Floats, Ints, Mask
 
 # The length of a long digest.

@@ -14,6 +14,7 @@ import numpy as np
 from microsumm.figures.evidence import Features, evidence_of
 from microsumm.figures.path import path_chances
 from microsumm.figures.tally import ESTABLISHED, NEAR, Tally
+from microsumm.network import probability
 from microsumm.types import Floats, Ints
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "figures-model.json"
@@ -42,7 +43,7 @@ class Trees:
         tree, node = np.arange(trees), np.zeros((len(table), trees), np.int64)
         for _ in range(inner.bit_length()):
             node = 2 * node + 1 + (table[rows, self.features[tree, node]] > self.limits[tree, node])
-        return 1 / (1 + np.exp(-self.leaves[tree, node - inner].sum(axis=1)))
+        return probability(self.leaves[tree, node - inner].sum(axis=1))
 
 
 @dataclass(frozen=True)

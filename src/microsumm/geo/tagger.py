@@ -1,17 +1,15 @@
 """Finds place names: a small neural network judges each candidate, and the best ones are kept."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import polars as pl
-from propcache import cached_property
 
 from microsumm.geo.features import describe
 from microsumm.geo.gazetteer import DATA
 from microsumm.geo.spans import candidates
 from microsumm.geo.words import split
+from microsumm.network import Network
 from microsumm.types import Floats, Ints, Mask
 
 MODEL_FILE = DATA / "tagger.parquet"
@@ -20,50 +18,9 @@ MODEL_FILE = DATA / "tagger.parquet"
 THRESHOLD, _LEAST = 0.35, 0.12
 _FROM_OTHER_USES = 0.25
 _PER_LISTED_WORD = 0.6
-BIAS, OUTPUT = "bias", "output"
 
 
-def is_number(column: pl.Series) -> bool:
-    return column.dtype.is_numeric() or column.dtype == pl.Boolean
-
-
-def positions(column: pl.Series, known: Mapping[str, int]) -> Ints:
-    """What `known` has for each cell, or -1."""
-    if isinstance(column.dtype, pl.Enum):
-        table = np.array([*(known.get(value, -1) for value in column.dtype.categories), -1])
-        return table[column.to_physical().fill_null(len(table) - 1).to_numpy()]
-    return column.replace_strict(known, default=-1, return_dtype=pl.Int64).to_numpy()
-
-
-@dataclass(frozen=True)
-class Tagger:
-    """One hidden layer. `weights` has a row for each `feature`, or for each of its `value`s.
-
-    The rows `BIAS` and `OUTPUT` complete it; the value of `OUTPUT` is the output's own bias.
-    """
-
-    weights: pl.DataFrame
-
-    @cached_property
-    def _rows(self) -> dict[str, dict[str, int]]:
-        rows: dict[str, dict[str, int]] = {}
-        for row, (feature, value) in enumerate(self.weights.select("feature", "value").iter_rows()):
-            rows.setdefault(feature, {})[value] = row
-        return rows
-
-    def probabilities(self, features: pl.DataFrame) -> Floats:
-        # The last row is for values that were never seen.
-        weights = np.pad(self.weights["weights"].to_numpy(), ((0, 1), (0, 0)))
-        numbers = [column.name for column in features if is_number(column)]
-        matrix = features.select(numbers).cast(pl.Float32).fill_null(0).to_numpy()
-        hidden = matrix @ weights[[self._rows[name][""] for name in numbers]]
-        hidden += weights[self._rows[BIAS][""]]
-        for column in features.drop(numbers):
-            hidden += weights[positions(column, self._rows.get(column.name, {}))]
-        ((bias, row),) = self._rows[OUTPUT].items()
-        odds = np.maximum(hidden, 0, out=hidden) @ weights[row] + float(bias)
-        return (1 + np.tanh(odds / 2)) / 2
-
+class Tagger(Network):
     def tag(self, texts: pl.Series, languages: pl.Series) -> pl.DataFrame:
         """Every candidate's `row`, `start`, `end`, `key`, and if it is `chosen` or `overlapped`."""
         words = split(texts, languages)

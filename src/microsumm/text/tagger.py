@@ -23,6 +23,12 @@ def lexicon() -> pl.DataFrame:
     ).select(word=pl.nth(0), tag=pl.nth(1))
 
 
+@cache
+def lower_case_words() -> pl.Series:
+    """Those of the lexicon, names included."""
+    return lexicon()["word"].str.to_lowercase()
+
+
 def tag_words(words: pl.Series) -> pl.Series:
     """A Penn Treebank tag for each lower-case word.
 

@@ -9,9 +9,10 @@ from microsumm.bench.dataset import Event
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import nearest
 from microsumm.digest.cues import cues_of
-from microsumm.digest.kinds import informative, kind_probabilities, softmax
+from microsumm.digest.kinds import informative, kind_probabilities
 from microsumm.digest.model import Classifier
 from microsumm.digest.salience import disaster_features
+from microsumm.network import softmax
 from microsumm.types import Floats, Ints
 
 # References are not all verbatim: some are lower-cased, or have lost their tags.

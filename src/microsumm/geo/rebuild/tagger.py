@@ -7,7 +7,6 @@ altered copies of each event as well.
 
 import random
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,16 +14,15 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
-from microsumm.errors import require
 from microsumm.geo.features import WORD_COLUMNS, describe
 from microsumm.geo.gazetteer import DISTRICT, TOWN, gazetteer
 from microsumm.geo.rebuild.idrisi import Annotated
 from microsumm.geo.roles import listed_roles
 from microsumm.geo.spans import candidates
-from microsumm.geo.tagger import BIAS, MODEL_FILE, OUTPUT, Tagger, is_number, positions
+from microsumm.geo.tagger import MODEL_FILE, Tagger
 from microsumm.geo.words import split
+from microsumm.network import is_number
 
 CREDIT = "Learned from IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)."
 _COPIES = 2
@@ -207,42 +205,19 @@ def _values(table: pl.DataFrame, name: str) -> pl.Series:
 
 
 def fit(events: Sequence[pl.DataFrame]) -> Tagger:
-    """Networks from different seeds are averaged, by standing side by side in one layer."""
-    network = require("sklearn.neural_network", "ensembles").MLPClassifier
     table = _as_foreign(pl.concat(events, how="vertical_relaxed"), np.random.default_rng(0))
-    blocks, inputs = [], []
-    for column in table.drop("event", "is_place"):
-        if is_number(column):
-            blocks.append(
-                sparse.csr_array(column.cast(pl.Float32).fill_null(0).to_numpy()[:, None])
-            )
-            inputs.append((column.name, ""))
-        else:
-            values = _values(table, column.name)
-            one_hot = sparse.eye_array(len(values) + 1, dtype=np.float32, format="csr")
-            blocks.append(one_hot[positions(column, {v: i for i, v in enumerate(values)})][:, :-1])
-            inputs += [(column.name, value) for value in values]
-    matrix = sparse.hstack(blocks, format="csr")
-    layers, bias = [], 0.0
-    for seed in range(_NETWORKS):
-        model = network(
-            (_HIDDEN,),
-            alpha=_PENALTY,
-            batch_size=512,
-            learning_rate_init=0.003,
-            max_iter=_EPOCHS,
-            random_state=seed,
-        )
-        with warnings.catch_warnings(action="ignore"):  # It is stopped early on purpose.
-            model.fit(matrix, table["is_place"].to_numpy())
-        layers.append(
-            np.vstack([model.coefs_[0], model.intercepts_[0], model.coefs_[1].T / _NETWORKS])
-        )
-        bias += float(model.intercepts_[1][0]) / _NETWORKS
-    names = pl.DataFrame(
-        [*inputs, (BIAS, ""), (OUTPUT, f"{bias:.4f}")], ["feature", "value"], orient="row"
+    features = table.drop("event", "is_place")
+    return Tagger.fit(
+        features,
+        table["is_place"],
+        {column.name: _values(table, column.name) for column in features if not is_number(column)},
+        seeds=_NETWORKS,
+        hidden_layer_sizes=(_HIDDEN,),
+        alpha=_PENALTY,
+        batch_size=512,
+        learning_rate_init=0.003,
+        max_iter=_EPOCHS,
     )
-    return Tagger(names.with_columns(weights=np.hstack(layers).round(3).astype(np.float32)))
 
 
 def rebuild_tagger(events: Sequence[Annotated]) -> None:
