@@ -6,9 +6,14 @@ is finished, by models that were not trained on them.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
+import polars as pl
+
 from benchmarks.harness import DATA, DUTTA_LENGTHS, dutta_file
+from microsumm.types import POST_SCHEMA
 
 # A third of all, the first of each collection by the SHA-256 of their names. Events known to
 # fail, or that are in two collections, were not drawn.
@@ -79,3 +84,11 @@ def folds(found: Sequence[Event], count: int) -> Callable[[Event], tuple[Event, 
     """For one of these events, the others that are not in its fold."""
     fold = {name: place % count for place, name in enumerate(sorted({e.family for e in found}))}
     return lambda event: tuple(e for e in found if fold[e.family] != fold[event.family])
+
+
+def posts_in(source: object) -> pl.DataFrame:
+    """The first release can be scored too, and has its reader elsewhere."""
+    package, module = ("read", "sources") if find_spec("microsumm.read") else ("io", "read")
+    options = import_module(f"microsumm.{package}.options").ReadOptions()
+    table = import_module(f"microsumm.{package}.{module}").read_posts(source, options)
+    return table.frame.select(*POST_SCHEMA)

@@ -17,20 +17,20 @@ from microsumm.figures.questions import Question
 from microsumm.figures.settle import open_questions
 from microsumm.figures.tally import Tally
 
-_DEPTH = 5
-# Of a sample of an event and of a plot, beside a labelled cut-off. There are many more of them.
-_SAMPLE, _PLOT = 0.45, 0.5
+_DEPTH = 4
+# The weights of a labelled cut-off, and of a sample of an event and a plot, which are many more.
+_CUT_OFF, _SAMPLE, _PLOT = 2, 0.45, 0.4
 # What showing a right figure gains. It is less if few posts give it, and more where a plot leaves
 # no doubt.
 _WEAKLY_SUPPORTED, _BEYOND_DOUBT = 0.3, 4
 # The path has so few coefficients that one in so many examples is enough.
-_PATH_EXAMPLES = 2
+_PATH_EXAMPLES = 3
 _CANDIDATES = 4  # A figure with more has no more say in proportion.
 # These can only speak for a value, and those only against it. Any other feature may do both.
 _FOR = (
     *("path", "path, nearly", "path, roughly", "path, within a step", "near", "a step away"),
     *("voices", "plain voices", "official voices", "rising voices", "revised voices"),
-    *("share of voices", "share grounded", "share with_own"),
+    *("most credence", "credence", "share of voices", "share grounded", "share with_own"),
     *(f"{what} the last {n}" for what in ("share of", "lead in") for n in (2, 6, 20)),
 )
 _AGAINST = (
@@ -40,7 +40,12 @@ _AGAINST = (
     *("higher since", "higher after", "lower since", "lower after", "new and lower"),
     *("officially lower since", "officially higher before", "risen to less", "risen to more"),
     *("revised since", "feared higher", "successors", "clear successors", "official successors"),
-    *("successors after", "successors set aside"),
+    *(
+        "successors after",
+        "credence of successors",
+        "credence of the last word",
+        "successors set aside",
+    ),
     *("others above", "others above after", "others a step above after"),
 )
 
@@ -73,7 +78,7 @@ def event_examples(cases: Sequence[Case]) -> Iterator[Example]:
     """From one event's cut-offs, and from samples of its posts."""
     for case in cases:
         for tally in tallies_of(case):
-            yield _example(tally, truth_for(case, *asked(tally.question)), 1)
+            yield _example(tally, truth_for(case, *asked(tally.question)), _CUT_OFF)
     for question, truth in thinned(cases):
         yield _example(Tally.of(question), truth, _SAMPLE)
 
@@ -112,7 +117,7 @@ def fit_trees(examples: Sequence[Example], path: dict[str, float]) -> dict[str, 
 def boosted(signs: Sequence[int]) -> HistGradientBoostingClassifier:
     return HistGradientBoostingClassifier(
         learning_rate=0.08,
-        max_iter=180,
+        max_iter=250,
         max_depth=_DEPTH,
         max_leaf_nodes=None,
         min_samples_leaf=30,

@@ -1,8 +1,8 @@
-"""How often key figures are right, and how long they take: python -m benchmarks.figures TASK
+"""How often key figures are right, and how long they take: python -m benchmarks.figures [TASK...]
 
 score      the events that the model is fitted to, and the written cases
 set-aside  the invented events that are set aside, which is only for a finished design
-fit        fit the model to all other events and the invented plots, and write it
+fit        fit the models to all other events and the invented plots, and write them
 cross      score those events, each by a model that was fitted without it
 time       finding and settling, on synthetic posts and on posts that are nothing but counts
 
@@ -12,17 +12,15 @@ The first two go by whichever microsumm is on the path.
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
 
 import polars as pl
 
-from benchmarks.events import Event, events, invented_events
+from benchmarks.events import Event, events, folds, invented_events, posts_in
 from benchmarks.figure_labels import (
     SCORE_HEADER,
     Case,
@@ -35,21 +33,15 @@ from benchmarks.figure_labels import (
 from benchmarks.figure_stories import posts_of, stories, written_cases
 from benchmarks.harness import print_table, seconds
 from microsumm.figures import find_claims, key_figures
-from microsumm.types import POST_SCHEMA
 
-_STORY_VERSIONS, _FOLDS = 24, 5
+if TYPE_CHECKING:
+    from benchmarks.figure_fit import Example
 
-
-def _posts(source: object) -> pl.DataFrame:
-    """The first release can be scored too, and has its reader elsewhere."""
-    package, module = ("read", "sources") if find_spec("microsumm.read") else ("io", "read")
-    options = import_module(f"microsumm.{package}.options").ReadOptions()
-    table = import_module(f"microsumm.{package}.{module}").read_posts(source, options)
-    return table.frame.select(*POST_SCHEMA)
+_STORY_VERSIONS = 14
 
 
 def _cases(event: Event) -> list[Case]:
-    return list(event_cases(event, _posts(event.path)))
+    return list(event_cases(event, posts_in(event.path)))
 
 
 def _fitted_events() -> dict[str, list[Event]]:
@@ -93,53 +85,62 @@ def set_aside() -> None:
 
 
 @cache
-def _fitted(*training: Event) -> dict[str, Any]:
+def _examples(among: tuple[Event, ...]) -> dict[Event | None, list["Example"]]:
+    """Each event's, as it is read by networks that have not seen it; under None, the plots'."""
+    from benchmarks.figure_fit import event_examples, plot_examples
+    from benchmarks.figure_reading import FOLDS, read_by
+
+    examples: dict[Event | None, list[Example]] = {}
+    for event in among:
+        with read_by(folds(among, FOLDS)(event), among):
+            examples[event] = list(event_examples(_cases(event)))
+    with read_by(among, among):
+        return examples | {None: list(plot_examples(stories(_STORY_VERSIONS)))}
+
+
+@cache
+def _fitted(training: tuple[Event, ...], among: tuple[Event, ...]) -> dict[str, Any]:
     from benchmarks import figure_fit
 
-    examples = list(figure_fit.plot_examples(stories(_STORY_VERSIONS)))
-    for event in training:
-        examples += figure_fit.event_examples(_cases(event))
-    return figure_fit.fit(examples)
+    return figure_fit.fit(chain(*(_examples(among)[event] for event in (None, *training))))
+
+
+@contextmanager
+def _settled_by(training: tuple[Event, ...], among: tuple[Event, ...]) -> Iterator[None]:
+    from benchmarks.figure_reading import read_by
+    from microsumm.figures.model import Model
+
+    model = Model.from_json(_fitted(training, among))
+    with read_by(training, among), patch("microsumm.figures.settle.shipped_model", lambda: model):
+        yield
 
 
 def fit() -> None:
+    from benchmarks.figure_reading import write
     from microsumm.figures.model import MODEL_FILE
 
-    saved = json.dumps(_fitted(*chain(*_fitted_events().values())), separators=(",", ":"))
-    MODEL_FILE.write_text(saved + "\n", "utf-8")
+    every = tuple(chain(*_fitted_events().values()))
+    write(every)
+    MODEL_FILE.write_text(json.dumps(_fitted(every, every), separators=(",", ":")) + "\n", "utf-8")
 
 
-def development_figures() -> AbstractContextManager[object]:
-    """To score a digest or a brief on the events set aside, which the shipped model has seen."""
-    from microsumm.figures.model import Model
-
-    model = Model.from_json(_fitted(*events(), *invented_events()))
-    return patch("microsumm.figures.settle.shipped_model", lambda: model)
+def development_figures() -> AbstractContextManager[None]:
+    """To score a digest or a brief on the public events set aside, which the shipped models saw."""
+    development = (*events(), *invented_events())
+    return _settled_by(development, development)
 
 
 def cross() -> None:
-    from benchmarks.figure_fit import asked, event_examples, fit, plot_examples, tallies_of
-    from microsumm.figures.model import Model
-    from microsumm.figures.settle import answers
+    from benchmarks.figure_reading import FOLDS
 
     groups = _fitted_events()
-    cases = {event: _cases(event) for event in chain(*groups.values())}
-    examples = {event: list(event_examples(own)) for event, own in cases.items()}
-    plots = list(plot_examples(stories(_STORY_VERSIONS)))
-    # An event that is in two collections is one event.
-    twins = {event: event.name.removeprefix("T6_").lower() for event in cases}
-    names = sorted(set(twins.values()))
+    every = tuple(chain(*groups.values()))
     judged: dict[Event, list[Verdict]] = {}
-    for fold in range(_FOLDS):
-        held = [event for event in cases if twins[event] in names[fold::_FOLDS]]
-        others = (examples[event] for event in cases if event not in held)
-        model = Model.from_json(fit(chain(plots, *others)))
-        for event in held:
-            for case in cases[event]:
-                shown = [Shown(*asked(q), value) for q, value in answers(tallies_of(case), model)]
-                judged.setdefault(event, []).extend(verdicts(case, shown))
+    for event in every:
+        with _settled_by(folds(every, FOLDS)(event), every):
+            judged[event] = list(_judged_events([event]))
     totals = {name: chain(*map(judged.__getitem__, found)) for name, found in groups.items()}
-    _print_scores({event.name: judged[event] for event in cases} | totals)
+    _print_scores({event.name: judged[event] for event in every} | totals)
 
 
 def _timing_row(name: str, posts: pl.DataFrame) -> list[str]:
@@ -152,7 +153,7 @@ def _timing_row(name: str, posts: pl.DataFrame) -> list[str]:
 def time() -> None:
     from benchmarks.synthetic import synthetic_files
 
-    inputs = {f"{n:,} posts": _posts(synthetic_files(n)) for n in (2_000, 100_000, 1_000_000)}
+    inputs = {f"{n:,} posts": posts_in(synthetic_files(n)) for n in (2_000, 100_000, 1_000_000)}
     for counts in (3_000, 30_000):
         text = ", ".join(f"{n} dead in Harbury" for n in range(2, counts))
         texts = [f"{opening} {text}" for opening in ("Flood:", "Latest:", "Police say")]
@@ -164,4 +165,5 @@ def time() -> None:
 if __name__ == "__main__":
     tasks = {"set-aside": set_aside}
     tasks |= {task.__name__: task for task in (score, fit, cross, time)}
-    tasks[sys.argv[1] if sys.argv[1:] else "score"]()
+    for name in sys.argv[1:] or ["score"]:
+        tasks[name]()

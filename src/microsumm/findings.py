@@ -60,15 +60,21 @@ class Findings:
         from microsumm.figures import scoped
 
         whole = self.event or self
-        return scoped(whole.claims, whole.sample)
+        return scoped(whole.claims, whole._judged_claims)
+
+    @cached_property
+    def _judged_claims(self) -> pl.DataFrame:
+        from microsumm.figures import judged
+
+        return judged(self.all_claims, self.sample)
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
-        from microsumm.figures import key_figures, with_own_copies
+        from microsumm.figures import settled, with_own_copies
 
         if self.event:
             return self.event.figures
-        figures = key_figures(self.all_claims, self.sample)
+        figures = settled(self._judged_claims, self.sample) if len(self.all_claims) else ()
         if "chance" in self.posts:
             return tuple(with_own_copies(figure, self.posts) for figure in figures)
         return figures

@@ -225,7 +225,8 @@ CASES = {
 
 @pytest.fixture(scope="module")
 def claims(table):
-    return find_claims(table(CASES))
+    """Linked numbers are only claims among other posts."""
+    return find_claims(table(CASES)).filter(linked=False)
 
 
 @pytest.mark.parametrize("text", CASES)
@@ -250,7 +251,7 @@ def test_counts_in_a_post(claims, text):
     ],
 )
 def test_each_count_has_its_own_place(table, text, places):
-    assert find_claims(table([text]))["place"].to_list() == places
+    assert find_claims(table([text])).filter(linked=False)["place"].to_list() == places
 
 
 def test_a_list_is_told_as_its_first_count_is(table):

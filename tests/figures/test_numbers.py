@@ -25,9 +25,10 @@ SENTENCES = {
 }
 # These write most numbers as one long word, which is not read.
 ONE_WORD = {"de", "it"}
+IN_DIGITS = {"tl"}
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - IN_DIGITS))
 def test_a_spelled_number_is_read_whole_or_not_at_all(table, language):
     rng, engine = random.Random(0), RbnfEngine.for_language(language)
     numbers = [*range(2, 130), *(int(10 ** rng.uniform(2, 7)) for _ in range(300))]

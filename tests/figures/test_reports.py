@@ -9,7 +9,7 @@ import microsumm
 from benchmarks.figure_labels import verdicts
 from benchmarks.figure_stories import written_cases
 from benchmarks.figures import shown_for
-from microsumm.figures import claims_on, find_claims, hazard_of, key_figures, scoped
+from microsumm.figures import claims_on, find_claims, hazard_of, judged, key_figures, scoped
 
 CASES = {case.name: case for case in written_cases()}
 
@@ -42,7 +42,7 @@ def test_a_places_count_is_no_rival_to_the_total():
     posts = CASES["three countries and a total, with times"].posts
     claims = find_claims(posts)
     figures = key_figures(claims, posts["text"])
-    on_each = claims_on(figures, scoped(claims, posts["text"]))
+    on_each = claims_on(figures, scoped(claims, judged(claims, posts["text"])))
     whole, first, second = (set(own["value"]) for own in on_each)
     assert whole & {412, 217, 139} == {412}
     assert (first, second) == ({217}, {139})

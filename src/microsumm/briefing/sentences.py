@@ -16,7 +16,7 @@ from microsumm.briefing.labels import (
     unlabelled,
     word_lists,
 )
-from microsumm.briefing.tags import parted, untagged
+from microsumm.briefing.tags import ATTRIBUTED, parted, untagged
 from microsumm.briefing.usage import Usage
 from microsumm.text.clean import LINK, MENTION, UNSPACED
 from microsumm.text.language import stop_words
@@ -66,7 +66,6 @@ _NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
 _ENQUOTED = re.compile(r"""["“]([^"“”]+?)\.?["”]|['‘]([^'‘’]+?)\.?['’]""")
 _INITIALS = re.compile(r"(?<!\w)(?:\w\.)+[^\W\d]$")
 _SURE_STOP = re.compile(r"\w{4}[.!]$")
-_ATTRIBUTED = re.compile(r"""[,"”'’] (?:\S+ ){1,6}(?i:says|said)$""")
 _LAUGHING = re.compile("[😂🤣😆😜😝😹🙃🙄🤡🤪😏]|(?<!\\S)/s(?!\\S)")
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
 _EDGES = " \t,;:|-–—~*•،؛/\\"
@@ -111,6 +110,7 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
     """The sentences of an unescaped post, and the hashtags that are part of none, as words."""
     full = len(text) in _FULL_LENGTH
     text = text if text.isascii() and text.isprintable() else _visible(text)
+    text = usage.unsigned(text, is_speaker)
     open_words = word_lists()["open"].get(language) or stop_words(language)
     sentences: list[Sentence] = []
     # A laughing face marks a post as the tag #lol does.
@@ -174,7 +174,7 @@ def _passages(text: str) -> Iterator[tuple[str | None, str]]:
 def _leads_on(text: str, open_words: frozenset[str]) -> bool:
     """Whether it ends on a word that needs another, unlike "…, police said" and "is back on"."""
     last = text.lower().rsplit(None, 2)[-2:]
-    if last[-1] not in open_words or _ATTRIBUTED.search(text):
+    if last[-1] not in open_words or ATTRIBUTED.search(text):
         return False
     return listed("closing").isdisjoint([last[-1], "_".join(last)])
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import regex
 
+from microsumm.briefing.labels import listed
 from microsumm.briefing.usage import PUNCTUATION, Usage, camel_words
 from microsumm.text.clean import MENTION
 
@@ -16,6 +17,7 @@ _CHECK_IN = re.compile(r"(#\w+ #\w+) @ ")
 _YEAR = re.compile(r"#20[1-3]\d")
 _MODIFIER = re.compile(r"(?:flood|rain|quake|storm|fire|war)-(?:hit|stricken|\w+ed)$")
 _DECIMAL = re.compile(r"\d[.,]\d$")
+ATTRIBUTED = re.compile(r"""[,"”'’] (?:\S+ ){1,6}(?i:says|said)$""")
 _SAYS = ("says", "said", "confirms", "reports", "warns", "dice", "confirma", "informa")
 _SHOUTED_VERBS = ("IS", "HAS", "WAS", "WILL", "WOULD")
 # Most tags are those of many posts.
@@ -63,6 +65,8 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
         return usage.joins(_spelled(before).rpartition(" ")[2], _spelled(after).partition(" ")[0])
 
     def leads_on(place: int) -> bool:
+        if ATTRIBUTED.search(" ".join(tokens[:place])):
+            return False
         if _spelled(tokens[place - 1]).lower() in open_words or _MODIFIER.search(tokens[place - 1]):
             return True
         # One that repeats a word of the sentence is only a tag.
@@ -87,7 +91,7 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
     # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
     before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
     magnitude = before in open_words and _DECIMAL.match(tokens[end - 1])
-    verb = before == "to" and tokens[end - 1].isalpha()
+    verb = before == "to" and tokens[end - 1].lower() in listed("transitive")
     if end < len(tokens) and (magnitude or (verb and not is_label(tokens[end]))):
         end += 1
     while end < len(tokens) and (

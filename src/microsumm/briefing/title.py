@@ -23,6 +23,7 @@ from microsumm.topics.title import title_sample
 _PLURALS = {"wildfire": "wildfires", "tornado": "tornadoes", "landslide": "landslides"}
 _PLURAL_SHARE = 0.2
 _VESSELS = {name: f"(?:^| ){name}(?:$|[ ,.])" for name in ("ferry", "boat", "ship")}
+_BREACHES = {"dam failure": "dam (?:burst|break|breach|collapse|fail)"}
 _DISEASES = {
     "coronavirus": "corona|covid|كورونا",
     "cholera": "ch?[oó]l[eé]ra|كوليرا",
@@ -69,7 +70,7 @@ def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
     if hazard == "shipwreck" and (vessel := _commonest(sample, _VESSELS)):
         return f"{vessel} disaster"
     if hazard == "flood":
-        return "floods"
+        return _commonest(sample, _BREACHES) or "floods"
     if is_widespread(hazard):
         # Posts on several wildfires mostly call them fires.
         calls = hazards_in(tokens).filter(pl.col("hazard").is_in([hazard, "fire"]))["position"]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 import regex
@@ -22,6 +22,9 @@ _FOLLOWING_SHARE = 0.05
 # A word is a name if the posts have it in lower case less often than this.
 _LOWER_SHARE = 0.25
 _PHRASE_WORDS = 3
+_SIGNED = re.compile(r" - ((?:[A-Z][\w']+ ){0,3}[A-Z][a-z][\w']*) https?://")
+# Headlines that start with other letters than these many are different ones.
+_OUTLET_HEADLINES, _HEADLINE_START = 2, 30
 # The short forms of places, as in #abflood and #PabloPH, beside a word of at least four letters.
 _CODE_LETTERS, _WORD_LETTERS = (2, 3), 4
 _NO_CODES = frozenset("no not non un pre ex ing ed er ers es".split())
@@ -61,6 +64,11 @@ class Usage:
         pairs = tokens["token"].str.to_lowercase() + " " + lower.shift(-1)
         self._pairs = Counter(pairs.to_list())
         self._written = Counter(tokens["word"].to_list())
+        signed = [found for text in texts if " - " in text and (found := _SIGNED.search(text))]
+        self._signed = Counter(found[1] for found in signed)
+        self._closing = Counter(
+            name for _, name in {(s.string[:_HEADLINE_START], s[1]) for s in signed}
+        )
         self._phrases = _phrases_of_tags(tokens)
         self._readings: dict[str, tuple[str, bool]] = {}
 
@@ -68,7 +76,25 @@ class Usage:
         """Whether the posts have these two words in a row."""
         last = before.lower()
         uses = self._pairs.get(f"{last} {after.lower().rstrip(PUNCTUATION)}", 0)
-        return uses > _FOLLOWING_SHARE * self._uses[last] * self.is_name(before)
+        if self.is_name(before):
+            return uses > _FOLLOWING_SHARE * self._uses[last]
+        # The event's own names follow many a word once, by chance.
+        return uses > (
+            self.many and self._uses[after.lower()] >= self._often and self.is_name(after)
+        )
+
+    def unsigned(self, text: str, is_speaker: Callable[[str], bool]) -> str:
+        """Without the name of an outlet, which closes several headlines and stands nowhere else."""
+        found = _SIGNED.search(text) if " - " in text else None
+        if found and self._is_outlet(found[1]) and not is_speaker(found[1]):
+            return text[: found.start()] + text[found.end(1) :]
+        return text
+
+    def _is_outlet(self, name: str) -> bool:
+        closes = self._closing[name]
+        words = name.lower().split()
+        uses = self._pairs[" ".join(words[-2:])] if words[1:] else self._uses[name.lower()]
+        return closes >= _OUTLET_HEADLINES and uses <= self._signed[name]
 
     def is_name(self, word: str) -> bool:
         lower = word.lower()

@@ -1,6 +1,6 @@
 """How the places that posts name lie to one another, by the gazetteer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,30 +16,32 @@ class Areas:
     names: dict[str, str] = field(default_factory=dict)
     """The name to show for each: the gazetteer's, unless that differs only in its accents."""
 
+    main: str | None = None
+    """The event's place, or if that is off the map, the most named that is on it."""
     neighbours: frozenset[str] = frozenset()
-    """The places that a disaster in the main one could well reach."""
+    """The places that a disaster there could well reach."""
     around: tuple[str, ...] = ()
-    """The names of the areas that the main place lies in."""
+    """The names of the areas that it lies in."""
 
     def holds(self, area: str, name: str) -> bool:
         return area in self.names and self.lineages[area][0] in self.lineages.get(name, ())
 
 
-def areas_of(home: str, uses: Mapping[str, float]) -> Areas:
-    """Names are resolved together, each weighing as much as it is used, and `home` as all."""
+def areas_of(uses: Mapping[str, float], candidates: Sequence[str]) -> Areas:
+    """Names are resolved together, each weighing as much as it is used. The main place is the
+    first of the `candidates` that is on the map."""
     from microsumm.geo.gazetteer import NONE, gazetteer
     from microsumm.geo.keys import name_keys
     from microsumm.geo.senses import CONFIDENT, weigh_senses
 
-    uses = {**uses, home: sum(uses.values())}
     names, world = list(uses), gazetteer()
     senses = weigh_senses(name_keys(pl.Series(names)), np.array(list(uses.values())))
     sure = senses.beliefs >= CONFIDENT
     found, entries = [names[n] for n in senses.names[sure]], senses.entries[sure]
     lineages = [[e for e in lineage if e != NONE] for lineage in world.lineages(entries).tolist()]
     nearby, around = np.zeros(len(entries), bool), []
-    if home in found:
-        main, radii = found.index(home), world.radii[entries]
+    if main_name := next((name for name in candidates if name in found), None):
+        main, radii = found.index(main_name), world.radii[entries]
         distances = world.distances(entries[[main]], entries)[0]
         nearby = distances - radii[main] - radii < _NEAR_KM
         # A region such as the Midwest has no members in the gazetteer, only an extent.
@@ -51,6 +53,7 @@ def areas_of(home: str, uses: Mapping[str, float]) -> Areas:
     return Areas(
         dict(zip(found, lineages, strict=True)),
         dict(zip(found, written.zip_with(as_written, listed), strict=True)),
+        main_name,
         frozenset(name for name, near in zip(found, nearby, strict=True) if near),
         tuple(around),
     )

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 import polars as pl
 
-from microsumm.figures.grammar import read_figures
-from microsumm.figures.manner import is_asserted, manners
+from microsumm.figures.links import LINKED, with_certainty
 from microsumm.figures.mentions import with_context
 from microsumm.figures.screen import may_have_figures
 from microsumm.figures.tokens import normalized, tokenize
@@ -17,6 +16,8 @@ _BATCH = 25_000
 _RECENT = timedelta(days=14)
 # A post may list a few places. More values of one figure are a table, or noise.
 _MOST_VALUES = 8
+# Below this, no other post could show a linked number to be a figure.
+_LEAST_CERTAINTY = 0.05
 # A repost may be cut off, but not before this many letters.
 _WORDING_LENGTH = 40
 # What people put before a copied headline: "BREAKING:", "So sad."
@@ -84,29 +85,32 @@ def wordings(texts: pl.Series) -> pl.Series:
 def _read(texts: pl.Series) -> pl.DataFrame:
     normal = normalized(texts)
     tokens = tokenize(normal)
-    placed = pl.col("form") == "placed"
+    placed, linked = pl.col("form") == "placed", pl.col("linked")
     # News of one death is no toll beside a count of them.
     of_one = pl.col("form").is_in(["single", "ordinal"])
     # The later counts of a list are told as its first one is.
-    stance = pl.when(~placed).then("stance").forward_fill().over("row", "label")
+    stance = pl.when(~placed).then("stance").forward_fill().over("row", "label", linked)
     figures = (
-        read_figures(tokens)
-        .filter(is_asserted())
-        .with_columns(**manners())
+        with_certainty(tokens)
+        .with_columns(linked=pl.col("form") == LINKED)
+        .filter(
+            ~linked | ((pl.col("certainty") > _LEAST_CERTAINTY) & (pl.col("stance") == "stated"))
+        )
+        .filter(~(linked & (~linked).any().over("row", "label", "value")))
         .with_columns(stance=stance)
         .drop_nulls("stance")
-        .filter(~of_one | of_one.all().over("row", "label"))
-        .filter((pl.col("form") != "single") | (pl.len().over("row", "label") == 1))
+        .filter(~of_one | of_one.all().over("row", "label", linked))
+        .filter((pl.col("form") != "single") | (pl.len().over("row", "label", linked) == 1))
         .unique(["row", "label", "value"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("row", "label") < _MOST_VALUES)
     )
-    rows, alone = figures["row"], pl.len().over("row", "label") == 1
+    rows, alone = figures["row"], (~linked).sum().over("row", "label") == ~linked
     # Of a list of counts, none is the whole.
-    listed = ((~placed).sum().over("row", "label") > 2) & (pl.col("stance") == "stated")
+    listed = ((~placed & ~linked).sum().over("row", "label") > 2) & (pl.col("stance") == "stated")
     listed &= pl.col("place").is_null() & ~pl.col("official")
     return (
         with_context(figures.with_columns(alone=alone), tokens)
         .with_columns(stance=pl.when(listed).then(pl.lit("part")).otherwise("stance"))
         .with_columns(text=texts.gather(rows), wording=wordings(normal.gather(rows)))
-        .drop("row", "position", "form", "before", "after", "clause", "phrase")
+        .drop("row", "position", "form", "before", "after", "clause", "phrase", "cue")
     )

@@ -30,7 +30,6 @@ def _setting(tally: Tally) -> Features:
         "no disaster": subject.hazard is None,
         "in passing": subject.in_passing,
         "timed": tally.reports["timed"].max(initial=0),
-        "all claims": np.log1p(tally.reports["turn"][0] + tally.reports["claims_since"][0]),
         "all voices": np.log1p(tally.voices.sum()),
         "grows": tally.grows,
         "fluctuates": question.kind in FLUCTUATING,
@@ -64,11 +63,12 @@ def _own_reports(tally: Tally) -> Features:
         "voices": np.log1p(voices),
         "echo": gives @ reports["echoed"] > 0,
         "share of voices": voices / voices.max(initial=1),
-        "size": np.log1p(tally.values),
         "round": tally.values % 10 ** np.floor(np.log10(tally.values.clip(10))) == 0,
         "claims since": np.log1p(reports["claims_since"][last]),
         "hours since": np.log1p(reports["hours_since"][last]),
     }
+    credence = gives * reports["credence"] * reports["stated"]
+    features |= {"most credence": credence.max(axis=1), "credence": np.log1p(credence.sum(axis=1))}
     for mark in ("plain", "official", "rising", "revised"):
         features[f"{mark} voices"] = np.log1p(tally.count(gives, mark))
     manners = ("opinion", "partial", "ungrounded", "grounded", "with_own", "local", "rough")
@@ -118,9 +118,12 @@ def _other_reports(tally: Tally) -> Features:
         "successors after": (follows & after, None),
     }
     feared = reports["guessed"] * (tally.gives @ reports["denied"] @ tally.gives == 0)
+    latest = passed.argmax()
     peak = np.where(stated & before, ratios, -np.inf).max(axis=1, initial=-np.inf)
     return {name: np.log1p(tally.count(*how)) for name, how in counts.items()} | {
         "feared higher": (higher & since) @ feared / (1 + tally.count(tally.gives)),
+        "credence of successors": (follows * stated * reports["credence"]).max(axis=1),
+        "credence of the last word": (follows & ~near)[:, latest] * reports["credence"][latest],
         "successors set aside": np.log1p((follows & ~leap) @ reports["set aside"]),
         "peak before": np.where(np.isfinite(peak), peak, 0),
         "level before": _mean(ratios, stated & before & (passed[first] - passed <= RECENT)),

@@ -19,6 +19,7 @@ from microsumm.figures.patterns import (
     FINISHED,
     LINKING,
     MOVES,
+    REACH,
     ROUGHLY,
     UPPER_END,
     compiled,
@@ -26,10 +27,8 @@ from microsumm.figures.patterns import (
     search,
 )
 from microsumm.figures.tokens import Tokens
-from microsumm.figures.validity import MEASURES, is_figure
-
-REACH = 24
-"""How many tokens on each side of a number bear on it."""
+from microsumm.figures.validity import MEASURES
+from microsumm.types import Ints
 
 # The number that a form gives is its one capturing group.
 _VALUE = "(<number>)"
@@ -45,7 +44,7 @@ _INSERTED = """(?: <and ,> <homes customers>
   | <in> <the>? <name common>{1,3} (?= <be>)
   | (?<= <people>) <be> <onward> <the of word hazard disaster>{1,4})?"""
 _LABELS = """<outcome verb force toll bare_toll bodies lives implied magnitude category wind
-  contained victim>"""
+  contained victim accounted>"""
 _FORMS = {
     # Death toll from the blast rises to 14.
     "toll": f"""{_TOLL} (?: (?:{ASIDE} | <number> <magnitude hazard>){{0,14}}? {_LINK}
@@ -92,9 +91,11 @@ _FORMS = {
     "state": f"""{_VALUE} (?: {COUNTED} {_INSERTED} {LINKING} <outcome bodies>
         | <hazard> <state> | <name> <be>* <outcome>)
         (?! {ROUGHLY} <number> <noun> (?! <be>* <outcome>))""",
-    # 417 dead in Mozambique, 259 in Zimbabwe.
+    # 417 dead in Mozambique, 259 in Zimbabwe; 66 dead (41 Assam, Meghalaya 25).
     "placed": f"""(?<= <, : - and part>) {ROUGHLY} {_VALUE} <people>?
-        (?= <in> <the>? <common>? <name>{{1,3}} <common>? <stop , - and then onward part>)""",
+        (?= <in> <the>? <common>? <name>{{1,3}} <common>? <stop , - and then onward part>)
+        | (?<= <, :>) {_VALUE} (?= <name>{{1,2}} <stop , and>)
+        | (?<= <, : .>) <name>{{1,2}} {_VALUE} (?= <stop , and>)""",
     # A fourth victim has died; second death confirmed.
     "ordinal": f"""(<ordinal>) {DESCRIBED} (?: <state bodies lives>
         | <person people> {DIES} | <victim>)""",
@@ -106,30 +107,35 @@ _FORMS = {
         | <bodies> <be>? <of> <the>? <last>? (<state>) {DESCRIBED} <person people>""",
     # 12 died, not 60.
     "corrected": f"(?<= <outcome number>) <, -> <negation> {_VALUE} (?= <stop , - then>)",
-    # Nobody is missing.
+    # Everyone on the list is now accounted for; nobody else is missing.
+    "none": """(<all>) <^stop , : - then negation outcome>{0,6} (?: <accounted>
+            | <state> <^stop , : - then negation number>{0,7} <found accounted>)
+        | (<nobody negation>) <further people be official>* <outcome> (?! <word noun>)""",
+    # Fully contained.
     "implied": "(<implied>)",
 }
 # The values of forms that have no number.
-_UNWRITTEN = {"single": 1.0, "found": 0.0}
+_UNWRITTEN = {"single": 1.0, "found": 0.0, "none": 0.0}
 # The first test lets the search pass over most tokens.
 _OPENINGS = """<number ordinal person implied outcome verb force claim toll bare_toll count bodies
   magnitude category wind contained be rise revise fall exceed of to , - negation
-  least about guess further official between only>"""
-_GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard>)) (?: {'|'.join(_FORMS.values())})"
+  least about guess further official between only all nobody>"""
+_GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard , : .>)) (?: {'|'.join(_FORMS.values())})"
 # What may stand between a count and the next one of its list.
-_BETWEEN_PLACES = "<in the word hazard , : - and part noun be>{1,10}"
+_BETWEEN_PLACES = "<in the word hazard , : - . and part noun be>{1,10}"
 _FORM_OF_GROUP = [name for name, form in _FORMS.items() for _ in range(form.count("(<"))]
 
 
-def read_figures(tokens: Tokens) -> pl.DataFrame:
-    """The token of each number that is a figure, with its `form`, `label` and `unit`, and the
-    letters of its post `before` and `after` it."""
-    text, end = tokens.letters, chr(CODES["end"])
+def matches(tokens: Tokens) -> pl.DataFrame:
+    """The `surroundings` of each number in some form, with its `form`, `label` and `unit`."""
+    text = tokens.letters
     labelling, units = compiled(_LABELS), compiled("<speed area>")
     listing = compiled(_BETWEEN_PLACES)
     # Only sentences with a number and a label are searched, each with the token that ends it.
     sentences = tokens.have(".", "?", "end").cumsum()
-    numbers = tokens.have("number", "year", "implied", "ordinal", "person", "last")
+    numbers = tokens.have(
+        "number", "year", "implied", "ordinal", "person", "last", "all", "nobody", "negation"
+    )
     labelled = tokens.have(*roles_in(f"{_LABELS} <area hazard>"))
     numbered = (np.bincount(sentences, numbers) * np.bincount(sentences, labelled))[sentences] > 0
     label: re.Match[str] | None = None
@@ -147,36 +153,34 @@ def read_figures(tokens: Tokens) -> pl.DataFrame:
             label = labelling.search(text, at, stop) or labelling.search(text, start, at)
         last_end = stop
         unit = units.search(text, at, last_end)
-        rows.append(
-            (
-                form,
-                end + text[max(at - REACH, 0) : at].rpartition(end)[2],
-                text[at + 1 : at + REACH + 1].partition(end)[0] + end,
-                at,
-                label.start() if label else -1,
-                unit.start() if unit else -1,
-            )
-        )
-    schema = dict.fromkeys(("form", "before", "after"), pl.String)
-    found = pl.DataFrame(
-        rows, schema | dict.fromkeys(("at", "label", "unit"), pl.Int64), orient="row"
-    )
+        rows.append((form, at, label.start() if label else -1, unit.start() if unit else -1))
+    schema = {"form": pl.String} | dict.fromkeys(("at", "label", "unit"), pl.Int64)
+    found = pl.DataFrame(rows, schema, orient="row")
     # Position -1 is an `end`, which has no meaning.
     at, labels, unit = (
-        found[name].to_numpy() % len(text or end) for name in ("at", "label", "unit")
+        found[name].to_numpy() % max(len(text), 1) for name in ("at", "label", "unit")
     )
     return (
-        tokens.at(at)
-        .with_columns(found.select("form", "before", "after"))
+        surroundings(tokens, at)
+        .with_columns(found["form"])
         .with_columns(
             label=pl.when(pl.col("form").is_in(MEASURES))
             .then("form")
             .otherwise(tokens.meanings(labels)),
             unit=tokens.meanings(unit),
             value=pl.col("form").replace_strict(_UNWRITTEN, default=pl.col("value")),
-            following=tokens.meanings(at + 1),
-            upper_end=pl.Series(tokens.values.take(at + 2, mode="clip"), nan_to_null=True),
         )
-        .filter(is_figure())
-        .drop("spelling", "word", "code", "meaning", "following", "upper_end")
+    )
+
+
+def surroundings(tokens: Tokens, at: Ints) -> pl.DataFrame:
+    """Some tokens, with the letters of their posts `before` and `after` them."""
+    text, end, places = tokens.letters, chr(CODES["end"]), at.tolist()
+    before = [end + text[max(n - REACH, 0) : n].rpartition(end)[2] for n in places]
+    after = [text[n + 1 : n + REACH + 1].partition(end)[0] + end for n in places]
+    return tokens.at(at).with_columns(
+        before=pl.Series(before, dtype=pl.String),
+        after=pl.Series(after, dtype=pl.String),
+        following=tokens.meanings(at + 1),
+        upper_end=pl.Series(tokens.values.take(at + 2, mode="clip"), nan_to_null=True),
     )

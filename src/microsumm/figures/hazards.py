@@ -18,6 +18,7 @@ _RELATED = {
     "stabbing": {"attack"},
     "attack": {"bombing", "explosion", "shooting", "stabbing"},
     "fighting": {"attack", "bombing", "explosion"},
+    "collapse": {"flood", "landslide"},
     "crash": {"fire", "explosion"},
     "shipwreck": {"crash", "fire", "storm"},
 }
@@ -34,7 +35,7 @@ _WIDESPREAD = {*_WEATHER, "earthquake", "tsunami", "eruption", "wildfire", "heat
 # The hazard of which each measure is taken.
 _MEASURED = {
     "magnitude": {"earthquake", "tsunami"},
-    "category": {"hurricane", "typhoon", "cyclone", "storm"},
+    "category": {"hurricane", "typhoon", "cyclone", "storm", "tornado"},
     "wind": {"hurricane", "typhoon", "cyclone", "storm", "tornado"},
     "burned": {"wildfire", "fire"},
     "contained": {"wildfire", "fire"},

@@ -35,9 +35,9 @@ def is_asserted() -> pl.Expr:
     former = before(f"<from> <a>? {ROUGHLY} <category magnitude>?") & (
         ~_IS_MEASURE | before("<fall revise rise> <from> .{0,3}") | after("<^stop>? <to>")
     )
-    of_the_event = anywhere("<official search>") | (
-        (pl.col("form") == "found") & anywhere("<hazard disaster>")
-    )
+    of_the_event = anywhere(
+        "<official search toll bare_toll> | <number> <^stop>{0,4} <outcome>"
+    ) | ((pl.col("form") == "found") & anywhere("<hazard disaster>"))
     return ~beside_the_point & ~former & ((pl.col("value") > 0) | _IS_MEASURE | of_the_event)
 
 

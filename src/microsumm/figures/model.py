@@ -18,11 +18,11 @@ from microsumm.network import probability
 from microsumm.types import Floats, Ints
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "figures-model.json"
-THRESHOLD = 0.75
+THRESHOLD = 0.8
 """The least probability at which a figure is shown. Where a wrong figure costs five absent ones,
-the cross-validated cost hardly changes from here to 0.85, while ever fewer tolls are shown."""
+the cross-validated cost hardly changes from here to 0.9, while ever fewer tolls are shown."""
 _SECOND = 0.2  # The share of a close value's probability that counts for the likeliest.
-_TIE = 0.03  # Probabilities this close differ by chance.
+_TIE = 0.08  # Probabilities this close differ by chance.
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ class Model:
             return None
         # 1,100 and 1,127 may both be right. The path tells which is the later or the more exact.
         tied = near & (chances >= chances.max() - _TIE)
+        tied &= ~(tally.replaces() @ tied)
         return float(tally.values[np.where(tied, by_path, -1).argmax()])
 
 

@@ -8,17 +8,20 @@ _FORWARDS, _BACKWARDS = pl.col("index"), -pl.col("last_index")
 
 
 def in_order(claims: pl.DataFrame) -> pl.DataFrame:
-    """Oldest first, numbered by `turn`, with the share of all claims and the hours that follow
-    each. Claims without a time come before those with one."""
+    """Oldest first. Claims without a time come before those with one."""
     time, timed = pl.col("time"), claims["time"].n_unique() > 1
     if timed:
         # Where only days are given, the way that the file runs orders each day.
         keys = [time, _BACKWARDS if _trend(claims, time.to_physical()) < 0 else _FORWARDS]
     else:
         keys = _by_wording(claims)
-    ordered = claims.sort(*keys, "label", "value").with_row_index("turn")
-    return ordered.with_columns(
-        timed=timed,
+    return claims.sort(*keys, "label", "value").with_columns(timed=timed)
+
+
+def numbered(ordered: pl.DataFrame) -> pl.DataFrame:
+    """Each claim's `turn`, and how many claims and hours follow it."""
+    time = pl.col("time")
+    return ordered.with_row_index("turn").with_columns(
         claims_since=pl.len() - 1 - pl.col("turn"),
         hours_since=((time.max() - time).dt.total_minutes() / 60).fill_null(0),
     )
@@ -32,7 +35,7 @@ def _trend(claims: pl.DataFrame, quantity: pl.Expr) -> float:
 
 def _by_wording(claims: pl.DataFrame) -> list[pl.Expr]:
     """A file without times may run either way, or neither. A rising death toll tells which."""
-    stated, value = pl.col("stance") == "stated", pl.col("value")
+    stated, value = (pl.col("stance") == "stated") & ~pl.col("linked"), pl.col("value")
     revised = (stated & pl.col("revised")).mean().over("label", "value") >= 0.1
     tolls = claims.with_columns(corrected=revised).filter(stated, "official", label="dead")
     trend = 0 if tolls["corrected"].any() else _trend(tolls, value)

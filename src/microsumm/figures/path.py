@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from microsumm.figures.tally import LEAP, NEAR, STEP, Tally
+from microsumm.figures.tally import LEAP, NEAR, ROUND, STEP, Tally
 from microsumm.types import Floats, Ints
 
 CUES = ("official", "ungrounded", "opinion", "partial", "overtaken", "echoed")
@@ -48,7 +48,6 @@ value that it had before. A correction is a small change of a magnitude."""
 COSTS = tuple(dict.fromkeys(cost for costs in MOVES.values() for cost in costs))
 COEFFICIENTS = (*CUES, *MATCHES, *COSTS)
 NO_MATCH = -1
-_ROUND = 50  # A multiple of this is likely to have been rounded.
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def trellis_of(tally: Tally) -> Trellis:
     near = (given < NEAR * value) & (value < NEAR * given)
     leaps = (given > LEAP * value) | (value > LEAP * given)
     # "Over 200" says nothing against an earlier 232, nor "1,100" against 1,127.
-    reach = np.where(rough, STEP, np.where(given % _ROUND == 0, NEAR, 1))
+    reach = np.where(rough, STEP, np.where(given % ROUND == 0, NEAR, 1))
     rounds = (np.cumsum(same & stated, axis=0) > 0) & lower & (value <= reach * given)
     same &= ~(grows & ~revised & rounds.any(axis=1, keepdims=True))
     # A quake has one magnitude, which is only ever corrected a little.

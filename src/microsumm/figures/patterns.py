@@ -19,20 +19,23 @@ state participle verb force toll bare_toll bodies lives magnitude category wind 
 people group homes customers be official revise fall only rise exceed claim count least about guess
 suppose negation denial report part severe further daily elsewhen lately unreal opinion plea mine
 site unit percent label lesser a to at or and between from of the in there since onward which then
-after common disaster person victim attribute found last search moved_on , : - range ? .
+after common disaster person victim attribute found last search moved_on all nobody accounted
+, : - range ? .
 """.split()
-CODES = {role: ord("!") + number for number, role in enumerate(_ROLES)}
+CODES = {role: code for code, role in enumerate(_ROLES, 0x10)}
 """The ASCII code of each role's letter."""
+REACH = 24
+"""How many tokens on each side of a number bear on it."""
 _MOST_REPEATS = 6
 # Roles that stand for several.
 _FAMILIES = {
-    "word": "word name common opinion plea site a ordinal attribute last search",
+    "word": "word name common opinion plea site a ordinal attribute last search nobody accounted",
     "hazard": "hazard storm",
     "number": "number year",
     "outcome": "state participle",
     "noun": "people group homes customers person victim",
     "person": "person victim",
-    "be": "be found",
+    "be": "be found all",
     "then": "then after",
     "stop": ". ? end",
     "onward": "onward in there since which mine lately",

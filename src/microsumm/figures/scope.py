@@ -26,7 +26,10 @@ _RISE = 2  # Times the count before. Early tolls rise faster, but so little is n
 _OUT_OF_SCALE = 10  # Times the highest toll that names the storm.
 # No one site has these to itself.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
+_INITIALS = 5  # Letters.
+_HELPED = ("rescued", "evacuated", "sheltered")
 _VALUE = ("label", "unit", "value")
+_SURE = ~pl.col("linked") | (pl.col("certainty") > 0.7)
 
 
 def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
@@ -47,7 +50,7 @@ def attributed(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         .with_columns(as_read=stance, foreign=_is_foreign(subject))
         .with_columns(foreign=pl.col("foreign") & ~_is_next_step())
         .with_columns(foreign=pl.col("foreign") | _is_recalled() | _is_out_of_scale(subject))
-        .with_columns(for_everybody=(stated & ~pl.col("partial")).sum().over(_VALUE))
+        .with_columns(for_everybody=(stated & _SURE & ~pl.col("partial")).sum().over(_VALUE))
         .with_columns(
             stance=pl.when(pl.col("foreign") & (stance != "denied"))
             .then(pl.lit("foreign"))
@@ -82,9 +85,10 @@ def _is_foreign(subject: Subject) -> pl.Expr:
 def _is_next_step() -> pl.Expr:
     """Whether a count is said to have risen to a little above one of the event's own. Then an
     unknown name or a stray word for a hazard is no reason to take it for another event's."""
-    value, own = pl.col("value"), (pl.col("stance") == "stated") & ~pl.col("foreign")
+    value, own = pl.col("value"), (pl.col("stance") == "stated") & ~pl.col("foreign") & _SURE
     below = pl.when(own).then(value).forward_fill().over("label", "unit", order_by=[value, ~own])
-    return (pl.col("rising") & (value < _RISE * below) & ~pl.col("elsewhere")).fill_null(False)
+    apart = pl.col("listed") & pl.col("relation").is_in(["unrelated", "beside"])
+    return (pl.col("rising") & (value < _RISE * below) & ~apart.fill_null(False)).fill_null(False)
 
 
 def _is_recalled() -> pl.Expr:
@@ -105,7 +109,7 @@ def _is_out_of_scale(subject: Subject) -> pl.Expr:
         return pl.lit(False)
     value = pl.col("value")
     tied = pl.col("of_own_storm") & ~pl.col("opinion") & ~pl.col("looks_back")
-    tied &= (pl.col("stance") == "stated") & (pl.col("label") == "dead")
+    tied &= _SURE & (pl.col("stance") == "stated") & (pl.col("label") == "dead")
     ceiling = pl.when(tied.sum() > 1).then(value.filter(tied).max()).over("label")
     return ((value > _OUT_OF_SCALE * ceiling) & ~pl.col("rising").any().over(_VALUE)).fill_null(
         False
@@ -135,7 +139,7 @@ def _is_part(subject: Subject) -> pl.Expr:
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
     # The event's magnitude is that of its main shock.
-    known = (everybody > 1) & (2 * everybody >= everybody.max().over("label"))
+    known = (everybody > 1) & (4 * everybody >= everybody.max().over("label"))
     aftershock = (
         (pl.col("label") == "magnitude")
         & ~(pl.col("revised") & ~pl.col("rising")).any().over(_VALUE)
@@ -162,6 +166,9 @@ def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     key, own = pl.col("key"), list(subject.own)
     own_storms = [name for name in own if name in subject.storms]
     stranger = ~of("culprit", "key").is_in(own).fill_null(True)
+    # Whoever rescues people is no other disaster.
+    is_storm = of("culprit", "key").is_in(list(subject.storms))
+    stranger &= ~pl.col("label").is_in(_HELPED) | is_storm.fill_null(False)
     if not subject.storms:
         stranger &= ~_names_any(own)  # "Driver kills 5 in Harbury" names no other event.
     claims = claims.with_columns(
@@ -201,51 +208,48 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             linked=pl.mean("with_own") > (_LINKED if is_widespread(subject.hazard) else 0.5),
             with_home=(pl.col("with_home") & pl.col("alone")).any(),
             uses=pl.len(),
-            givers=pl.col("givers").filter("owns").max(),
         )
         .sort("key")
     )
     home = subject.home_name or ""
     others = names.filter("is_place", pl.col("key").ne_missing(subject.home))
-    # The gazetteer is slow to load, and a value that one post gives is never shown.
-    matters = ((others["givers"] > 1) | others["key"].is_in(list(subject.familiar))).any()
-    areas = areas_of(home, dict(others.select("name", "uses").iter_rows())) if matters else Areas()
-
+    uses = dict(others.select("name", "uses").iter_rows())
+    areas = areas_of(uses | subject.places, list(subject.places)) if uses else Areas()
     around = name_keys(pl.Series(areas.around, dtype=pl.String), frozenset())["key"]
-
-    adrift = is_widespread(subject.hazard) and home not in areas.names
+    widespread = is_widespread(subject.hazard)
 
     def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
-        near = is_widespread(subject.hazard) and name in areas.neighbours
-        # A building or a fire that many posts name is the event's, as a far city need not be.
-        linked |= key in subject.familiar and name not in areas.names
         if key == subject.home:
             return "home"
         # The gazetteer lacks "Philippine", which has the key of the Philippines.
         adjective = key in around and name not in areas.names
-        if not subject.own or areas.holds(name, home) or adjective:
+        # Letters that no place goes by are an agency's or a newspaper's.
+        initials = is_place and name.isupper() and len(name) <= _INITIALS
+        if not subject.own or adjective or (initials and name not in areas.names):
             return "same"
-        if areas.holds(home, name):
-            return "inside"
-        # Beside a main place that is off the map, nothing shows an often-named region to be far.
-        if is_place and adrift and name in areas.names and key in subject.frequent:
-            return "beside"
-        if not (is_place and (linked or near)):
-            return "unrelated"
-        listed = [place in areas.names for place in (name, home)]
-        if all(listed) and name not in areas.neighbours:
+        if name in areas.names and areas.main and is_place:
+            if areas.holds(name, areas.main):
+                return "same"
+            if areas.holds(home, name):
+                return "inside"
+            if name in areas.neighbours and (widespread or linked):
+                return "beside" if widespread else "inside"
             # Only a storm travels far. "First Boston, now Texas" does not make them one event.
-            return "beside" if key in subject.own or subject.storms else "unrelated"
-        if any(listed) != all(listed):
+            reached = any(areas.holds(place, name) for place in subject.places)
+            travels = subject.storms and (linked or reached)
+            return "beside" if key in subject.own or travels else "unrelated"
+        # A building or a fire that many posts name is the event's, as a far city need not be.
+        if not (is_place and (linked or key in subject.familiar)):
+            return "unrelated"
+        if areas.main or name in areas.names:
             return "same" if key in subject.own else "unlisted"
         # An event at one spot is in one place, under whatever names. And without the gazetteer,
         # "Varland floods: 7 dead in Pellam" puts one in the other.
-        apart = is_widespread(subject.hazard) and (all(listed) or not with_home)
-        return "beside" if apart else "inside"
+        return "beside" if widespread and not with_home else "inside"
 
     rows = [
         (key, areas.names.get(name, name), relation(key, name, *facts), name in areas.names)
-        for key, name, *facts in names.drop("uses", "givers").iter_rows()
+        for key, name, *facts in names.drop("uses").iter_rows()
     ]
     schema = {"key": pl.String, "area": pl.String, "relation": pl.String, "listed": pl.Boolean}
     return pl.DataFrame(rows, schema, orient="row")

@@ -5,7 +5,7 @@ from functools import cache
 import polars as pl
 
 from microsumm.figures.tokens import folded, lexicon
-from microsumm.figures.vocabulary import KINDS, languages_for
+from microsumm.figures.vocabulary import KINDS, hints, languages_for
 from microsumm.text.clean import LINK, MENTION
 
 # Shorter keywords are found within other words: "die" in "soldier".
@@ -15,6 +15,7 @@ _DIGIT = "[0-9０-９٠-٩۰-۹०-९]"
 # Each search is built anew, in time that grows with its letters. A phrase's end will do.
 _ENOUGH_WORDS = 3
 _NUMBER_ROLES = ["numeral", "scale", "multiplier", "implied", "ordinal", "person", "last"]
+_NUMBER_ROLES += ["all", "nobody", "negation"]
 
 
 def may_have_figures(texts: pl.Series) -> pl.Series:
@@ -33,7 +34,8 @@ def may_have_figures(texts: pl.Series) -> pl.Series:
 @cache
 def _patterns(languages: tuple[str, ...]) -> tuple[list[str], str, list[str]]:
     known = lexicon(languages)
-    keywords = _spellings(known.filter(pl.col("meaning").is_in(KINDS) | (pl.col("role") == "area")))
+    labels = known.filter(pl.col("meaning").is_in(KINDS) | pl.col("role").is_in(["area", "speed"]))
+    keywords = _spellings(pl.concat([labels.select("entry"), hints(languages).select("entry")]))
     short = [word for word in keywords if word.isascii() and len(word) < _SHORT]
     # A phrase is found anyway if one of its words is a keyword.
     single = {word for word in keywords if " " not in word}

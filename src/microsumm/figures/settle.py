@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from microsumm.figures.claims import condense
+from microsumm.figures.credence import weighed
 from microsumm.figures.history import figure_of
 from microsumm.figures.model import Model, shipped_model
-from microsumm.figures.order import in_order
+from microsumm.figures.order import in_order, numbered
 from microsumm.figures.questions import Question, questions
 from microsumm.figures.scope import attributed
 from microsumm.figures.subject import subject_of
@@ -22,7 +23,18 @@ def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
 
     `texts`, all of the input's or a fair sample, tell which event the figures should be about.
     """
-    tallies = map(Tally.of, open_questions(claims, texts))
+    return settled(judged(claims, texts), texts) if len(claims) else ()
+
+
+def judged(claims: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
+    """The first claim of each wording, oldest first, with what it counts and its credence."""
+    subject = subject_of(texts)
+    return numbered(weighed(in_order(attributed(condense(claims), subject)), subject))
+
+
+def settled(judgements: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
+    """The `key_figures` of claims that are `judged`."""
+    tallies = map(Tally.of, questions(judgements, subject_of(texts)))
     return tuple(figure_of(*answer) for answer in answers(tallies, shipped_model()))
 
 
@@ -47,9 +59,11 @@ def _left_behind(part: Question, count: float, total: float | None) -> bool:
     return grown or (count == total and not part.divided)
 
 
-def scoped(claims: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
-    """The claims, each with its `area`, and a `stance` that tells parts and other events apart."""
-    return attributed(claims, subject_of(texts))
+def scoped(claims: pl.DataFrame, judgements: pl.DataFrame) -> pl.DataFrame:
+    """The claims, each with the `area` and `stance` that its wording is `judged` to have."""
+    wording = ["label", "value", "as_read", "wording"]
+    found = judgements.select(*wording, "area", "stance")
+    return claims.rename({"stance": "as_read"}).join(found, wording, maintain_order="left")
 
 
 def claims_on(figures: Sequence[Figure], claims: pl.DataFrame) -> list[pl.DataFrame]:
@@ -70,8 +84,4 @@ def claims_on(figures: Sequence[Figure], claims: pl.DataFrame) -> list[pl.DataFr
 
 
 def open_questions(claims: pl.DataFrame, texts: pl.Series) -> list[Question]:
-    if claims.is_empty():
-        return []
-    subject = subject_of(texts)
-    ordered = in_order(attributed(condense(claims), subject))
-    return list(questions(ordered, subject))
+    return list(questions(judged(claims, texts), subject_of(texts))) if len(claims) else []

@@ -26,6 +26,8 @@ _STORM_SHARE = 0.25
 _OWN_SHARE = 0.7
 # A storm that is named less than this, beside the main place, is an older one.
 _OWN_STORM_SHARE = 0.3
+# A typhoon has a second name in the Philippines. Older storms are named far less than this.
+_SECOND_NAME_SHARE, _SECOND_NAME_USES = 0.15, 20
 _FAMILIAR = 4  # Posts of the sample.
 
 
@@ -40,8 +42,8 @@ class Subject:
     """The keys of the names that the event itself goes by."""
     familiar: frozenset[str]
     """The keys of the names that come up often, also where nobody is counted."""
-    frequent: frozenset[str]
-    """The same, in any position: "stay safe, Fiji" as well as "in Fiji"."""
+    places: dict[str, float]
+    """How much each of those that may be a place is used, the most used first."""
     storms: frozenset[str]
     """The keys of the names of storms."""
     home: str | None
@@ -93,12 +95,26 @@ def _subject(sample: tuple[str, ...]) -> Subject:
     named = hazards_in(tokens).select("row", "hazard").unique()
     for row, hazard in named.iter_rows():
         hazards[hazard] += votes[row]
-    is_disaster = named["row"].n_unique() > _HAZARD_SHARE * len(sample)
+    # Posts on an accident seldom name it, but many of them count people.
+    naming, counting = (
+        named["row"].n_unique() / max(len(sample), 1),
+        np.mean(numbers * labels > 0) if sample else 0,
+    )
+    is_disaster = naming > _HAZARD_SHARE or (
+        naming > _HAZARD_SHARE / 4 and counting > _HAZARD_SHARE
+    )
 
     capitals = (pl.col("code") == CODES["name"]).mean()
     cases = tokens.of("name", "word").group_by("word").agg(capitals=capitals)
     ordinary = frozenset(cases.filter(pl.col("capitals") < 0.5)["word"])
+    use = pl.col("use")
     names = names_in(tokens, np.ones(len(tokens.codes), dtype=bool)).rename({"name": "written"})
+    # A name counts wherever it stands, as in "stay safe, Fiji", once it has stood as a place.
+    said = tokens.of("name").select("row", stem=pl.col("word").str.split(" ")).explode("stem")
+    said = said.with_columns(pl.col("stem").str.head(STEM)).unique()
+    said = said.group_by("stem").agg(pl.col("row").replace_strict(votes, default=0.0).sum())
+    of_word = pl.element().replace_strict(said["stem"], said["row"], default=0.0)
+    anywhere = pl.col("key").str.split(" ").list.eval(of_word).list.min()
     named = (
         names.join(name_keys(names["written"], ordinary), on="written", maintain_order="left")
         .unique(["row", "key"], keep="first", maintain_order=True)
@@ -109,34 +125,26 @@ def _subject(sample: tuple[str, ...]) -> Subject:
             storm=(pl.col("role") == "storm").mean() > _STORM_SHARE,
             name=pl.col("name").mode().sort().last(),
         )
+        .with_columns(use=(use * pl.max_horizontal(anywhere, use)).sqrt())
         .sort("use", "key", descending=True)
     )
     # The most used of the storms and of the places, and any that are used nearly as much.
-    use = pl.col("use")
+    second_name = pl.col("storm") & (use >= _SECOND_NAME_USES)
+    second_name &= use >= _SECOND_NAME_SHARE * use.max().over("storm")
     own = named.filter(
         pl.col("posts") > 1,
-        use >= _OWN_SHARE * use.max().over("storm"),
-        ~pl.col("storm") | (use >= _OWN_STORM_SHARE * use.max()),
+        (use >= _OWN_SHARE * use.max().over("storm")) | second_name,
+        ~pl.col("storm") | (use >= _OWN_STORM_SHARE * use.max()) | second_name,
     )
-    said = (
-        tokens.of("name")
-        .select("row", stem=pl.col("word").str.head(STEM))
-        .unique()
-        .group_by("stem")
-        .agg(use=pl.col("row").replace_strict(votes, default=0.0).sum())
-    )
-    often = said.filter(use >= _FAMILIAR)["stem"].implode()
+    familiar = named.filter((use >= _FAMILIAR) | pl.col("key").is_in(own["key"].implode()))
     home, home_name = next(own.filter(~pl.col("storm"))["key", "name"].iter_rows(), (None, None))
     return Subject(
         posts=len(sample),
         hazard=main_hazard(hazards) if is_disaster else None,
-        in_passing=not is_disaster
-        and int(np.count_nonzero(numbers * labels)) < _HAZARD_SHARE * len(sample),
+        in_passing=not is_disaster and bool(counting < _HAZARD_SHARE),
         own=tuple(own["key"]),
-        familiar=frozenset(named.filter(use >= _FAMILIAR)["key"]),
-        frequent=frozenset(
-            named.filter(pl.col("key").str.split(" ").list.last().is_in(often))["key"]
-        ),
+        familiar=frozenset(familiar["key"]),
+        places=dict(familiar.filter(~pl.col("storm"))["name", "use"].iter_rows()),
         storms=frozenset(named.filter("storm")["key"]),
         home=home,
         home_name=home_name,

@@ -19,6 +19,8 @@ FLUCTUATING = ("missing", "stranded", "sheltered", "without power", "category", 
 """Counts that fall in the ordinary course of an event. All others but a magnitude grow."""
 LATEST = 200
 """Bounds the work for one figure: so many of the latest reports, and as many of the earlier."""
+ROUND = 50
+"""A multiple of this is likely to have been rounded."""
 RECENT = 5
 """So many reports back is still recent."""
 _MANY = 15
@@ -42,7 +44,7 @@ _MARKS: dict[str, pl.Expr] = {
 }
 _COLUMNS = (
     *("value", "turn", "timed", "claims_since", "hours_since", "official", "rising", "revised"),
-    *("rough", "opinion", "partial", "grounded", "with_own", "local"),
+    *("rough", "opinion", "partial", "grounded", "with_own", "local", "credence"),
 )
 
 
@@ -110,6 +112,13 @@ class Tally:
         least = 1 / (LEAP + 1)
         return np.log(others.clip(least)) - np.log(self.values.clip(least))[:, None]
 
+    def replaces(self) -> Mask:
+        """For each pair of values: whether the second is an exact count that several have given,
+        and only since the first was last told."""
+        first, last = self.span
+        exact = self.count(self.gives) - self.count(self.gives, "rough") > 1
+        return (first > last[:, None]) & exact & (self.values % ROUND > 0)
+
     def revised_magnitude(self) -> float | None:
         """That of the last revision, if the reports since have followed it. One that is far from
         the most reported is an aftershock's."""
@@ -142,7 +151,12 @@ class Tally:
         band = established.cumsum()
         beside = (band == band[:, None]) & (first >= first[:, None] - RECENT) & ~established
         climbs = (beside & (near | (steps & official))) @ voices > 1
-        return (voices > 1) | (climbs & ~(near @ established))
+        # The last word on a figure that has moved before, if it is a plain step on.
+        last = self.span[1] == self.voices.cumsum().argmax()
+        earlier = (gaps <= np.log(LEAP)) & (first < first[:, None]) & self.stated
+        goes_on = last & (earlier.sum(axis=1) > 1) & (earlier @ voices >= ESTABLISHED)
+        goes_on &= self.count(self.gives, "plain") > 0
+        return (voices > 1) | ((climbs | goes_on) & ~(near @ established))
 
     def _outweighed(self) -> Mask:
         """Two posts never outweigh fifteen, unless they announce a rise or a revision."""

@@ -71,6 +71,7 @@ _LABEL_VOTES = 2.5
 class Tokens:
     """The tokens of some texts, each of which closes with an `end`."""
 
+    languages: tuple[str, ...]
     rows: Ints
     codes: Ints
     values: Floats
@@ -115,6 +116,17 @@ class Tokens:
 
     def spellings(self, positions: Ints) -> pl.Series:
         return self._forms["spelling"].gather(self._form.take(positions, mode="clip"))
+
+    def words(self, positions: Ints) -> pl.Series:
+        return self._forms["word"].gather(self._form[positions])
+
+    def worded(self, words: pl.Series) -> pl.DataFrame:
+        wanted = self._forms["word"].is_in(words.implode()).to_numpy()
+        return self.at(np.flatnonzero(wanted[self._form]))
+
+    def meaning(self, meanings: pl.Series) -> pl.DataFrame:
+        wanted = self._meanings.is_in(meanings.implode()).fill_null(False).to_numpy()
+        return self.at(np.flatnonzero(wanted[self._sense]))
 
     def of(self, *roles: str) -> pl.DataFrame:
         return self.at(np.flatnonzero(self.have(*roles)))
@@ -163,7 +175,8 @@ def tokenize(texts: pl.Series) -> Tokens:
     codes, values, kept = _with_numbers(
         *(senses[name].to_numpy()[sense] for name in ("code", "value"))
     )
-    return Tokens(row[kept], codes, values, form[kept], sense[kept], forms, senses["meaning"])
+    meanings = senses["meaning"]
+    return Tokens(languages, row[kept], codes, values, form[kept], sense[kept], forms, meanings)
 
 
 def _with_phrases(

@@ -36,6 +36,31 @@ _RANGES["without power"] = (10, LARGEST)
 
 @cache
 def is_figure() -> pl.Expr:
+    """Of a match of the grammar."""
+    label, form = pl.col("label"), pl.col("form")
+    year = (pl.col("code") == CODES["year"]) & ~(
+        before("<least about rise exceed verb , :> <to>?") | after("<about noun area>")
+    )
+    return (
+        is_possible()
+        & ~year
+        & pl.when(form == "ordinal")
+        .then(_is_nth_death())
+        .when(form == "single")
+        .then(_is_single_death())
+        .when(form == "found")
+        .then(_is_search_over())
+        .when(form == "none")
+        .then(_is_none())
+        .when(label.is_in(MEASURES))
+        .then(form != "placed")
+        .otherwise(_is_count())
+    )
+
+
+@cache
+def is_possible() -> pl.Expr:
+    """Whether a figure of its kind can have that value, written in that way."""
     label, form, value = pl.col("label"), pl.col("form"), pl.col("value")
     # In "10-12 thousand" the scale belongs to both ends, and "555-0142" is no range.
     broken_range = (
@@ -44,12 +69,9 @@ def is_figure() -> pl.Expr:
         | (after("<range> <number>") & (pl.col("upper_end") < value))
         | before("<range>")
     )
-    year = (pl.col("code") == CODES["year"]) & ~(
-        before("<least about rise exceed verb , :> <to>?") | after("<about noun area>")
-    )
     plausible = pl.coalesce(
         *(pl.when(label == kind).then(value.is_between(*ends)) for kind, ends in _RANGES.items()),
-        (value > 0) | form.is_in(["implied", "found"]),
+        (value > 0) | form.is_in(["implied", "found", "none"]),
     )
     whole = (
         pl.when(label == "magnitude")
@@ -60,22 +82,8 @@ def is_figure() -> pl.Expr:
         )
         .otherwise(value == value.floor())
     )
-    return (
-        label.is_not_null()
-        & plausible
-        & whole
-        & ~broken_range
-        & ~year
-        & pl.when(form == "ordinal")
-        .then(_is_nth_death())
-        .when(form == "single")
-        .then(_is_single_death())
-        .when(form == "found")
-        .then(_is_search_over())
-        .when(label.is_in(MEASURES))
-        .then(form != "placed")
-        .otherwise(_is_count())
-    )
+    has_unit = pl.col("unit").is_not_null() == label.is_in(["wind", "burned"])
+    return label.is_not_null() & plausible & whole & has_unit & ~broken_range
 
 
 def _is_nth_death() -> pl.Expr:
@@ -98,6 +106,14 @@ def _is_single_death() -> pl.Expr:
     ends = after(f"{AGE} <be official>* (?:<state> | <participle>? {FINISHED})")
     ends |= before("<verb participle> <a>? <attribute>?") & after("<outcome verb name>")
     return (pl.col("label") == "dead") & ends & ~joined & anywhere("<hazard disaster>")
+
+
+def _is_none() -> pl.Expr:
+    """Of the missing or the dead. Not so "no further deaths", or "she is not missing"."""
+    label, code = pl.col("label"), pl.col("code")
+    of_somebody = (code == CODES["negation"]) & before("<^there stop , :> <be>")
+    no_deaths = (label == "dead") & (code != CODES["all"]) & ~after("<further>")
+    return ((label == "missing") | no_deaths) & ~of_somebody
 
 
 def _is_search_over() -> pl.Expr:

@@ -78,6 +78,17 @@ def entries(language: str) -> pl.DataFrame:
     return pl.concat(plain.with_columns(entry=prefix + pl.col("entry")) for prefix in prefixes)
 
 
+def hints(languages: tuple[str, ...]) -> pl.DataFrame:
+    """Each `entry` that may tell of a figure, though in no form of the grammar, and its `label`."""
+    rows = [
+        (entry, label)
+        for source in map(_source, languages)
+        for label, group in source.get("hints", {}).items()
+        for entry in _expanded(group, source.get("endings", ""))
+    ]
+    return pl.DataFrame(rows, ["entry", "label"], orient="row")
+
+
 def languages_for(texts: pl.Series) -> tuple[str, ...]:
     """Those whose script occurs in the texts, the base language first."""
     beyond_ascii = texts.filter(texts.str.len_bytes() > texts.str.len_chars())

@@ -12,6 +12,7 @@ from microsumm.geo.keys import AFFIXES, name_keys
 from microsumm.geo.locate import locate
 from microsumm.geo.mentions import find_mentions
 from microsumm.geo.region import event_region
+from microsumm.geo.storms import without_storms
 from microsumm.geo.tagger import Tagger, bundled_tagger
 from microsumm.text.clean import HASHTAG
 from microsumm.types import Ints, Location, Mask
@@ -170,6 +171,7 @@ def find_places(texts: pl.Series, tagger: Tagger | None = None) -> Geography:
         .agg("copy")
     )
     mentions = locate(find_mentions(copies["text"], tagger or bundled_tagger()))
+    mentions = without_storms(mentions, copies["text"])
     mentions = mentions.with_columns(key=pl.when(entry=NONE).then("key").otherwise(pl.lit("")))
     identity = ["entry", "key"]
     spelling = pl.col("spelling")
