@@ -17,9 +17,9 @@ from microsumm.figures.questions import Question
 from microsumm.figures.settle import open_questions
 from microsumm.figures.tally import Tally
 
-_DEPTH = 4
+_DEPTH = 6
 # The weights of a labelled cut-off, and of a sample of an event and a plot, which are many more.
-_CUT_OFF, _SAMPLE, _PLOT = 2, 0.45, 0.4
+_CUT_OFF, _SAMPLE, _PLOT = 2, 0.4, 0.8
 # What showing a right figure gains. It is less if few posts give it, and more where a plot leaves
 # no doubt.
 _WEAKLY_SUPPORTED, _BEYOND_DOUBT = 0.3, 4
@@ -117,7 +117,7 @@ def fit_trees(examples: Sequence[Example], path: dict[str, float]) -> dict[str, 
 def boosted(signs: Sequence[int]) -> HistGradientBoostingClassifier:
     return HistGradientBoostingClassifier(
         learning_rate=0.08,
-        max_iter=250,
+        max_iter=200,
         max_depth=_DEPTH,
         max_leaf_nodes=None,
         min_samples_leaf=30,

@@ -225,6 +225,7 @@ _PLOTS = {
     "denied once": Plot("plain:z*2-2 denied:z*1-1", None),
     "rumour ignored": Plot("official:a*2-2 plain:z*2-5 official:a*2-3", "a"),
     "fears": Plot("official:a*2-3 feared:z*2-4+plain:z*0-1", "a"),
+    "a fear that one states": Plot("official:a*2-3 feared:z*3-4 plain:z*1-1", "a"),
     "a toll that fears have left behind": Plot("official:a*2-2 feared:z*7-9", None, True),
     "a rumour, then two officials": Plot("plain:z*2-2 official:a*2-2", "a"),
     "only fears": Plot("feared:z*3-4+plain:z*0-1", None),

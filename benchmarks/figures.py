@@ -37,7 +37,7 @@ from microsumm.figures import find_claims, key_figures
 if TYPE_CHECKING:
     from benchmarks.figure_fit import Example
 
-_STORY_VERSIONS = 14
+_STORY_VERSIONS = 20
 
 
 def _cases(event: Event) -> list[Case]:

@@ -37,7 +37,7 @@ def test_west_texas_as_bare_lines(figures, step):
 @pytest.mark.parametrize(
     ("pattern", "toll"),
     [
-        ("crisislex/T26/*Brazil*.csv", 238),  # 245 was wrong, and is the most repeated.
+        ("crisislex/T26/*Brazil*.csv", 239),  # 245 was wrong, and is the most repeated.
         ("crisislex/T26-more/*Savar*.csv", 1127),  # 1,034 is reposted after it.
         ("idrisi/ecuador*", 413),
         ("idrisi/puebla*", 361),

@@ -18,11 +18,12 @@ from microsumm.network import probability
 from microsumm.types import Floats, Ints
 
 MODEL_FILE = Path(__file__).parents[1] / "data" / "figures-model.json"
-THRESHOLD = 0.8
+THRESHOLD, TOLL_THRESHOLD = 0.75, 0.8
 """The least probability at which a figure is shown. Where a wrong figure costs five absent ones,
-the cross-validated cost hardly changes from here to 0.9, while ever fewer tolls are shown."""
+the cross-validated cost changes little from 0.75 to 0.85. A wrong death toll is worse still."""
 _SECOND = 0.2  # The share of a close value's probability that counts for the likeliest.
-_TIE = 0.08  # Probabilities this close differ by chance.
+_TIE = 0.03  # Probabilities this close differ by chance.
+_REPLACED = 0.08  # A value that is this much less likely still replaces an older one.
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,14 @@ class Model:
         seconds = (
             near & (tally.count(tally.gives) >= ESTABLISHED) & (tally.values != tally.values[best])
         )
-        if chances[best] + _SECOND * chances[seconds].max(initial=0) < THRESHOLD:
+        least = TOLL_THRESHOLD if tally.question.kind == "dead" else THRESHOLD
+        if chances[best] + _SECOND * chances[seconds].max(initial=0) < least:
             return None
         # 1,100 and 1,127 may both be right. The path tells which is the later or the more exact.
-        tied = near & (chances >= chances.max() - _TIE)
-        tied &= ~(tally.replaces() @ tied)
+        behind = chances[best] - chances
+        replaces = tally.replaces() & near & (behind <= _REPLACED)
+        tied = near & ((behind <= _TIE) | replaces[best])
+        tied &= ~(replaces @ tied)
         return float(tally.values[np.where(tied, by_path, -1).argmax()])
 
 

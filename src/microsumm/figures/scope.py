@@ -19,7 +19,7 @@ place within it, or one that the event also struck; a spot too small to tell; or
 _LINKED = 0.2
 # A value is a place's if this share of its reports name the place. The rest may leave it out.
 _PLACED = 0.5
-_FEARED = 0.3  # Of a value's reports.
+_FEARED, _REVISED = 0.3, 0.1  # Of a value's reports.
 # Until then, what happened "last week" is not the event itself.
 _YOUNG = timedelta(days=5)
 _RISE = 2  # Times the count before. Early tolls rise faster, but so little is no coincidence.
@@ -142,7 +142,7 @@ def _is_part(subject: Subject) -> pl.Expr:
     known = (everybody > 1) & (4 * everybody >= everybody.max().over("label"))
     aftershock = (
         (pl.col("label") == "magnitude")
-        & ~(pl.col("revised") & ~pl.col("rising")).any().over(_VALUE)
+        & ((pl.col("revised") & ~pl.col("rising")).mean().over(_VALUE) < _REVISED)
         & (NEAR * value < value.filter(known).max().over("label"))
     )
     # Where several fires burn, one that is contained says nothing of the others.
@@ -239,7 +239,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             travels = subject.storms and (linked or reached)
             return "beside" if key in subject.own or travels else "unrelated"
         # A building or a fire that many posts name is the event's, as a far city need not be.
-        if not (is_place and (linked or key in subject.familiar)):
+        familiar = key in subject.familiar and name not in areas.names
+        if not (is_place and (linked or familiar or key in subject.own)):
             return "unrelated"
         if areas.main or name in areas.names:
             return "same" if key in subject.own else "unlisted"

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.figures.areas import listed_part
-from microsumm.figures.hazards import main_hazard
+from microsumm.figures.hazards import is_widespread, main_hazard
 from microsumm.figures.mentions import STEM, hazards_in, names_in
 from microsumm.figures.patterns import CODES
 from microsumm.figures.tokens import folded, normalized, tokenize
@@ -43,7 +43,7 @@ class Subject:
     familiar: frozenset[str]
     """The keys of the names that come up often, also where nobody is counted."""
     places: dict[str, float]
-    """How much each of those that may be a place is used, the most used first."""
+    """How much each name that may be one of its places is used, the most used first."""
     storms: frozenset[str]
     """The keys of the names of storms."""
     home: str | None
@@ -125,7 +125,8 @@ def _subject(sample: tuple[str, ...]) -> Subject:
             storm=(pl.col("role") == "storm").mean() > _STORM_SHARE,
             name=pl.col("name").mode().sort().last(),
         )
-        .with_columns(use=(use * pl.max_horizontal(anywhere, use)).sqrt())
+        .with_columns(anywhere=pl.max_horizontal(anywhere, use))
+        .with_columns(use=(use * pl.col("anywhere")).sqrt())
         .sort("use", "key", descending=True)
     )
     # The most used of the storms and of the places, and any that are used nearly as much.
@@ -136,15 +137,19 @@ def _subject(sample: tuple[str, ...]) -> Subject:
         (use >= _OWN_SHARE * use.max().over("storm")) | second_name,
         ~pl.col("storm") | (use >= _OWN_STORM_SHARE * use.max()) | second_name,
     )
-    familiar = named.filter((use >= _FAMILIAR) | pl.col("key").is_in(own["key"].implode()))
+    is_own = pl.col("key").is_in(own["key"].implode())
+    hazard = main_hazard(hazards) if is_disaster else None
+    # An event at one spot has no places but its own.
+    frequent = (pl.col("anywhere") >= _FAMILIAR) & is_widespread(hazard)
+    places = named.filter(is_own | frequent, ~pl.col("storm"))
     home, home_name = next(own.filter(~pl.col("storm"))["key", "name"].iter_rows(), (None, None))
     return Subject(
         posts=len(sample),
-        hazard=main_hazard(hazards) if is_disaster else None,
+        hazard=hazard,
         in_passing=not is_disaster and bool(counting < _HAZARD_SHARE),
         own=tuple(own["key"]),
-        familiar=frozenset(familiar["key"]),
-        places=dict(familiar.filter(~pl.col("storm"))["name", "use"].iter_rows()),
+        familiar=frozenset(named.filter(use >= _FAMILIAR)["key"]),
+        places=dict(places["name", "use"].iter_rows()),
         storms=frozenset(named.filter("storm")["key"]),
         home=home,
         home_name=home_name,
