@@ -250,3 +250,17 @@ def test_of_counts_that_no_figure_settles_the_latest_is_told():
     )
     assert not brief.figures and any("900" in text for text in brief.texts)
     assert not any("200" in text for text in brief.texts)
+
+
+_TOLL = [
+    (30, "Police confirm 12 dead in the Harbury flood"),
+    (31, "Harbury flood death toll rises to 12"),
+    (32, "12 people were killed by the flood in Harbury, the mayor says"),
+]
+
+
+def test_a_denial_is_left_out_once_the_toll_that_it_gives_is_overtaken():
+    denial = "Police say reports of 500 dead in the Harbury flood are false"
+    assert denial in microsumm.brief(timed(*_TOLL, (29, denial))).texts
+    dated = microsumm.brief(timed(*_TOLL, (29, f"{denial}, and the toll is 3")))
+    assert not any("toll is 3" in text for text in dated.texts)

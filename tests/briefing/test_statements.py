@@ -326,3 +326,22 @@ def test_a_number_is_not_cut_from_the_need_that_it_is_for():
     post = "Blood of group A is needed. Alby General Hospital in Eastfield. Call 01632 960123"
     assert not [text for text in cut(post) if "960123" in text and "needed" not in text]
     assert any("960123" in text for text in cut(post.removeprefix("Blood of group A is needed. ")))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Residents of Alby can go home at noon, council says", "Alby hall has tea and room to sit"],
+)
+def test_a_closing_tag_is_no_word_of_a_finished_sentence(line):
+    assert cut(f"{line} #Harbury") == [line]
+
+
+def test_a_name_that_only_signs_headlines_is_an_outlet():
+    headlines = ["Dam fails near Alby", "Ferry to Eastfield suspended until the river falls"]
+
+    def lines(*others):
+        texts = [*(f"{line} - Valley Beacon https://x.org/a" for line in headlines), *others]
+        return statements_of(Corpus.from_texts(texts), {}, reports_only=True).texts.to_list()
+
+    assert lines() == headlines
+    assert lines("The road to Valley Beacon is closed")[0] == f"{headlines[0]} - Valley Beacon"

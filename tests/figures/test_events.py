@@ -300,3 +300,17 @@ def test_a_country_is_not_foreign_to_a_main_place_that_is_off_the_map(figures):
     chatter += [f"Stay safe Fiji, the cyclone is {how}" for how in "near here bad big loud".split()]
     tolls = ["Five dead in Fiji", "Police confirm 5 dead in Fiji", "Death toll in Fiji rises to 5"]
     assert [figure.current.value for figure in figures(tolls, chatter=chatter).values()] == [5]
+
+
+def test_an_exact_count_replaces_a_close_one_that_is_no_longer_told(figures):
+    found = figures(plain(42, 4) + confirmed(41) + plain(41, 2))
+    assert found["dead"].current.value == 41
+
+
+def test_a_typhoon_is_one_event_under_both_its_names(figures):
+    chatter = [f"Typhoon Odile is over Samar, hour {n}" for n in range(70)]
+    chatter += [f"Typhoon Bertil has closed road {n}" for n in range(25)]
+    tolls = ["Typhoon Bertil kills 40", "Typhoon Bertil death toll rises to 40"]
+    tolls += ["Police say 40 are dead from Typhoon Bertil"]
+    assert figures(tolls, chatter=chatter)["dead"].current.value == 40
+    assert figures(tolls, chatter=chatter[:70]) == {}

@@ -219,3 +219,11 @@ def test_every_entry_lies_in_a_continent():
 def test_the_data_is_small_and_credited():
     assert sum(file.stat().st_size for file in DATA.iterdir()) < 10_000_000
     assert all(pl.read_parquet_metadata(file)["credit"] for file in DATA.glob("*.parquet"))
+
+
+def test_a_storm_is_no_place_though_posts_use_its_name_as_one():
+    texts = [f"Hurricane Ravenna nears Georgia, advisory {n}" for n in range(4)]
+    texts += [f"{n} homes lost in Ravenna, says the governor of Georgia" for n in range(20)]
+    names = {place.name for place in find_places(pl.Series(texts)).places}
+    assert names == {"Georgia"}
+    assert "Ravenna" in {place.name for place in find_places(pl.Series(texts[4:])).places}

@@ -124,7 +124,9 @@ class Candidates:
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
         denies = self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
         settled = self.marks.has("doubt") & ~denies & (self.echoes > _SETTLING_VOICES)
-        other_size = self.counts.differs & ~denies & (superseded | ~self.counts.part)
+        # A denial may name the false count, but not the one that was right at the time.
+        refutes = denies & (self.numbers.sum(axis=1) <= 1)
+        other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
         return settled | self._outgrown() | other_size
 
     def _outgrown(self) -> Mask:
@@ -139,7 +141,8 @@ class Candidates:
 
     @cached_property
     def elsewhere(self) -> Mask:
-        """Its post names a place far from the event, and none near it but their common country."""
+        """Its post names a place far from the event, and none near it but their common country; or
+        all that it counts is another place's."""
         findings = self.evidence.findings
         geography, away = findings.geography, findings.geography.elsewhere.copy()
         if geography.region and all(area.kind != "country" for area in geography.region):
@@ -147,7 +150,12 @@ class Candidates:
             exact = np.array([p.kind not in (None, "country") for p in geography.places])[places]
             is_far = geography.far[places]
             away[np.setdiff1d(rows[exact & is_far], rows[exact & ~is_far])] = True
-        far = findings.posts["index"].filter(away)
+        counted = findings.scoped_claims.group_by("index").agg(
+            (pl.col("elsewhere") & (pl.col("stance") == "foreign")).all()
+        )
+        far = pl.concat(
+            [findings.posts["index"].filter(away), counted.filter("elsewhere")["index"]]
+        )
         return self.statements.posts["index"].is_in(far.implode()).to_numpy()
 
     @cached_property

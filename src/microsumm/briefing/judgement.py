@@ -22,6 +22,7 @@ _MOST_COMPARED = 600
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
+_OF_THE_MOMENT = ("passing", "remains")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +93,9 @@ class Judgement:
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
         in_story = {f"story's {k}": self._in_story @ probability(of) for k, of in alone.items()}
+        fading = dict(zip(ASPECTS, aspects.T, strict=True))
+        fading |= {f"word {name}": candidates.marks.has(name)[rows] for name in _OF_THE_MOMENT}
+        subject_later, subject_ended = self._later_on_subject(ends)
         return as_features(
             {
                 **alone,
@@ -113,12 +117,27 @@ class Judgement:
                 "passing and late": passing * lateness,
                 "passing and aged": passing * age,
                 "passing and undated": passing * (not candidates.dated),
+                **{f"{name} and aged": of * age / 2 for name, of in fading.items()},
+                "subject told later": subject_later,
+                "subject told later and passing": subject_later * passing,
+                "subject ended later": subject_ended,
+                "subject ended later and passing": subject_ended * passing,
+                "recounted": candidates.recounted[rows],
                 "stale": candidates.stale[rows],
                 "gives a figure": counts.gives[rows].any(axis=1),
                 "unsettled count": counts.unsettled[rows].any(axis=1),
                 "unsettled and late": counts.unsettled[rows].any(axis=1) * lateness,
             }
         )
+
+    def _later_on_subject(self, ends: Floats) -> tuple[Floats, Floats]:
+        """Of what shares a subject with each, whatever its story: the share that came later, and
+        how much of that tells of an end."""
+        lateness = self.candidates.lateness[self.rows]
+        subjects = self.candidates.subjects[self.rows].astype(np.float32)
+        alike = np.minimum(subjects @ subjects.T, 1) * self.worth[self.rows]
+        later = alike * (lateness > lateness[:, None])
+        return later.sum(axis=1) / (alike.sum(axis=1) + 1), np.log1p(later @ ends)
 
     def _numbers(self) -> tuple[np.ndarray, np.ndarray]:
         """For each pair: whether the second has all of the first's numbers, or others instead."""

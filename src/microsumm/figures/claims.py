@@ -28,6 +28,7 @@ _REPOST = r"(?-u:\b)[RM]T ?@"
 def find_claims(frame: pl.DataFrame) -> pl.DataFrame:
     """A row for each figure in each post: the post's columns, a `label`, a `value` and its manner.
 
+    One that is `linked` is in no form of the grammar, and counts only if `credence` bears it out.
     The claims of the parts of a table, concatenated, are the claims of the whole. A post counts
     `support` times if the table has that column.
     """
@@ -90,13 +91,13 @@ def _read(texts: pl.Series) -> pl.DataFrame:
     of_one = pl.col("form").is_in(["single", "ordinal"])
     # The later counts of a list are told as its first one is.
     stance = pl.when(~placed).then("stance").forward_fill().over("row", "label", linked)
+    read_too = (~linked).any().over("row", "label", "value")
+    worth_weighing = (pl.col("certainty") > _LEAST_CERTAINTY) & (pl.col("stance") == "stated")
+    worth_weighing &= ~read_too
     figures = (
         with_certainty(tokens)
         .with_columns(linked=pl.col("form") == LINKED)
-        .filter(
-            ~linked | ((pl.col("certainty") > _LEAST_CERTAINTY) & (pl.col("stance") == "stated"))
-        )
-        .filter(~(linked & (~linked).any().over("row", "label", "value")))
+        .filter(~linked | worth_weighing)
         .with_columns(stance=stance)
         .drop_nulls("stance")
         .filter(~of_one | of_one.all().over("row", "label", linked))
@@ -104,6 +105,7 @@ def _read(texts: pl.Series) -> pl.DataFrame:
         .unique(["row", "label", "value"], keep="first", maintain_order=True)
         .filter(pl.int_range(pl.len()).over("row", "label") < _MOST_VALUES)
     )
+    # The grammar has found no other count of its kind in the post.
     rows, alone = figures["row"], (~linked).sum().over("row", "label") == ~linked
     # Of a list of counts, none is the whole.
     listed = ((~placed & ~linked).sum().over("row", "label") > 2) & (pl.col("stance") == "stated")

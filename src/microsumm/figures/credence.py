@@ -19,6 +19,7 @@ _MARKS = """linked official rising revised rough partial at_one_site looks_back 
 opinion alone with_own of_own_storm vouched_for elsewhere owns""".split()
 # From here, about four in five linked numbers are stated counts.
 _BELIEVED = 0.6
+# Bands of one value's ratio to another. The two in the middle tell an equal value.
 _RATIOS = [0, 1 / LEAP, 1 / STEP, 1 / NEAR, 0.9999, 1, NEAR, STEP, LEAP]
 
 

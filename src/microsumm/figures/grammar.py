@@ -95,7 +95,7 @@ _FORMS = {
     "placed": f"""(?<= <, : - and part>) {ROUGHLY} {_VALUE} <people>?
         (?= <in> <the>? <common>? <name>{{1,3}} <common>? <stop , - and then onward part>)
         | (?<= <, :>) {_VALUE} (?= <name>{{1,2}} <stop , and>)
-        | (?<= <, : .>) <name>{{1,2}} {_VALUE} (?= <stop , and>)""",
+        | (?<= <, :>) <name>{{1,2}} {_VALUE} (?= <stop , and>)""",
     # A fourth victim has died; second death confirmed.
     "ordinal": f"""(<ordinal>) {DESCRIBED} (?: <state bodies lives>
         | <person people> {DIES} | <victim>)""",
@@ -120,9 +120,9 @@ _UNWRITTEN = {"single": 1.0, "found": 0.0, "none": 0.0}
 _OPENINGS = """<number ordinal person implied outcome verb force claim toll bare_toll count bodies
   magnitude category wind contained be rise revise fall exceed of to , - negation
   least about guess further official between only all nobody>"""
-_GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard , : .>)) (?: {'|'.join(_FORMS.values())})"
+_GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard , :>)) (?: {'|'.join(_FORMS.values())})"
 # What may stand between a count and the next one of its list.
-_BETWEEN_PLACES = "<in the word hazard , : - . and part noun be>{1,10}"
+_BETWEEN_PLACES = "<in the word hazard , : - and part noun be>{1,10}"
 _FORM_OF_GROUP = [name for name, form in _FORMS.items() for _ in range(form.count("(<"))]
 
 

@@ -46,13 +46,10 @@ def possible_figures(tokens: Tokens) -> pl.DataFrame:
     # A number that the grammar knows to be no figure is not left to the network.
     unread = pairs.filter(~pl.col("position").is_in(read["position"].implode()))
     at = unread["position"].to_numpy()
-    # In "10 to 15 mph" the unit comes later.
-    units = np.flatnonzero(tokens.have("speed", "area"))
-    unit = np.append(units, -1)[np.searchsorted(units, at)]
     linked = surroundings(tokens, at).with_columns(
         unread.select("label", "cue"),
         form=pl.lit(LINKED),
-        unit=pl.when(pl.Series(unit == at + 1)).then(tokens.meanings(unit)),
+        unit=pl.when(pl.Series(tokens.have("speed", "area")[at + 1])).then("following"),
     )
     # Beside another it may be the end of a range, and in another script a piece of a number.
     piece = before("<number> <and to or>?") | after("<and>? <number>")

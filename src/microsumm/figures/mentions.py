@@ -21,8 +21,8 @@ _POSITIONS = (
         "place",
         f"{_NAME} (?= <common site>? <hazard disaster toll bare_toll count official there :>)",
     ),
-    ("place", "(?<= <, :> <number>) (<name>{1,2}) (?= <stop , and>)"),
-    ("place", "(?<= <, : .>) (<name>{1,2}) (?= <number> <stop , and>)"),
+    ("place", "(?<= <, :> <number>) (<name>{1,2}) (?= <stop , and> | $)"),
+    ("place", "(?<= <, : .>) (<name>{1,2}) (?= <number> (?: <stop , and> | $))"),
     ("culprit", f"{_NAME} (?= <,>? <which>? <be>* <verb participle claim>)"),
     ("culprit", f"<from> {_NAME} (?! <name>* <common site>? <hazard>)"),
 )

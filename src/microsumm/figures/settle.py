@@ -60,9 +60,10 @@ def _left_behind(part: Question, count: float, total: float | None) -> bool:
 
 
 def scoped(claims: pl.DataFrame, judgements: pl.DataFrame) -> pl.DataFrame:
-    """The claims, each with the `area` and `stance` that its wording is `judged` to have."""
+    """The claims, each with the `area` and `stance` that its wording is `judged` to have, and
+    whether that is far `elsewhere`."""
     wording = ["label", "value", "as_read", "wording"]
-    found = judgements.select(*wording, "area", "stance")
+    found = judgements.select(*wording, "area", "stance", "elsewhere")
     return claims.rename({"stance": "as_read"}).join(found, wording, maintain_order="left")
 
 

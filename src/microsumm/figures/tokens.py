@@ -91,7 +91,9 @@ class Tokens:
 
     @cached_property
     def phrases(self) -> Ints:
-        return self.have(*_CLAUSE_ENDS, ",", "-").cumsum()
+        # "117 dead: Malawi 79" starts a list, and "Malawi: 79 dead" is one phrase.
+        listing = self.have(":") & np.roll(self.have("number", "state", "participle"), 1)
+        return (self.have(*_CLAUSE_ENDS, ",", "-") | listing).cumsum()
 
     def have(self, *roles: str) -> Mask:
         wanted = np.zeros(max(CODES.values()) + 1, dtype=bool)
