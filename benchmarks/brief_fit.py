@@ -1,4 +1,4 @@
-"""Fit the brief's model to all labelled events: python -m benchmarks.brief_fit
+"""Fit the brief's model to all events with labelled statements: python -m benchmarks.brief_fit
 
 It needs the `ensembles` extra. The labels are model-labelled: see labels/README.md.
 """
@@ -238,4 +238,4 @@ def fit(training: tuple[Event, ...]) -> Model:
 
 
 if __name__ == "__main__":
-    fit((*events(set_aside=None), *invented_events(set_aside=None))).save(MODEL_FILE, CREDIT)
+    fit((*events(set_aside=None), *invented_events())).save(MODEL_FILE, CREDIT)

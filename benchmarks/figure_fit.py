@@ -116,14 +116,13 @@ def fit_trees(examples: Sequence[Example], path: dict[str, float]) -> dict[str, 
 
 def boosted(signs: Sequence[int]) -> HistGradientBoostingClassifier:
     return HistGradientBoostingClassifier(
-        learning_rate=0.08,
-        max_iter=200,
+        learning_rate=0.1,
+        max_iter=300,
         max_depth=_DEPTH,
         max_leaf_nodes=None,
-        min_samples_leaf=30,
+        min_samples_leaf=10,
         l2_regularization=3,
         max_features=0.3,
-        max_bins=32,
         monotonic_cst=signs,
         early_stopping=False,
         random_state=0,

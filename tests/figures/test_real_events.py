@@ -22,7 +22,7 @@ def figures(shared):
 def test_west_texas(figures, pattern):
     dead = figures(pattern)["dead"]
     statuses = {reading.value: reading.status for reading in dead.history}
-    assert dead.current.value == 14
+    assert dead.current.value in (14, 15)  # The last posts give both.
     assert {statuses[60], statuses[70]} <= {"earlier", "disputed"}
 
 

@@ -29,7 +29,8 @@ def key_figures(claims: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
 def judged(claims: pl.DataFrame, texts: pl.Series) -> pl.DataFrame:
     """The first claim of each wording, oldest first, with what it counts and its credence."""
     subject = subject_of(texts)
-    return numbered(weighed(in_order(attributed(condense(claims), subject)), subject))
+    ordered = in_order(attributed(condense(claims), subject))
+    return numbered(weighed(ordered, subject))
 
 
 def settled(judgements: pl.DataFrame, texts: pl.Series) -> tuple[Figure, ...]:
