@@ -27,10 +27,8 @@ _PARTY = 50
 
 @cache
 def is_asserted() -> pl.Expr:
-    """Not so a question, a supposition or a game, or "all accounted for" said of one family."""
-    beside_the_point = before("<suppose> <^stop , : then>* | <unreal> .*") | after(
-        "<^stop , : - then>* <?> | .* <unreal>"
-    )
+    """Not so a question, a supposition, or "all accounted for" said of one family."""
+    beside_the_point = before("<suppose> <^stop , : then>*") | after("<^stop , : - then>* <?>")
     # "Down from 40", "from Category 4 to 3", but not "damage from a 7.5 quake".
     former = before(f"<from> <a>? {ROUGHLY} <category magnitude>?") & (
         ~_IS_MEASURE | before("<fall revise rise> <from> .{0,3}") | after("<^stop>? <to>")
@@ -38,7 +36,8 @@ def is_asserted() -> pl.Expr:
     of_the_event = anywhere(
         "<official search toll bare_toll> | <number> <^stop>{0,4} <outcome>"
     ) | ((pl.col("form") == "found") & anywhere("<hazard disaster>"))
-    return ~beside_the_point & ~former & ((pl.col("value") > 0) | _IS_MEASURE | of_the_event)
+    of_the_event |= _IS_MEASURE | (pl.col("label") == "without power")
+    return ~beside_the_point & ~former & ((pl.col("value") > 0) | of_the_event)
 
 
 @cache
@@ -100,7 +99,9 @@ def _stance() -> pl.Expr:
     guessed = before("<guess> <:>? <^stop , : number and then>*") | after(
         f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>"
     )
-    elsewhen = before("<elsewhen> <^stop number>*") | after("<^stop then>* <elsewhen>")
+    # A drill or a game is another occasion, also for the posts that give its count without saying.
+    elsewhen = before("<elsewhen> <^stop number>* | <unreal> .*")
+    elsewhen |= after("<^stop then>* <elsewhen> | .* <unreal>")
     # "The worst since 2010, when 200 died."
     elsewhen |= before(f"<since> <number> <,> <then> {ROUGHLY}")
     # "5 more dead" is a step; in "5 dead and 40 others injured", 40 is the whole count.

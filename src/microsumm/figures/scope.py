@@ -8,7 +8,7 @@ import polars as pl
 from microsumm.figures.areas import Areas, areas_of
 from microsumm.figures.hazards import foreign_kinds, is_widespread, related_hazards
 from microsumm.figures.subject import Subject, name_keys
-from microsumm.figures.tally import NEAR
+from microsumm.figures.tally import ESTABLISHED, NEAR
 
 Relation = Literal["home", "same", "inside", "beside", "unlisted", "unrelated"]
 """How a name stands to the event's main place. It is that place, or another name for the whole; a
@@ -139,7 +139,8 @@ def _is_part(subject: Subject) -> pl.Expr:
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
     # The event's magnitude is that of its main shock.
-    known = (everybody > 1) & (4 * everybody >= everybody.max().over("label"))
+    most = everybody.max().over("label")
+    known = (everybody >= most.clip(2, ESTABLISHED)) & (4 * everybody >= most)
     aftershock = (
         (pl.col("label") == "magnitude")
         & ((pl.col("revised") & ~pl.col("rising")).mean().over(_VALUE) < _REVISED)

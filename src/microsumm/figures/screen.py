@@ -52,7 +52,8 @@ def _patterns(languages: tuple[str, ...]) -> tuple[list[str], str, list[str]]:
 
 def _spellings(entries: pl.DataFrame) -> list[str]:
     """With and without accents, and in the cases that ASCII folding does not cover."""
-    entry = pl.col("entry")
+    # An entry has a space after an elision, as in "d' eau", and a post has none.
+    entry = pl.col("entry").str.replace(".*' ", "")
     accented = entry.filter(entry.str.len_bytes() > entry.str.len_chars())
     forms = [entry, folded(accented), accented.str.to_uppercase(), accented.str.to_titlecase()]
     return sorted({word for form in forms for word in entries.select(form).to_series()})

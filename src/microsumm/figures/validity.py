@@ -71,7 +71,7 @@ def is_possible() -> pl.Expr:
     )
     plausible = pl.coalesce(
         *(pl.when(label == kind).then(value.is_between(*ends)) for kind, ends in _RANGES.items()),
-        (value > 0) | form.is_in(["implied", "found", "none"]),
+        (value > 0) | form.is_in(["found", "none"]),
     )
     whole = (
         pl.when(label == "magnitude")
@@ -83,6 +83,7 @@ def is_possible() -> pl.Expr:
         .otherwise(value == value.floor())
     )
     has_unit = pl.col("unit").is_not_null() == label.is_in(["wind", "burned"])
+    plausible |= form == "implied"
     return label.is_not_null() & plausible & whole & has_unit & ~broken_range
 
 
