@@ -171,6 +171,13 @@ def test_these_get_no_line(post):
         ("Quay bridge in Alby is closed. Northbound only", "Northbound"),
         ("Quay bridge in Alby is open. For pedestrians", "pedestrians"),
         ("East Alby will flood by dawn. Assuming the levee fails", "Assuming"),
+        ("Evacuate Alby Beach now. This applies to homes east of the esplanade", "homes east"),
+        ("The hospital in Alby has fallen down. At least that is what a driver told me", "driver"),
+        ("The bridge at Alby is out. Big mess. That was in the March storm", "March"),
+        ("Alby is under water. The pictures are from 2017.", "2017"),
+        ("The shelter at Alby Church is full. Go to the fairground instead", "fairground"),
+        ("A shelter is open at Alby College. No pets. Ring 555-0142 before you come", "555-0142"),
+        ("Here is the worst that the modellers ran. All of Alby floods", "modellers"),
         ("Tomorrow. All schools in Alby are closed", "Tomorrow"),
         ("For a boat in Alby, call the coast guard. 555-0142", "555-0142"),
         ("Tsunami watch is in effect for Alby - Pacific Tsunami Warning Center", "Center"),
@@ -209,6 +216,11 @@ def test_these_are_lines_as_they_stand(post):
     assert cut(post) == [post]
 
 
+@pytest.mark.parametrize("rest", ["Stay safe everyone!", "This is crazy.", "Praying for them all."])
+def test_an_idle_sentence_is_left_out(rest):
+    assert cut(f"Quay bridge in Alby is closed. {rest}") == ["Quay bridge in Alby is closed"]
+
+
 def test_a_lasting_fact_is_also_offered_without_its_toll():
     post = "A freight train derailed near Alby station, killing 3"
     assert cut(post) == [post, "A freight train derailed near Alby station"]
@@ -222,7 +234,7 @@ def test_a_lasting_fact_is_also_offered_without_its_toll():
         ("Army reaches #highriver by boat", "Army reaches High River by boat", 0),
         ("Cots are sent by @RedCrossAB today", "Cots are sent by Red Cross AB today", 0),
         ("Cots are sent by @xq77 today", "Cots are sent by xq77 today", 1),
-        ("Bow bridge is shut #abflood The road is too", "Bow bridge is shut", 0),
+        ("Bow bridge is shut #abflood The road is too", "Bow bridge is shut. The road is too", 0),
     ],
 )
 def test_a_tag_is_read_as_the_other_posts_write(post, line, odd):

@@ -91,6 +91,8 @@ class Marked(NamedTuple):
     asks: bool
     joke: bool
     sympathy: bool
+    feels: bool
+    unsure: bool
     remark: bool
     """An opinion, or the writer's own affair."""
     acting: bool
@@ -128,7 +130,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     columns = {
         "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
         "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
-        **{name: marks.has(name) for name in ("unreal", "saying", "joke", "remains")},
+        **{name: marks.has(name) for name in ("unreal", "unsure", "saying", "joke", "remains")},
         "we": marks.having(marks.tokens("we") & ~country),
         "ends": marks.having(listed(*STATES.values())),
         "begins": marks.having(listed(*STATES)),
@@ -140,7 +142,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         | (marks.has("resource") & ~marks.having(wording.numbers)),
         "asks": sentences.texts.str.contains("[?¿؟？]").to_numpy() | marks.starts_with("asking"),
         **{name: marks.having(cues.tokens(name)) for name in _CUES},
-        "remark": marks.having(myself | marks.tokens("opinion")),
+        "remark": marks.having(myself | marks.tokens("opinion", "unsure")),
+        "feels": marks.has("opinion"),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
         "phone": phones,
         "numbered": marks.having(wording.numbers),
@@ -150,7 +153,9 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "qualified": marks.has("contrast"),
         "broken": _ends_in_no_word(sentences),
         "named": marks.having(wording.names),
-        "local": marks.having(wording.names & wording.rare),
+        # German gives every noun a capital.
+        "local": marks.having(wording.names & wording.rare)
+        & (sentences.languages != "de").to_numpy(),
     }
     return list(map(Marked._make, pl.DataFrame(columns).select(Marked._fields).iter_rows()))
 

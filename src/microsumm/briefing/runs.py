@@ -5,6 +5,7 @@ lost by being strict.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from microsumm.briefing.labels import is_flag, listed
 from microsumm.briefing.marks import Marked
 from microsumm.briefing.sentences import INNER_LINK, Sentence
 
-_MIN_WORDS, _MAX_WORDS = 3, 45
+_MIN_WORDS, _MAX_WORDS, _MOST_SENTENCES = 3, 45, 4
 # A sentence of so few words can be a verdict on the one before: "Not true", "Police say".
 _VERDICT_WORDS = 4
 # One of so few words that tells nothing is a scrap: "More soon", "Epoch Times".
@@ -38,8 +39,8 @@ class SplitPost:
     """Opinion and the writer's own affairs are then no statements."""
 
     def runs(self, *, cuttable: bool) -> list[range]:
-        """Each sentence alone, or with a next one that needs it. Without word lists for its
-        language, a post is taken whole or not at all."""
+        """Each sentence with those that it needs, or with a next one that needs it. Without word
+        lists for its language, a post is taken whole or not at all."""
         count, everything = len(self.sentences), [*self.marks, self.tags]
         if (
             not count
@@ -53,17 +54,19 @@ class SplitPost:
             return []
         if not cuttable or count == 1:
             return [range(count)] if self._stands_alone(range(count)) else []
-        alone = [self._stands_alone(range(place, place + 1)) for place in range(count)]
-        leaning = (
-            i for i in range(1, count) if not alone[i] or self.marks[i].we or self._limits(i)
-        )
-        pairs = (
-            range(place - 1, place + 1)
-            for place in leaning
-            if not (self._is_call(place - 1) or (alone[place - 1] and self._is_scrap(place)))
-        )
-        singles = (range(place, place + 1) for place in range(count) if alone[place])
-        return [*singles, *filter(self._stands_alone, pairs)]
+        return [run for start in range(count) for run in self._runs_from(start)]
+
+    def _runs_from(self, start: int) -> Iterator[range]:
+        ends = range(start + 1, min(start + _MOST_SENTENCES, len(self.sentences)) + 1)
+        shortest = next((end for end in ends if self._stands_alone(range(start, end))), None)
+        if shortest is None or (shortest > start + 1 and self._is_call(start)):
+            return
+        yield range(start, shortest)
+        if shortest == start + 1 < len(self.sentences) and not self._is_call(start):
+            leans = self.marks[shortest].we or not self._stands_alone(range(shortest, shortest + 1))
+            pair = range(start, shortest + 1)
+            if leans and not self._is_scrap(shortest) and self._stands_alone(pair):
+                yield pair
 
     def first_clause(self, run: range) -> str | None:
         """Of a sentence that goes on to a toll or another fact, which may not last as long."""
@@ -193,7 +196,7 @@ class SplitPost:
                 and not any(m.hotline or m.needs for m in own)
             ):
                 return True
-            return place == run.start - 1 and mark.narrows and mark.words <= _SCRAP_WORDS
+            return place == run.start - 1 and self._frames(place)
         verdict = mark.words <= _VERDICT_WORDS and not sentence.cut
         goes_on = all(s.end not in ".;؛" for s in self.sentences[run.stop - 1 : place])
         return (
@@ -202,7 +205,38 @@ class SplitPost:
             or (goes_on and (mark.negation or self.marks[run.start].contrast))
             or mark.amends
             or (place == run.stop and (mark.contrast or self._limits(place)))
+            or (self._completes(place) and not any(map(self._can_start, range(run.stop, place))))
         )
+
+    def _completes(self, place: int) -> bool:
+        """No list has all the ways to limit a report or take it back. So whatever goes on from one
+        stays with it, unless that plainly has no bearing on it."""
+        sentence, mark = self.sentences[place], self.marks[place]
+        if sentence.opens or self.sentences[place - 1].end not in ".;؛":
+            return False
+        broken_off = sentence.maybe_cut or (sentence.unfinished and not sentence.stopped)
+        if sentence.cut or broken_off or self._is_idle(place):
+            return False
+        return not (self._can_start(place) and self._is_fit(place, range(place, place + 1)))
+
+    def _frames(self, place: int) -> bool:
+        """Whether it may say how the next is meant: "For staff only", "Here is the plan"."""
+        sentence, mark = self.sentences[place], self.marks[place]
+        if mark.narrows and mark.words <= _VERDICT_WORDS:
+            return True
+        own = not (sentence.aside or sentence.cut or self._is_idle(place))
+        return own and (mark.points or mark.remark) and self.reports_only
+
+    def _is_idle(self, place: int) -> bool:
+        """It only exclaims, condoles, asks, credits, or points to a link."""
+        sentence, mark = self.sentences[place], self.marks[place]
+        if mark.sympathy or mark.asks or is_flag(sentence.text):
+            return True
+        if mark.negation or mark.narrows or mark.qualified or mark.unsure or mark.phone:
+            return False
+        points = mark.points and (bool(sentence.link) or mark.words <= _SCRAP_WORDS + 1)
+        credits = self._is_scrap(place) and (mark.named or bool(sentence.link))
+        return mark.feels or mark.joke or points or credits
 
     def _is_call(self, place: int) -> bool:
         """It only calls for attention: "Update", "Wow"."""
