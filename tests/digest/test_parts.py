@@ -85,6 +85,11 @@ def test_tells_phone_numbers_from_other_numbers(text, phone):
         (["Flood closes the bridge", "Two injured as river rises", "Stay strong"], True),
         (["地震で建物が倒壊しました", "地震のため避難してください", "電車が止まった"], True),
         (["The app crashes on start", "Another crash after the update", "New icons"], False),
+        (
+            ["Saka fires it in", "Their defence has collapsed", *(f"Goal {n}" for n in range(8))],
+            False,
+        ),
+        (["Mill Road is closed", "Boil your water", "Blankets needed", "Avoid the quay"], True),
         (["She is on fire tonight", "Great shooting from the corner", "What a game"], False),
     ],
 )
