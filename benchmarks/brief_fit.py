@@ -3,7 +3,7 @@
 It needs the `ensembles` extra. The labels are model-labelled: see labels/README.md.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -11,7 +11,7 @@ from functools import cache, partial
 import numpy as np
 import polars as pl
 from numpy.random import Generator
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 from sklearn.linear_model import LogisticRegression
 
 import microsumm
@@ -19,13 +19,14 @@ from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, folds, invented_events
 from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
+from benchmarks.regression import common_names, linear, stacked, used_names
 from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import features_of, wording_features
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.judgement import Judgement
-from microsumm.briefing.model import MODEL_FILE, Features, Linear, Model
+from microsumm.briefing.model import Features, Linear, Model, save
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.stories import TRAITS, pair_features
 from microsumm.corpus import Corpus
@@ -109,21 +110,18 @@ def _regression(
 ) -> np.ndarray:
     """The bias and then the weight of each name, in a column for each class or for the true one.
     Statements whose `target` is null are left out."""
-    matrices, targets, weights = [], [], []
+    parts, targets, weights = [], [], []
     for own in examples:
         labels = own.labels.with_row_index("row").with_columns(target=target).drop_nulls("target")
         if len(labels):
-            places = own.features.names.replace_strict(names, range(len(names)), default=-1)
-            known = np.flatnonzero(places.to_numpy() >= 0)
-            cells = np.ones(len(known)), (known, places.to_numpy()[known])
-            chosen = own.features.matrix[labels["row"].to_numpy()]
-            matrices.append(chosen @ csr_array(cells, (len(places), len(names))))
+            matrix, own_names = own.features
+            parts.append(Features(matrix[labels["row"].to_numpy()], own_names))
             targets.append(labels["target"])
             weights.append(labels[weight] if weight else np.ones(len(labels)))
     owners = np.repeat(np.arange(len(targets)), list(map(len, targets)))
     intercepts = csr_array((np.full(len(owners), per_event), (np.arange(len(owners)), owners)))
     fitted = LogisticRegression(C=c, max_iter=300, tol=3e-4).fit(
-        hstack([vstack(matrices).multiply(scales), intercepts], format="csr"),
+        hstack([stacked(parts, names).multiply(scales), intercepts], format="csr"),
         pl.concat(targets).to_numpy(),
         np.concatenate(weights),
     )
@@ -132,33 +130,25 @@ def _regression(
     return np.vstack([bias, own * np.reshape(scales, (-1, 1))])
 
 
-def _linear(names: pl.Series | list[str], *columns: np.ndarray) -> Linear:
-    return Linear(pl.Series(["bias", *names]), np.hstack(columns).astype(np.float32))
-
-
 _GRADE = pl.col("grade")
 _OUTDATED = pl.when(_GRADE > 0).then("outdated")
-
-
-def _used(examples: _Examples, least: int) -> pl.Series:
-    """The names of the features that so many of its statements have."""
-    matrix, names = examples.features
-    return names.filter(np.bincount(matrix.indices, minlength=len(names)) >= least)
 
 
 @cache
 def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
     examples = list(map(_examples, training))
-    used = {(own.family, name) for own in examples for name in _used(own, 1)}
-    uses = Counter(name for _, name in used)
-    names = pl.Series(sorted(name for name, count in uses.items() if count >= _LEAST_EVENTS))
-    words = pl.concat([names, *(_used(own, _LEAST_WRITTEN) for own in _written())]).unique().sort()
+    families: dict[str, list[str]] = defaultdict(list)
+    for own in examples:
+        families[own.family] += used_names(own.features).to_list()
+    names = common_names(families.values(), _LEAST_EVENTS)
+    written = (used_names(own.features, _LEAST_WRITTEN) for own in _written())
+    words = pl.concat([names, *written]).unique().sort()
     words = words.filter(words.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
     scales = np.array([_ASPECT_SCALES[name.split()[0] + " "] for name in words])
     aspect = pl.col("aspect").cast(pl.Enum(ASPECTS)).to_physical()
     of_aspects = _regression([*examples, *_written()], words, aspect, _C["aspect"], scales)
     alone = partial(_regression, examples, names, per_event=_EVENT_SCALE)
-    return _linear(words, of_aspects), _linear(
+    return linear(words, of_aspects), linear(
         names,
         alone(_GRADE >= WORTH, _C["worth"]),
         alone(pl.col("key_fact"), _C["key fact"], weight="weight"),
@@ -205,7 +195,7 @@ def _stories(judged: dict[Event, Judgement]) -> Linear:
     fitted = LogisticRegression(C=_C["story"], solver="newton-cholesky")
     fitted.fit(table.drop("same").to_numpy(), table["same"].to_numpy())
     weights = np.r_[fitted.intercept_, fitted.coef_[0]]
-    return _linear(table.drop("same").columns, weights[:, None])
+    return linear(table.drop("same").columns, weights[:, None])
 
 
 def _in_context(judged: dict[Event, Judgement]) -> Linear:
@@ -222,12 +212,12 @@ def _in_context(judged: dict[Event, Judgement]) -> Linear:
             examples.append(_Examples(event.family, early.context, labels))
     good = pl.when(_GRADE.is_not_null()).then((_GRADE >= WORTH) & ~pl.col("outdated"))
     names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL, good)
-    return _linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
+    return linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
 
 
 @cache
 def fit(training: tuple[Event, ...]) -> Model:
-    others, unfitted = folds(training, _INNER_FOLDS), _linear([], np.zeros((1, 1)))
+    others, unfitted = folds(training, _INNER_FOLDS), linear([], np.zeros((1, 1)))
 
     def judged(stories: Linear) -> dict[Event, Judgement]:
         models = {e: Model(*_first_stages(others(e)), stories, unfitted) for e in training}
@@ -238,4 +228,4 @@ def fit(training: tuple[Event, ...]) -> Model:
 
 
 if __name__ == "__main__":
-    fit((*events(set_aside=None), *invented_events())).save(MODEL_FILE, CREDIT)
+    save("model", fit((*events(set_aside=None), *invented_events()))._asdict(), CREDIT)

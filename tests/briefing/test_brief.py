@@ -68,7 +68,7 @@ def test_the_sample_has_what_one_can_act_on(sample_brief):
     page = "\n".join(sample_brief.texts)
     assert sample_brief.title == "Floods in Harbury"
     assert all(fact in page for fact in ("555-0142", "Boil tap water", "Shelters are open"))
-    assert "has peaked" in page and "and rising" not in page
+    assert "6.2 m" in page and "and rising" not in page
     assert all(1 <= len(line.sources) <= line.support for line in sample_brief.lines)
 
 
@@ -158,6 +158,21 @@ def test_a_reversal_is_marked_as_changed():
     changes = {line.text: line.change for line in brief.lines}
     assert changes[posts["text"][2]].was == posts["text"][0]
     assert posts["text"][0] not in changes
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("All trains through Alby are cancelled", "Rail services resume at Alby"),
+        ("Alby residents must boil tap water", "Alby tap water is fine again, no need to boil"),
+        ("Alby airport is closed until further notice", "Flights have resumed at Alby"),
+        ("Volcano alert raised to level 4 in Alby", "Volcano alert lowered to level 3 in Alby"),
+    ],
+)
+def test_among_few_posts_a_state_goes_when_one_in_other_words_ends_it(earlier, later):
+    event, other = "A flood has hit the town of Alby", "Quay bridge is closed to traffic"
+    brief = microsumm.brief(timed((0, event), (1, earlier), (2, other), (9, later)))
+    assert set(brief.texts) == {event, other, later}
 
 
 def test_times_are_shown_with_their_offset(sample):

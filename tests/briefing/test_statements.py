@@ -35,6 +35,7 @@ def test_a_word_of_another_language_is_no_english_curse():
 @pytest.mark.parametrize(
     ("post", "line"),
     [
+        ("+++ BREAKING +++ Quay bridge in Alby is closed", "Quay bridge in Alby is closed"),
         (
             "RT @news: BREAKING: Dam fails near Alby http://t.co/x1 #flood #alby",
             "Dam fails near Alby",

@@ -118,14 +118,22 @@ class Candidates:
         return Counts(self.statements, findings.figures, hazard)
 
     @cached_property
+    def _denies(self) -> Mask:
+        return self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
+
+    @cached_property
+    def unsure(self) -> Mask:
+        """It doubts what it tells, without denying it."""
+        return self.marks.has("doubt") & ~self._denies
+
+    @cached_property
     def stale(self) -> Mask:
         """It gives a size that a key figure has left behind, or doubts what many now report."""
         tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
-        denies = self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
-        settled = self.marks.has("doubt") & ~denies & (self.echoes > _SETTLING_VOICES)
+        settled = self.unsure & (self.echoes > _SETTLING_VOICES)
         # A denial may name the false count, but not the one that was right at the time.
-        refutes = denies & (self.numbers.sum(axis=1) <= 1)
+        refutes = self._denies & (self.numbers.sum(axis=1) <= 1)
         other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
         return settled | self._outgrown() | other_size
 

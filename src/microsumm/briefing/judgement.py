@@ -10,8 +10,9 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import as_features, features_of
 from microsumm.briefing.model import Features, Model
 from microsumm.briefing.stories import same_story
+from microsumm.briefing.threads import Threads, bundled_thread_model
 from microsumm.network import probability, softmax
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats, Ints, Mask
 
 ALONE = ("worth", "key fact", "passing")
 """Whether it is worth passing on; gives a key fact; and is of a kind that goes out of date."""
@@ -19,6 +20,7 @@ IN_CONTEXT = ("outdated", "essential", "good")
 """A good one is worth passing on and not outdated."""
 # All pairs of so many take a twentieth of a second.
 _MOST_COMPARED = 600
+_MOST_THREADED = 150
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
@@ -58,6 +60,19 @@ class Judgement:
     @cached_property
     def same_story(self) -> Floats:
         return same_story(self.candidates, self.rows, self.aspects, self.model.stories)
+
+    @cached_property
+    def threads(self) -> Threads:
+        """All zeros among many statements, where `in_context` knows better."""
+        if len(self.rows) > _MOST_THREADED:
+            none = np.zeros((len(self.rows), len(self.rows)), np.float32)
+            return Threads(none, none, none[0])
+        return bundled_thread_model().threads(self.candidates.statements, self.features, self.rows)
+
+    def overtaken(self, by: Mask) -> Floats:
+        """The probability that a later one of these has put each statement out of date."""
+        lateness = self.candidates.lateness[self.rows]
+        return (self.threads.overtaken * (by & (lateness > lateness[:, None]))).max(axis=1)
 
     @cached_property
     def retold(self) -> Floats:

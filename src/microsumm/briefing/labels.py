@@ -14,8 +14,8 @@ from microsumm.briefing.usage import camel_words
 
 _LABEL_WORDS, _OUTLET_WORDS = 4, 6
 _LABEL = re.compile(
-    r"[\[(【]?((?:[^:|\])】!.–—-]{1,40}+|(?<=\d)[:.](?=\d)){1,3}+)"
-    r"(?:[:|\])】!]+|\.{2,}|(?<=\s)[-–—]+|[-–—]+\s)\s*"
+    r"(?:[\[(【]|\+\++)?((?:[^:|\])】!.+–—-]{1,40}+|(?<=\d)[:.](?=\d)){1,3}+)"
+    r"(?:[:|\])】!]+|\.{2,}|\+\++|(?<=\s)[-–—]+|[-–—]+\s)\s*"
 )
 _SHOUTED = re.compile(
     r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE(?: \d\d?(?=-[A-Z]))?"

@@ -1,5 +1,6 @@
 """What the brief has learned, as plain data. `python -m benchmarks.brief_fit` rebuilds it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 
 from microsumm.types import Floats
 
-MODEL_FILE = Path(__file__).parents[1] / "data" / "brief-model.npz"
+_DATA = Path(__file__).parents[1] / "data"
 
 
 class Features(NamedTuple):
@@ -45,12 +46,13 @@ class Model(NamedTuple):
     stories: Linear
     in_context: Linear
 
-    def save(self, path: Path, credit: str) -> None:
-        arrays = {"credit": _packed(credit)}
-        for stage, linear in self._asdict().items():
-            arrays[f"{stage} names"] = _packed("\n".join(linear.names))
-            arrays[stage] = linear.weights.astype(np.float16)
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+
+def save(name: str, stages: Mapping[str, Linear], credit: str) -> None:
+    arrays = {"credit": _packed(credit)}
+    for stage, linear in stages.items():
+        arrays[f"{stage} names"] = _packed("\n".join(linear.names))
+        arrays[stage] = linear.weights.astype(np.float16)
+    np.savez_compressed(_DATA / f"brief-{name}.npz", allow_pickle=False, **arrays)
 
 
 def _packed(text: str) -> np.ndarray:
@@ -58,10 +60,12 @@ def _packed(text: str) -> np.ndarray:
 
 
 @cache
-def bundled_model() -> Model:
-    def linear(stage: str) -> Linear:
+def bundled(name: str, stage: str) -> Linear:
+    with np.load(_DATA / f"brief-{name}.npz") as arrays:
         names = arrays[f"{stage} names"].tobytes().decode().split("\n")
         return Linear(pl.Series(names), arrays[stage].astype(np.float32))
 
-    with np.load(MODEL_FILE) as arrays:
-        return Model(*map(linear, Model._fields))
+
+@cache
+def bundled_model() -> Model:
+    return Model(*(bundled("model", stage) for stage in Model._fields))

@@ -50,7 +50,9 @@ _LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
 # So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 # Among a few statements, there is room, and to lose a fact is worse than to repeat one.
-_FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 40, 0.2
+_FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 60, 0.2
+# What happened stays true whatever follows. Anything else goes from this probability on.
+_LASTING, _OVERTAKEN = ("event", "cause", "record", "damage", "rumour"), 0.45
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
@@ -80,9 +82,15 @@ class Situation:
         self._numbers = candidates.numbers[rows].multiply(self._particulars)
         self._gist = candidates.gist[rows].power(2)
         self._good = probability(judgement.in_context["good"])
-        # Word lists vouch for a statement where there are too few for the model to judge by.
-        self._listed = candidates.subjects[rows].any(axis=1) & (len(rows) <= _FEW_STATEMENTS)
+        # Its subject vouches for a statement where there are too few for the model to judge by.
+        self._listed = candidates.subjects[rows].any(axis=1) | (judgement.threads.concrete > 0.5)
+        self._listed &= len(rows) <= _FEW_STATEMENTS
         fit = ~(candidates.stale | candidates.elsewhere)[rows]
+        lasting = self._aspects @ among(*_LASTING) + candidates.counts.gives[rows].any(axis=1)
+        fit &= judgement.overtaken(by=fit & ~candidates.unsure[rows]) * (1 - lasting) < _OVERTAKEN
+        # A rumour or its denial repeats nothing else of its thread.
+        disputed = candidates.on("disputed")[rows]
+        self._same_thread = judgement.threads.same * np.equal.outer(disputed, disputed)
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._merit = _weighed(self._merits())
         self.quality = self._spread(np.exp(self._merit) * fit)
@@ -137,7 +145,7 @@ class Situation:
         def untold(matrix: csr_array) -> Floats:
             return matrix @ (matrix[lines].sum(axis=0) == 0)
 
-        new = (1 - judgement.same_story[lines]).prod(axis=0)
+        new = (1 - np.maximum(judgement.same_story[lines], self._same_thread[lines])).prod(axis=0)
         told = self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
         crowd, particular = self._aspects @ told, untold(self._particulars) > 0
@@ -162,7 +170,7 @@ class Situation:
         )
         wanted = (self._good * new > _LEAST_GOOD) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
-        wanted |= self._listed & ~same_figure & (particular | (new > _LEAST_NEW_AMONG_FEW))
+        wanted |= self._listed & ~same_figure & (new > _LEAST_NEW_AMONG_FEW / (1 + particular))
         # An earlier count can stand beside a later one only if it is another place's.
         earlier = second_count & (judgement.candidates.recounted[rows] > 0)
         wanted &= ~earlier | new_figure | (untold(self._names) > 0)
@@ -174,7 +182,7 @@ class Situation:
         terms = candidates.statements.terms.presence[rows]
         common = terms @ np.sqrt(terms.T @ self._judgement.worth[rows])
         lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed
-        lacks = (lacks + candidates.on("ended"))[rows]
+        lacks = (lacks + candidates.on("ended") + candidates.unsure)[rows]
         tells = self._aspects @ (among("event") + _TOLL_LEADS * among("toll"))
         # Half of its merit is left to count: a toll has more, and will get its own line.
         return (1e-9 + common) * tells**2 * _LEAD_FLAW**lacks * np.exp(-self._merit / 2)

@@ -1,5 +1,6 @@
 """What to call an event: "Earthquake in Bohol, Philippines", "Hurricane Maria in Puerto Rico"."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -22,12 +23,21 @@ from microsumm.topics.title import title_sample
 # One of these is one event, and a season has several.
 _PLURALS = {"wildfire": "wildfires", "tornado": "tornadoes", "landslide": "landslides"}
 _PLURAL_SHARE = 0.2
-_VESSELS = {name: f"(?:^| ){name}(?:$|[ ,.])" for name in ("ferry", "boat", "ship")}
-_BREACHES = {"dam failure": "dam (?:burst|break|breach|collapse|fail)"}
 _DISEASES = {
     "coronavirus": "corona|covid|كورونا",
     "cholera": "ch?[oó]l[eé]ra|كوليرا",
     **{name: name for name in ("ebola", "dengue", "measles", "mpox", "zika", "influenza")},
+}
+# For a hazard, or for none, the more exact names that an event may have, with their patterns.
+_KINDS: dict[str | None, dict[str, str]] = {
+    "shipwreck": {f"{n} disaster": f"(?:^| ){n}(?:$|[ ,.])" for n in ("ferry", "boat", "ship")},
+    "flood": {"dam failure": "dam (?:burst|break|breach|collapse|fail)"},
+    "crash": {"train derailment": "derail|descarril|déraill|deragli|entgleis"},
+    "outbreak": {f"{name} outbreak": pattern for name, pattern in _DISEASES.items()},
+    None: {
+        "power cut": "blackout|power (?:cut|outage)|apag[óã]|stromausfall",
+        "gas leak": "(?:gas|chlorine|ammonia) leak|fuga de gas|fuite de gaz",
+    },
 }
 _NAMED = ("hurricane", "typhoon", "cyclone", "storm")
 # A word is part of the hazard's name if it stands beside this share of its mentions.
@@ -51,10 +61,15 @@ def title_of(findings: Findings) -> str:
     sample, hazard = title_sample(event.sample), hazard_of(event.sample)
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     places = {place.name.lower() for place in event.geography.places if place.kind}
-    what = _hazard_name(hazard, sample, places) if hazard else _hazard_word(sample)
-    if where.startswith("United ") or where.partition(",")[0].endswith(_WITH_ARTICLE):
-        where = f"the {where}"
+    what = _commonest(sample, _KINDS.get(hazard, {}))
+    what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
+    names, comma, outer = where.replace("The ", "").partition(", ")
+    where = " and ".join(map(_with_article, names.split(" and "))) + comma + outer
     return what[0].upper() + what[1:] + f" in {where}" * bool(where)
+
+
+def _with_article(name: str) -> str:
+    return f"the {name}" if name.startswith("United ") or name.endswith(_WITH_ARTICLE) else name
 
 
 def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
@@ -65,12 +80,8 @@ def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
         name = _usual(tokens, mentions + 1, "name").title()
         # The title is English, so a name in another script is left out.
         return f"{hazard} {name}" if name.istitle() else hazard
-    if hazard == "outbreak":
-        return f"{_commonest(sample, _DISEASES)} outbreak".strip()
-    if hazard == "shipwreck" and (vessel := _commonest(sample, _VESSELS)):
-        return f"{vessel} disaster"
     if hazard == "flood":
-        return _commonest(sample, _BREACHES) or "floods"
+        return "floods"
     if is_widespread(hazard):
         # Posts on several wildfires mostly call them fires.
         calls = hazards_in(tokens).filter(pl.col("hazard").is_in([hazard, "fire"]))["position"]
@@ -90,8 +101,8 @@ def _commonest(sample: pl.Series, patterns: Mapping[str, str]) -> str:
     """The name whose pattern most posts have, if enough do."""
     lower = sample.str.to_lowercase()
     uses = {name: lower.str.contains(pattern).sum() for name, pattern in patterns.items()}
-    best = max(uses, key=uses.__getitem__)
-    return best if uses[best] >= max(_LEAST_POSTS, _OWN_SHARE * len(sample)) else ""
+    best = max(uses, key=uses.__getitem__, default="")
+    return best if best and uses[best] >= max(_LEAST_POSTS, _OWN_SHARE * len(sample)) else ""
 
 
 def _usual(tokens: Tokens, positions: np.ndarray, *roles: str) -> str:
@@ -124,6 +135,8 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
     ]
     if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
         known = sizes.max() >= max(_OWN_POSTS, _OWN_SHARE * len(geography.texts))
+        # Initials that run into a word, as in "SAblackout", are a tag and no name.
+        known &= not re.match("[A-Z]{2,}[a-z]", places[sizes.argmax()].name)
         mentions = Counter[str]()
         for place in located:
             mentions[places[place].country or ""] += int(sizes[place])

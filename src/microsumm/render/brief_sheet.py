@@ -137,6 +137,9 @@ class Sheet:
     @property
     def places(self) -> list[Place]:
         near = [place for place in self.brief.places if not place.far]
+        # A town and the district around it would read as one name twice.
+        largest = {place.name: place for place in reversed(near)}
+        near = [place for place in near if largest[place.name] is place]
         sure = [place for place in near if place.kind or _SITE.fullmatch(place.name)]
         # One word that no gazetteer has is seldom a place, unless the event is off the map.
         return (sure if near and near[0].kind else near)[:_PLACES_NAMED]

@@ -1,0 +1,38 @@
+"""Logistic regressions on named features, as the brief's models hold them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, vstack
+
+from microsumm.briefing.model import Features, Linear
+
+
+def used_names(features: Features, least: int = 1) -> pl.Series:
+    """Of the features that so many rows have."""
+    matrix, names = features
+    return names.filter(np.bincount(matrix.indices, minlength=len(names)) >= least)
+
+
+def common_names(groups: Iterable[Iterable[str]], least: int) -> pl.Series:
+    """Those that are in so many of the groups."""
+    uses = Counter(name for group in groups for name in set(group))
+    return pl.Series(sorted(name for name, count in uses.items() if count >= least))
+
+
+def stacked(parts: Sequence[Features], names: pl.Series) -> csr_array:
+    """The rows of all parts, with a column for each of `names`."""
+    matrices = []
+    for matrix, own in parts:
+        places = own.replace_strict(names, range(len(names)), default=-1).to_numpy()
+        known = np.flatnonzero(places >= 0)
+        cells = np.ones(len(known)), (known, places[known])
+        matrices.append(matrix @ csr_array(cells, (len(places), len(names))))
+    return vstack(matrices, format="csr")
+
+
+def linear(names: pl.Series | list[str], *columns: np.ndarray) -> Linear:
+    """The first row of each column is its bias."""
+    return Linear(pl.Series(["bias", *names]), np.hstack(columns).astype(np.float32))

@@ -1,0 +1,120 @@
+"""Small inputs in which things move on: python -m benchmarks.storylines [fit] [score]
+
+fit     fit the model of `microsumm.briefing.threads` to the storylines, and write it
+score   how current and complete the briefs of those that are set aside are
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import LogisticRegression
+
+import microsumm
+from benchmarks.figure_labels import LABELS
+from benchmarks.harness import print_table
+from benchmarks.regression import common_names, linear, stacked, used_names
+from microsumm.briefing.features import wording_features
+from microsumm.briefing.model import Features, Linear, save
+from microsumm.briefing.threads import MATTERS, PHASES, ThreadModel
+from microsumm.corpus import Corpus
+
+_LEAST_EVENTS, _FOLDS, _C = 2, 3, 3
+# By the first word of a feature's name. Its form tells less of a statement than its words do.
+_SCALES, _OTHER_SCALE = {"term": 2.5, "first": 1.5, "word": 1.0, "on": 1.0}, 0.5
+_START, _APART = datetime(2026, 3, 2, 6), timedelta(minutes=40)
+
+
+class _Storyline(NamedTuple):
+    labels: pl.DataFrame
+    statements: Corpus
+    features: Features
+
+
+@cache
+def tables(*, set_aside: bool) -> list[pl.DataFrame]:
+    """One for each event."""
+    files = sorted((LABELS / "storylines").glob("*.csv"))
+    own = (path for path in files if (path.stem == "set-aside") == set_aside)
+    return [table for path in own for table in pl.read_csv(path).partition_by("event")]
+
+
+def _storyline(labels: pl.DataFrame) -> _Storyline:
+    statements = Corpus.from_texts(labels["text"].to_list(), keep_copies=True)
+    return _Storyline(labels, statements, wording_features(statements))
+
+
+def _classifier(found: Sequence[_Storyline], column: str, classes: Sequence[str]) -> Linear:
+    names = common_names((used_names(own.features) for own in found), _LEAST_EVENTS)
+    scales = np.array([_SCALES.get(name.split()[0], _OTHER_SCALE) for name in names])
+    truth = pl.concat(own.labels[column] for own in found).cast(pl.Enum(classes)).to_physical()
+    fitted = LogisticRegression(C=_C, max_iter=300, tol=1e-3)
+    fitted.fit(stacked([own.features for own in found], names).multiply(scales), truth)
+    # Most weights are next to nothing, and as zeros they take no room.
+    return linear(names, np.vstack([fitted.intercept_, (fitted.coef_ * scales).T]).round(1))
+
+
+def _classifiers(found: Sequence[_Storyline]) -> tuple[Linear, Linear]:
+    return _classifier(found, "matter", MATTERS), _classifier(found, "phase", PHASES)
+
+
+def _pairs(own: _Storyline, model: ThreadModel) -> pl.DataFrame:
+    features = model.pair_features(own.statements, own.features, np.arange(len(own.labels)))
+    earlier, later = np.triu_indices(len(own.labels), 1)
+    thread, step = (own.labels[name].to_numpy() for name in ("thread", "step"))
+    return pl.DataFrame({name: of[earlier, later] for name, of in features.items()}).with_columns(
+        same=thread[earlier] == thread[later], moves_on=step[earlier] < step[later]
+    )
+
+
+def fitted(training: Sequence[pl.DataFrame]) -> ThreadModel:
+    """Pairs are learned from what the classifiers make of events that they were not fitted to."""
+    found, parts = list(map(_storyline, training)), []
+    for fold in range(_FOLDS):
+        others = [own for n, own in enumerate(found) if n % _FOLDS != fold]
+        model = ThreadModel(*_classifiers(others), linear([], np.zeros((1, 1))))
+        parts += [_pairs(own, model) for own in found[fold::_FOLDS]]
+    pairs = pl.concat(parts)
+    names = pairs.drop("same", "moves_on").columns
+
+    def regression(table: pl.DataFrame, target: str) -> np.ndarray:
+        fit = LogisticRegression(C=_C, solver="newton-cholesky").fit(table[names], table[target])
+        return np.r_[fit.intercept_, fit.coef_[0]][:, None]
+
+    columns = regression(pairs, "same"), regression(pairs.filter("same"), "moves_on")
+    return ThreadModel(*_classifiers(found), linear(names, *columns))
+
+
+def fit() -> None:
+    save("threads", fitted(tables(set_aside=False))._asdict(), "Invented storylines")
+
+
+def verdicts(labels: pl.DataFrame) -> Iterator[str]:
+    """One for each line of the event's brief, and one for each thread that it does not tell."""
+    posts = [{"text": text, "time": _START + n * _APART} for n, text in enumerate(labels["text"])]
+    latest = labels.select(pl.col("step") == pl.max("step").over("thread")).to_series()
+    told = set()
+    for line in microsumm.brief(posts).lines:
+        post = line.sources[0].index
+        thread = labels["thread"][post]
+        yield "outdated" if not latest[post] else "repeat" if thread in told else "current"
+        told |= {thread} if latest[post] else set()
+    yield from ["untold"] * (labels["thread"].n_unique() - len(told))
+
+
+def score() -> None:
+    found = tables(set_aside=True)
+    counts = Counter(verdict for labels in found for verdict in verdicts(labels))
+    kinds = ("current", "repeat", "outdated", "untold")
+    print_table(["events", *kinds], [[str(len(found)), *(str(counts[kind]) for kind in kinds)]])
+
+
+if __name__ == "__main__":
+    for task in (fit, score):
+        if task.__name__ in (sys.argv[1:] or ["score"]):
+            task()
