@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 
 import microsumm
-from microsumm.briefing.private import private_posts
+from microsumm.briefing.private import masked, private_posts
 from microsumm.corpus import Corpus
 
 PLEAS = [
@@ -29,6 +29,11 @@ PLEAS = [
     "Se busca a Lucía Fernández, desaparecida desde ayer",
     "استغاثة عائلة محاصرة في المنزل الرجاء الاتصال ٠٥٥١٢٣٤٥٦٧",
     "Enkaz altında 3 kişi var, Lale Sokak No:5, 0532 123 45 67",
+    "The Nguyen family (2 adults, baby) need a boat at Palm Court Apts unit 12B",
+    "Wheelchair user needs evacuation from flooded home, email j.ortiz84 at example dot com",
+    "Sans nouvelles de Mme Odette Fabre, 88 ans, qui habite seule impasse des Pins",
+    "Linda Park of 902 Cedar Lane has been rescued and is safe, thanks all #AlbyFlood",
+    "The shooter is Kyle Brandt of 88 Elm Street, according to a forum",
     "Tunahitaji boti haraka sana, piga simu 0712 345 678",
 ]
 NOTICES = [
@@ -44,6 +49,8 @@ NOTICES = [
     "3 people still missing in Harbury, says Chief Alan Reed",
     "Residents of Mill Lane, Quay Road and Tanner Street must evacuate now",
     "1,200,000 people stranded as of 2026-03-10 18:00",
+    "Poison control for anyone with symptoms: 1-800-555-0122",
+    "Centro de acopio en el Zócalo. Se necesita agua y pañales. Tel. 951 555 0100",
     "Línea de emergencias para personas atrapadas: 800 555 0101",
     "الخط الساخن للإبلاغ عن المحتجزين 23912136",
 ]
@@ -64,6 +71,18 @@ def test_a_name_or_number_from_a_plea_is_private_wherever_it_is_repeated():
         "The flood helpline is 555-0142",
     ]
     assert private_posts(Corpus.from_texts(texts))[0].tolist() == [True] * 4 + [False]
+
+
+@pytest.mark.parametrize(
+    ("post", "shown"),
+    [
+        ("Please help, edna birtwistle is stuck", "Please help, [withheld] is stuck"),
+        ("Find my sister Rose Hall, 24, please", "Find my sister [withheld], please"),
+        ("Enkaz altında: Lale Sokak 275/8", "[withheld] altında: [withheld]"),
+    ],
+)
+def test_a_pinned_plea_is_masked_however_its_names_are_written(post, shown):
+    assert masked(post) == shown
 
 
 def every_format(brief):

@@ -51,22 +51,19 @@ _CUES = "hazard direction contact hotline infrastructure number capitals".split(
 
 
 def features_of(candidates: Candidates) -> Features:
-    return _joined(wording_features(candidates.statements), as_features(_standing(candidates)))
+    return Features.joined(
+        wording_features(candidates.statements), as_features(_standing(candidates))
+    )
 
 
 def wording_features(statements: Corpus) -> Features:
     """Those that a statement has whatever post it is from, and whatever the others say."""
-    return _joined(as_features(_form(statements)), _word_features(statements))
+    return Features.joined(as_features(_form(statements)), _word_features(statements))
 
 
 def as_features(columns: Mapping[str, Any]) -> Features:
     matrix = np.column_stack([np.asarray(column, np.float32) for column in columns.values()])
     return Features(csr_array(matrix), pl.Series(list(columns)))
-
-
-def _joined(*parts: Features) -> Features:
-    matrices, names = zip(*parts, strict=True)
-    return Features(hstack(matrices, format="csr"), pl.concat(names))
 
 
 def _form(statements: Corpus) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from microsumm.types import Floats
 
@@ -19,6 +19,11 @@ class Features(NamedTuple):
     matrix: csr_array
     """A row for each statement."""
     names: pl.Series
+
+    @staticmethod
+    def joined(*parts: "Features") -> "Features":
+        matrices, names = zip(*parts, strict=True)
+        return Features(hstack(matrices, format="csr"), pl.concat(names))
 
 
 @dataclass(frozen=True, eq=False)

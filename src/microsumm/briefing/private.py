@@ -1,198 +1,68 @@
 """Find the posts that give away a private person's name, address or number, as pleas for help do.
 
 A brief is forwarded, and masking misses things, so such a post is not quoted at all. Where unsure,
-a post counts as private.
+a post counts as private. `python -m benchmarks.privacy fit` rebuilds the regression that judges.
 """
 
-from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
 import polars as pl
 import regex
+from scipy.sparse import csr_array
 
+from microsumm.briefing.details import ADDRESS, CONTACT, Details, details_of, ordinary_words
+from microsumm.briefing.model import Features, bundled
 from microsumm.corpus import Corpus
-from microsumm.corpus.lexicon import Lexicon
-from microsumm.digest.cues import CUE_FILE
+from microsumm.network import probability
 from microsumm.text.clean import LINK, MENTION
-from microsumm.text.tagger import lexicon as english_lexicon
 from microsumm.types import Location, Mask
 
 WITHHELD = "[withheld]"
-# A name or number that this many posts give without any appeal is a public one.
-_PUBLIC_POSTS = 5
-# A word in over a fiftieth of the posts, and in over ten, is the event's own and no person's name.
-_EVENT_SHARE, _EVENT_POSTS = 0.02, 10
-
-_DIGITS = r"\+?\d(?:[ ().-]{0,2}\d){6,14}"
-# Dates, years, round counts, fractions and codes.
-_NO_PHONE = (
-    r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d|20[0-3]\d(?: ?- ?20[0-3]\d|:)"
-    r"|\d{1,3}(?:[. ]000)+ | \d\d?\.\d+ |#[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*"
-)
-_EMAIL = r"[A-Za-z0-9._-]*[A-Za-z0-9]@[A-Za-z0-9-]+\.[A-Za-z.]{2,}"
-_POINT = r"[0-9]{1,2}\.[0-9]{4,}, ?-?[0-9]{1,3}\.[0-9]{4,}"
-_STREETS = (
-    "st|street|rd|road|ave|avenue|ln|lane|dr|drive|blvd|boulevard|ct|court|cres|crescent|terrace"
-    "|close|way|place|pl|circle|cir|trail|row|gardens|grove|ext|subd|pkwy|parkway|hill|square|mews"
-)
-_STREETS_FIRST = (
-    "calle|avenida|av|carrera|pasaje|rua|travessa|rue|viale|piazza|jalan|jl|ул|улица|شارع"
-)
-_DWELLINGS = (
-    "apt|apartment|flat|blk?|block|lo?t|house no|depto|mz|manzana|daire|кв|شقة|منزل رقم|عمارة"
-)
-_NO_STREET = "in|on|at|of|to|from|the|and|near|by|for|a|as|are|is|people|dead|killed|injured|am|pm"
-_ADDRESS = regex.compile(
-    rf"(?<![\w,.:/-])\d{{1,5}}-?[a-z]?,? (?:(?!(?:{_NO_STREET}) )[\w.']+ ){{1,3}}(?:{_STREETS})\b"
-    rf"|\b(?:{_STREETS_FIRST})\.? (?:[\w.']+ ){{0,4}}[\w.']*,? ?(?:#|n[oº°]\.? ?)?\d{{1,4}}\b"
-    rf"|\b\d{{1,4}},? (?:{_STREETS_FIRST})\b|\b(?:{_DWELLINGS})\.? ?#?\d"
-    r"|(?:straße|strasse|weg|gasse|straat|sokak|sok\.|cad\.) (?:no:? ?)?\d|\d+[号號]",
-    regex.IGNORECASE,
-)
-_MAYBE_ADDRESS = (
-    rf"(?i)(?-u:\b)(?:{_STREETS})(?-u:\b)|(?:^|[ ,(])(?:{_STREETS_FIRST}|{_DWELLINGS})[ .#0-9]"
-    r"|stra(?:ße|sse|at)|weg |gasse|sok[a.]|cad\.|[号號]"
-)
-# In an appeal, far less than a whole address tells where a household is.
-_WHEREABOUTS = (
-    r"(?i: (?:st|street|rd|road|ave|lane|ext|subd|apt|brgy)(?-u:\b))"
-    r"|(?: at | sa |#)[0-9]{1,4} \p{Lu}"
-)
-_OFFER = r"(?i)(?:call|ring|dial|text|phone) [0-9 ()+-]+ (?:for|to) |(?:^|[.:] )(?:for|to) .* call "
-# Only a service gives a choice of a web page and a number.
-_OR_CALL = rf"{LINK} (?i:or|o|ou|oder) (?i:call|ring|phone|llam|lig|appel)"
-_DISTRESS_TAG = r"(?i)#[a-z]*(?:rescue|missing|sos(?-u:\b))"
-_WORD = r"\p{Lu}\p{Ll}[\p{L}-]*(?:['’]\p{Lu}\p{L}+)?"
-_FULL = rf"(?<![#@\w]){_WORD} (?:(?:de la|del?|dela|da|van|von|al|bin|\p{{Lu}}\.) )?{_WORD}"
-_IN_DISTRESS = "missing|trapped|stuck|stranded|desaparecid[oa]|atrapad[oa]"
-# A name and a description after this are those of a missing person, in whatever language.
-_PASS_ON = r"(?i:(?:pl[sz]|please) (?:rt|share|help))[.!:]+ "
-# These are names by where they stand, whatever the words.
-_SOUGHT = regex.compile(
-    rf"(?i:\b(?:missing(?: person)?:|(?:looking|searching) for|seen|find|locate|(?:word|news) o[nf]"
-    rf"|heard from|check on|busc\w+ a|se busca a?)) ?(?<name>{_FULL})"
-    rf"|(?<name>{_FULL}),? (?:is|was|has been|went|está|sigue)(?: still)? (?:{_IN_DISTRESS})"
-    rf"|(?i:\b(?:missing|find|seen|locate)) #(?<name>{_WORD}\p{{Lu}}\p{{Ll}}+)"
-    rf"|(?<name>\p{{Lu}}\p{{L}}+ (?i:family))(?i: (?:is |are )?(?:still )?(?:{_IN_DISTRESS}))"
-    rf"|(?<name>(?:{_FULL}|{_WORD}))(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?y)"
-    rf"|{_PASS_ON}(?<name>{_FULL}(?: {_WORD})?), \p{{Ll}}"
-    rf"|\b(?:Mr|Mrs|Ms|Miss|Sra?|Doña)\.? (?<name>{_FULL}|{_WORD})"
-)
-# These are names unless they are ordinary words, or stand as a place or an official does.
-_MENTIONED = regex.compile(
-    rf"(?<!(?i:\b(?:in|at|near|across|to|from|the|en|em|says?|said|via|gov|governor|mayor|chief"
-    rf"|president|minister|sheriff|senator|spokes\w+))\.? (?:{_WORD} )?)"
-    rf"(?<name>{_FULL})\b(?! sa[yi])"
-    rf"|(?i:\b(?:call|contact|ring|text)) (?<name>{_WORD})(?= (?:on |at )?[+(]?\d\d)"
-)
-_SITE = regex.compile(
-    rf"(?i).* (?:{_STREETS}|county|city|river|creek|valley|bridge|school|hospital|park|beach|island"
-    r"|village|town|church|hall|fire|police|guard|cross|cent(?:er|re))"
-)
+# Where its details give somebody away, only a near certainty makes a post public.
+_LEAST_CHANCE, _LEAST_WITH_DETAILS = 0.3, 0.01
+# What each of these gives away depends on the other signs.
+_DETAILS = ("contact", "name", "address", "whereabouts", "two capitals", "number and capital")
+_PAIR_SCALE = 0.4
+# The start of a word stands for its forms, in any language.
+_STEM_LETTERS = 4
+# A post's words have the same say in all, whatever its length.
+_USUAL_WORDS, _FEWEST_WORDS = 12, 4
+_WORD = regex.compile(r"(?<![\w\['’])\p{L}+")
+_OPENING = regex.compile(r"(?r)(?:^|[.!?] )\W*$")
 
 
 def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Mask, Mask]:
     """The private posts, and the pleas among them. A located place's name is no person's."""
-    words, cues = corpus.words, corpus.derived(Lexicon, "brief-private.toml")
-
-    def has(*names: str) -> Mask:
-        return words.count(cues.tokens(*names)) > 0
-
-    texts = corpus.texts.str.replace_all(LINK, " ")
-    distress, asking, kin, ours = has("distress"), has("asking"), has("kin"), has("ours")
-    distress |= texts.str.contains(_DISTRESS_TAG).to_numpy()
-    plea, household = distress | asking, has("household")
-    numbers = texts.str.replace_all(f"{_NO_PHONE}|{MENTION}", "x").str.extract_all(_DIGITS)
-    contact = (numbers.list.len() > 0).to_numpy() | texts.str.contains(_EMAIL).to_numpy()
-    contact |= _matches(texts, _POINT, plea)
-    service = _service_before_number(corpus, cues.tokens("service"))
-    service |= has("venue") & ~distress & ~kin
-    appeals = (distress & (asking | kin | has("appeal"))) | (contact & (asking | ~service))
-    on_map = {name for place in places if place.kind for name in place.spellings}
-    passed_on = texts.str.contains(_PASS_ON).to_numpy()
-    names = _names(corpus, texts, plea | passed_on, appeals, on_map)
-
-    # A plea can be in any words, so it is the public number that needs a sign.
-    offer = _matches(texts, _OFFER, contact) | _matches(corpus.texts, _OR_CALL, contact)
-    offer &= ~(plea | ours | kin | household)
-    reports = words.count(corpus.derived(Lexicon, CUE_FILE).tokens("hazard", "closure")) > 0
-    public_site = ~distress & ~kin & (has("venue") | (reports & ~asking & ~ours))
-    private = has("identifies") | (names.list.len() > 0).to_numpy() | (kin & ours & plea)
-    private |= contact & ~service & ~offer
-    private |= _has_address(texts) & ~public_site
-    located = _matches(texts, _WHEREABOUTS, appeals | (distress & household))
-    private |= located & ~service & texts.str.contains(r"\d").to_numpy()
-    repeating = _repeating(texts, pl.concat([names, numbers]), private & plea, service & ~private)
-    return private | repeating, private & plea
-
-
-def _matches(texts: pl.Series, pattern: str, among: Mask) -> Mask:
-    found = np.zeros(len(texts), dtype=bool)
-    found[among] = texts.filter(among).str.contains(pattern).to_numpy()
-    return found
-
-
-def _has_address(texts: pl.Series) -> Mask:
-    found = _matches(texts, _MAYBE_ADDRESS, texts.str.contains(r"\d").to_numpy())
-    found[found] = [bool(_ADDRESS.search(text)) for text in texts.filter(found)]
-    return found
-
-
-def _service_before_number(corpus: Corpus, service: Mask) -> Mask:
-    """ "Call the police on…" gives their number, and "call…, the police don't answer" does not."""
-    words = corpus.words
-    numeric = words.matching(r"\d{3}")
-    first, last = np.full(len(corpus), len(service)), np.full(len(corpus), -1)
-    np.minimum.at(first, words.rows[service], np.flatnonzero(service))
-    np.maximum.at(last, words.rows[numeric], np.flatnonzero(numeric))
-    return np.where(last >= 0, first < last, first < len(service))
-
-
-def _names(
-    corpus: Corpus, texts: pl.Series, pleas: Mask, appeals: Mask, places: Collection[str]
-) -> pl.Series:
-    """For each post, the names of private people in it."""
-    searched = _matches(texts, r".\p{Lu}\p{L}", pleas | appeals)
-    pairs = zip(texts.filter(searched), appeals[searched], strict=True)
-    found = [
-        (_found(_SOUGHT, text), _found(_MENTIONED, text) if appeal else [])
-        for text, appeal in pairs
-    ]
-    written = list({name for sought, mentioned in found for name in (*sought, *mentioned)})
-    public = set(places)
-    if written:
-        uses = texts.filter(~appeals).str.extract_many(written).explode().drop_nulls()
-        public |= {name for name, count in Counter(uses).items() if count >= _PUBLIC_POSTS}
-    parts = [word for name in written for word in name.split()]
-    counts = np.bincount(corpus.words.ids, minlength=len(corpus.words.vocabulary))
-    everywhere = corpus.words.vocabulary.filter(
-        counts > max(_EVENT_SHARE * len(corpus), _EVENT_POSTS)
+    details = details_of(corpus, places)
+    signs, logits = (
+        details.signs,
+        bundled("private", "private").logits(features_of(corpus, details)),
     )
-    ordinary = _ordinary(parts) | set(everywhere.str.to_titlecase())
-
-    def could_be_name(words: str) -> bool:
-        return not ordinary.issuperset(words.split()) and not _SITE.fullmatch(words)
-
-    kept = [
-        [name for name in (*sought, *filter(could_be_name, mentioned)) if name not in public]
-        for sought, mentioned in found
-    ]
-    return pl.Series([[], *kept], dtype=pl.List(pl.String)).gather(searched.cumsum() * searched)
+    least = np.where(signs["gives away"], _LEAST_WITH_DETAILS, _LEAST_CHANCE)
+    private = probability(logits[:, 0]) >= least
+    pleas = private & (signs["distress"] | signs["asking"])
+    given = pl.concat([details.names, details.numbers])
+    return private | _repeating(
+        corpus.texts, given, pleas, signs["service first"] & ~private
+    ), pleas
 
 
-def _found(pattern: regex.Pattern[str], text: str) -> list[str]:
-    return [found["name"] for found in pattern.finditer(text, overlapped=True)]
-
-
-def _ordinary(words: list[str]) -> set[str]:
-    """Those that are English words in lower case."""
-    if not words:
-        return set()
-    lower = pl.Series(words).str.to_lowercase()
-    known = english_lexicon()["word"]
-    listed = set(known.filter(known.is_in(lower.implode())))
-    return {word for word in words if word.lower() in listed}
+def features_of(corpus: Corpus, details: Details) -> Features:
+    words, signs = corpus.words, details.signs
+    own = csr_array(np.column_stack(list(signs.values()))).astype(np.float32)
+    parts = [Features(own, pl.Series([f"sign {name}" for name in signs]))]
+    for detail in _DETAILS:
+        pairs = csr_array(own.multiply(_PAIR_SCALE * signs[detail][:, None]))
+        parts.append(Features(pairs, parts[0].names + f" with {detail}"))
+    say = np.sqrt(_USUAL_WORDS / words.lengths.clip(min=_FEWEST_WORDS))[:, None]
+    forms, every = words.vocabulary.str.replace_all(r"\d", "0"), np.ones(len(words.ids), dtype=bool)
+    for prefix, names in {"word ": forms, "start ": forms.str.head(_STEM_LETTERS)}.items():
+        distinct = names.unique().sort()
+        columns = distinct.search_sorted(names).to_numpy()[words.ids]
+        found = words.presence(every, columns, len(distinct))
+        parts.append(Features(csr_array(found.multiply(say)), prefix + distinct))
+    return Features.joined(*parts)
 
 
 def _repeating(texts: pl.Series, details: pl.Series, pleas: Mask, official: Mask) -> Mask:
@@ -209,12 +79,17 @@ def _repeating(texts: pl.Series, details: pl.Series, pleas: Mask, official: Mask
 
 def masked(text: str) -> str:
     """A private post that is pinned, without whatever could be a name, an address or a number."""
-    text = _ADDRESS.sub(
-        WITHHELD, regex.sub(f"{LINK}|{_EMAIL}|{MENTION}|{_POINT}|{_DIGITS}", WITHHELD, text)
-    )
-    text = regex.sub(
-        r"\p{Lu}[\w'’-]*", lambda w: w[0] if _ordinary([w[0].title()]) else WITHHELD, text
-    )
-    return regex.sub(
-        rf"{regex.escape(WITHHELD)}(?:[ ,.]+{regex.escape(WITHHELD)})+", WITHHELD, text
-    )
+    text = ADDRESS.sub(WITHHELD, regex.sub(f"{LINK}|{CONTACT}|{MENTION}", WITHHELD, text))
+    words = _WORD.findall(text)
+    ordinary = ordinary_words(words)
+    english = 2 * sum(word in ordinary for word in words) >= len(words)
+
+    def shown(found: regex.Match[str]) -> str:
+        word, opens = found[0], _OPENING.search(text, endpos=found.start())
+        # Rose and Hall are ordinary words, and a name can be typed in lower case.
+        is_name = word.istitle() and len(word) > 1 and not opens
+        is_name |= word not in ordinary and (english or word[0].isupper())
+        return WITHHELD if is_name else word
+
+    gap = regex.escape(WITHHELD)
+    return regex.sub(rf"{gap}(?:[ ,.#]+(?:{gap}|\d[\w/-]*))+", WITHHELD, _WORD.sub(shown, text))

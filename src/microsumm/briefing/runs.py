@@ -211,7 +211,7 @@ class SplitPost:
     def _completes(self, place: int) -> bool:
         """No list has all the ways to limit a report or take it back. So whatever goes on from one
         stays with it, unless that plainly has no bearing on it."""
-        sentence, mark = self.sentences[place], self.marks[place]
+        sentence = self.sentences[place]
         if sentence.opens or self.sentences[place - 1].end not in ".;؛":
             return False
         broken_off = sentence.maybe_cut or (sentence.unfinished and not sentence.stopped)
