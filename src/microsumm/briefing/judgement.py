@@ -20,7 +20,7 @@ IN_CONTEXT = ("outdated", "essential", "good")
 """A good one is worth passing on and not outdated."""
 # All pairs of so many take a twentieth of a second.
 _MOST_COMPARED = 600
-_MOST_THREADED = 150
+MOST_THREADED = 300
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
@@ -64,7 +64,7 @@ class Judgement:
     @cached_property
     def threads(self) -> Threads:
         """All zeros among many statements, where `in_context` knows better."""
-        if len(self.rows) > _MOST_THREADED:
+        if len(self.rows) > MOST_THREADED:
             none = np.zeros((len(self.rows), len(self.rows)), np.float32)
             return Threads(none, none, none[0])
         return bundled_thread_model().threads(self.candidates.statements, self.features, self.rows)
