@@ -1,7 +1,9 @@
 """What is found in the posts, as typed values that the methods and the reports share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from operator import call
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +12,7 @@ from propcache import cached_property
 
 from microsumm.corpus import Corpus
 from microsumm.corpus.corpus import weights_of
+from microsumm.text.chunks import in_threads
 from microsumm.topics.find import Grouping, find_themes
 from microsumm.types import Figure
 
@@ -78,6 +81,11 @@ class Findings:
         if "chance" in self.posts:
             return tuple(with_own_copies(figure, self.posts) for figure in figures)
         return figures
+
+    def figures_beside(self, work: Callable[[], object]) -> tuple[Figure, ...]:
+        """They keep only one core busy, so other work can be done meanwhile."""
+        in_threads(call, [lambda: self.figures, work], "Finding key figures")
+        return self.figures
 
     @property
     def all_claims(self) -> pl.DataFrame:

@@ -35,6 +35,7 @@ _PLEAS_NAMED = 10
 def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence[int]) -> Brief:
     report("Writing the brief")
     view, matching = view.searched(request.query, request.encoder)
+    view.findings.figures_beside(lambda: view.corpus.derived(_private, view.findings))
     private, pleas = view.corpus.derived(_private, view.findings)
     is_pinned = np.isin(np.arange(len(private)), pinned)
     withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import call
 
 from microsumm.corpus import Corpus
+from microsumm.corpus.profiles import profiles
+from microsumm.digest.evidence import MAX_POSTS
+from microsumm.geo.gazetteer import gazetteer
 from microsumm.methods import Budget
 from microsumm.pipeline.places import counted_places
 from microsumm.pipeline.present import present
@@ -14,18 +16,15 @@ from microsumm.pipeline.view import View
 from microsumm.progress import report
 from microsumm.render.outline import count_of
 from microsumm.summary import FrontSummary, Summary
-from microsumm.text.chunks import in_threads
 from microsumm.topics.title import topic_title
-from microsumm.types import Mask, Post, Selection
+from microsumm.types import Figure, Mask, Post, Selection
 
 
 def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
     corpus, selector = view.corpus, Selector(view.findings, request)
-    if corpus.is_sample and request.summarizer.with_figures:
-        # Each of these keeps only one core busy.
-        findings = view.findings
-        in_threads(call, [lambda: findings.figures, lambda: corpus.pairs], "Reading the sample")
-    figures = view.findings.figures if request.summarizer.with_figures else ()
+    figures: tuple[Figure, ...] = ()
+    if request.summarizer.with_figures:
+        figures = view.findings.figures_beside(lambda: _read_ahead(corpus))
     report("Choosing posts")
     view, allowed = view.searched(request.query, request.encoder)
     if request.period:
@@ -81,6 +80,11 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
         volume=view.volume if request.explain else (),
         places=tuple(counted_places(view.side(allowed)).values()) if mapped else (),
     )
+
+
+def _read_ahead(corpus: Corpus) -> object:
+    """What the key figures will need last, and what the digest will need first."""
+    return gazetteer(), corpus.pairs, len(corpus) <= MAX_POSTS and corpus.derived(profiles)
 
 
 def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:
