@@ -1,7 +1,8 @@
 """How good and how fast the brief is: python -m benchmarks.brief [PART...]
 
 development   key facts and lines worth passing on, by models fitted without the event
-set_aside     the same on the events set aside, by models fitted to the development events
+set_aside     key facts on the events set aside, by models that were not fitted to them
+cuts          how often a line loses what it depends on, in posts written to tempt that
 votes         the base methods' votes over fragments, on events set aside
 rouge         ROUGE-2 F1 beside every other method, on the papers' four events
 speed         the whole command beside `summarize`; the only part that runs unless others are named
@@ -17,9 +18,11 @@ from statistics import fmean
 from unittest.mock import patch
 
 import numpy as np
+import polars as pl
 
 import microsumm
 from benchmarks.events import Event, events, folds, invented_events
+from benchmarks.figure_labels import LABELS
 from benchmarks.harness import DUTTA, command, dutta_file, print_table
 from benchmarks.key_facts import fact_recall
 from benchmarks.statement_labels import VERDICTS, verdicts
@@ -28,7 +31,9 @@ from microsumm.bench import dataset
 from microsumm.bench.held_out import without_leaks
 from microsumm.bench.train import examples
 from microsumm.brief_report import Brief
-from microsumm.briefing.model import Model
+from microsumm.briefing.model import Model, bundled_model
+from microsumm.briefing.statements import statements_of
+from microsumm.corpus import Corpus
 from microsumm.methods import Method
 from microsumm.methods.budget import Budget
 from microsumm.methods.run import run
@@ -47,10 +52,16 @@ def _digest(event: Event) -> Method:
     return unseen_digest(event)
 
 
+def _is_fitted_to(event: Event) -> bool:
+    """Whether the bundled models are."""
+    return not (event.set_aside and event.collection == "invented")
+
+
 def _model(event: Event) -> Model:
-    """The bundled one is fitted to all events."""
     from benchmarks.brief_fit import fit
 
+    if not _is_fitted_to(event):
+        return bundled_model()
     development = (*events(), *invented_events())
     return fit(development if event.set_aside else folds(development, _FOLDS)(event))
 
@@ -62,7 +73,7 @@ def _unseen_parts(event: Event) -> Iterator[None]:
     from benchmarks.places import tagger_without
 
     with ExitStack() as patches:
-        if event.set_aside:
+        if event.set_aside and _is_fitted_to(event):
             patches.enter_context(development_figures())
         if event.set_aside and event.collection == "idrisi":
             tagger = patch("microsumm.geo.geography.bundled_tagger", lambda: tagger_without(None))
@@ -99,19 +110,44 @@ def _score(found: Sequence[Event]) -> None:
         for name, lines in entrants.items()
     )
     print_table([f"{len(briefs)} events, {DEFAULT_WORDS} words", "key facts"], rows)
-    lines = Counter(v for event, brief in briefs.items() for v in verdicts(event.name, brief))
+
+
+def _judge_lines(found: Sequence[Event]) -> None:
+    lines = Counter(v for event in found for v in verdicts(event.name, unseen_brief(event)))
     counts = [lines.total(), *(lines[verdict] for verdict in VERDICTS)]
     print_table(["lines", *VERDICTS], [list(map(str, counts))])
 
 
 def development() -> None:
-    _score(events())
-    _score(invented_events())
+    for found in (events(), invented_events()):
+        _score(found)
+        _judge_lines(found)
 
 
 def set_aside() -> None:
     _score(events(set_aside=True))
     _score(invented_events(set_aside=True))
+
+
+def _lines_of(text: str, language: str) -> list[str]:
+    """Beside a second post, since some cuts go by what other posts write."""
+    posts = Corpus.from_texts([text, "The flood in Harbury has closed the road"]).posts
+    corpus = Corpus(posts.with_columns(language=pl.Series([language, "en"])))
+    return statements_of(corpus, {}, reports_only=True).posts.filter(post=0)["text"].to_list()
+
+
+def cuts() -> None:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, text.lower()))
+
+    def outcome(language: str, text: str, claim: str, needed: str) -> str:
+        lines = [line for line in map(letters, _lines_of(text, language)) if letters(claim) in line]
+        if not lines:
+            return "no line"
+        return "kept whole" if all(letters(needed) in line for line in lines) else "misleading"
+
+    outcomes = Counter(outcome(*row) for row in pl.read_csv(LABELS / "cuts.csv").iter_rows())
+    print_table(["outcome", "posts"], ([name, str(n)] for name, n in sorted(outcomes.items())))
 
 
 def _voted(event: Event, name: str) -> list[str]:
@@ -187,7 +223,7 @@ def speed() -> None:
 
 
 def main(names: Sequence[str] = ()) -> None:
-    for part in (development, set_aside, votes, rouge, speed):
+    for part in (development, set_aside, cuts, votes, rouge, speed):
         if part.__name__ in (names or ["speed"]):
             part()
 

@@ -41,6 +41,7 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
     )
     least = np.where(signs["gives away"], _LEAST_WITH_DETAILS, _LEAST_CHANCE)
     private = probability(logits[:, 0]) >= least
+    private |= signs["ours"] & signs["kin"] & signs["distress"]
     pleas = private & (signs["distress"] | signs["asking"])
     given = pl.concat([details.names, details.numbers])
     return private | _repeating(

@@ -143,9 +143,7 @@ class SplitPost:
         # What follows a headline is mostly its story, as far as there was room for it.
         story = place > run.start and self.sentences[place - 1].end == ":"
         story &= bool(sentence.link or sentence.maybe_cut or sentence.false_stop)
-        if (story and not (sentence.stopped or mark.phone)) or (
-            place > run.start and sentence.opens
-        ):
+        if (story and not (sure_end or mark.phone)) or (place > run.start and sentence.opens):
             return False
         # "Water quality is good. Yet!" is a joke or a doubt, and no report.
         if sentence.starred or (place > run.start and mark.contrast and mark.words == 1):
