@@ -175,6 +175,24 @@ def test_among_few_posts_a_state_goes_when_one_in_other_words_ends_it(earlier, l
     assert set(brief.texts) == {event, other, later}
 
 
+def test_a_warning_stands_though_it_is_repeated_and_a_forecast_follows():
+    posts = timed(
+        (0, "Magnitude 7.8 earthquake off the coast of Alby"),
+        (1, "Tsunami warning: people near the coast at Alby must move to high ground immediately"),
+        (2, "Tsunami warning for Alby after 7.8 quake, get to high ground"),
+        (3, "Waves of up to 3 metres could hit Alby by 2.15am, officials warn"),
+    )
+    assert any("high ground" in text for text in microsumm.brief(posts).texts)
+
+
+def test_another_count_in_words_is_no_support():
+    posts = timed(
+        (0, "Two people dead in Alby floods, police say"),
+        (3, "Police now say one dead in Alby floods"),
+    )
+    assert [line.support for line in microsumm.brief(posts).lines] == [1]
+
+
 def test_times_are_shown_with_their_offset(sample):
     brief = microsumm.brief(sample, timezone="Asia/Manila", title="Ours")
     assert Sheet(brief).headline[0] == "As of 11 Mar 2026 14:00 UTC+08:00"

@@ -135,6 +135,7 @@ class Candidates:
         # A denial may name the false count, but not the one that was right at the time.
         refutes = self._denies & (self.numbers.sum(axis=1) <= 1)
         other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
+        other_size &= ~self.cues["phone"].to_numpy() | superseded
         return settled | self._outgrown() | other_size
 
     def _outgrown(self) -> Mask:

@@ -1,6 +1,7 @@
 """Mark what is new or has changed since an earlier brief."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -8,12 +9,16 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from microsumm.brief_report import Brief, Change
+from microsumm.brief_report import Brief, Change, Line
+from microsumm.briefing.features import wording_features
+from microsumm.briefing.threads import bundled_thread_model
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import compare
 from microsumm.errors import InputError
 from microsumm.read.encoding import read_text
 from microsumm.types import amount_of
+
+_OVERTAKES = 0.3
 
 
 class _Line(msgspec.Struct):
@@ -55,7 +60,7 @@ def with_changes(brief: Brief, earlier: Earlier) -> Brief:
         for figure in brief.figures
         if (was := amounts.get(figure.label)) != amount_of(figure.current.value, figure.unit)
     }
-    changes = _changes([line.text for line in earlier.lines], brief.texts)
+    changes = _changes(earlier, brief.lines)
     return replace(
         brief,
         lines=[replace(line, change=c) for line, c in zip(brief.lines, changes, strict=True)],
@@ -65,17 +70,18 @@ def with_changes(brief: Brief, earlier: Earlier) -> Brief:
     )
 
 
-def _changes(old: list[str], new: list[str]) -> list[Change | None]:
-    """A line has changed if it is like one that has gone, and is no repeat of it."""
+def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
+    """A line has changed if it came after one that has gone, and overtakes it."""
+    old, new = [line.text for line in earlier.lines], [line.text for line in lines]
     if not (old and new):
         return [Change("new")] * len(new)
     both = Corpus.from_texts([*old, *new], keep_copies=True)
-    compared = compare(both, range(len(old)))
-    repeats, similar = compared.repeats[len(old) :], compared.similar[len(old) :]
-    same = repeats | np.equal.outer(new, old)
-    cosines = (both.tfidf[len(old) :] @ both.tfidf[: len(old)].T).toarray()
-    replaced = cosines * (similar & ~same.any(axis=0))
-    return [
-        None if known else Change("changed", old[near.argmax()]) if near.any() else Change("new")
-        for known, near in zip(same.sum(axis=1), replaced, strict=True)
-    ]
+    same = compare(both, range(len(old))).repeats[len(old) :] | np.equal.outer(new, old)
+    threads = bundled_thread_model().threads(both, wording_features(both), np.arange(len(both)))
+    later = [not (line.time and earlier.as_of) or line.time > earlier.as_of for line in lines]
+    overtakes = threads.overtaken[: len(old), len(old) :].T * np.outer(later, ~same.any(axis=0))
+    found = (
+        Change("changed", old[own.argmax()]) if own.max() > _OVERTAKES else Change("new")
+        for own in overtakes
+    )
+    return [None if known else change for known, change in zip(same.any(axis=1), found, strict=True)]

@@ -26,6 +26,8 @@ _NO_PHONE = (
     r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d|20[0-3]\d(?: ?- ?20[0-3]\d|:)"
     r"|\d{1,3}(?:[. ]000)+ | \d\d?\.\d+ |#[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*"
 )
+# Numbers that only a service can have.
+_TOLL_FREE = r"(?:^|[^0-9+)] |\()(?:1[ .-]?|0 ?)?(?:8(?:00|08|33|44|55|66|77|88)|900|1300)\)?[ .-]?\d{3}"
 _EMAIL = (
     r"[A-Za-z0-9._-]*[A-Za-z0-9](?:@[A-Za-z0-9-]+\.| (?:at|arroba) [a-z0-9-]+ (?:dot|p[uo]nto) )"
     r"[A-Za-z.]{2,}"
@@ -122,6 +124,7 @@ def details_of(corpus: Corpus, places: Collection[Location]) -> Details:
     contact = (numbers.list.len() > 0).to_numpy() | texts.str.contains(_EMAIL).to_numpy()
     service = _service_before_number(corpus, cues.tokens("service"))
     service |= has["venue"] & ~distress & ~kin
+    service |= _matches(texts, _TOLL_FREE, (numbers.list.len() == 1).to_numpy())
     appeals = (distress & (asking | kin | has["appeal"])) | (contact & (asking | ~service))
     on_map = {name for place in places if place.kind for name in place.spellings}
     passed_on = texts.str.contains(_PASS_ON).to_numpy()

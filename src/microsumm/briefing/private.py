@@ -19,8 +19,10 @@ from microsumm.text.clean import LINK, MENTION
 from microsumm.types import Location, Mask
 
 WITHHELD = "[withheld]"
-# Where its details give somebody away, only a near certainty makes a post public.
-_LEAST_CHANCE, _LEAST_WITH_DETAILS = 0.3, 0.01
+# From these probabilities on: with details that give somebody away, with others, and with none.
+_LEAST_CHANCES = (0.01, 0.3, 0.5)
+# A word in more posts than this is a place, and no family's name.
+_SURNAME_POSTS = 4
 # What each of these gives away depends on the other signs.
 _DETAILS = ("contact", "name", "address", "whereabouts", "two capitals", "number and capital")
 _PAIR_SCALE = 0.4
@@ -28,7 +30,7 @@ _PAIR_SCALE = 0.4
 _STEM_LETTERS = 4
 # A post's words have the same say in all, whatever its length.
 _USUAL_WORDS, _FEWEST_WORDS = 12, 4
-_WORD = regex.compile(r"(?<![\w\['’])\p{L}+")
+_WORD = regex.compile(r"(?<![\w\['’])\p{L}++(?!['’]t)")
 _OPENING = regex.compile(r"(?r)(?:^|[.!?] )\W*$")
 
 
@@ -39,7 +41,8 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
         details.signs,
         bundled("private", "private").logits(features_of(corpus, details)),
     )
-    least = np.where(signs["gives away"], _LEAST_WITH_DETAILS, _LEAST_CHANCE)
+    detailed = np.any([signs[name] for name in (*_DETAILS, "point", "distress", "kin")], axis=0)
+    least = np.take(_LEAST_CHANCES, np.select([signs["gives away"], detailed], [0, 1], 2))
     private = probability(logits[:, 0]) >= least
     private |= signs["ours"] & signs["kin"] & signs["distress"]
     pleas = private & (signs["distress"] | signs["asking"])
@@ -70,6 +73,9 @@ def _repeating(texts: pl.Series, details: pl.Series, pleas: Mask, official: Mask
     """The posts that pass on a name or a number from a plea, unless it is an official number."""
     own = details.filter(np.tile(pleas, 2)).explode().drop_nulls().unique()
     own = own.filter(own.str.contains(r"[ \d]"))
+    surnames = own.str.extract(r" (\p{L}{4,})$").drop_nulls().unique().to_list()
+    rare = (n for n in surnames if texts.str.contains(n, literal=True).sum() <= _SURNAME_POSTS)
+    own = pl.concat([own, pl.Series(sorted({*rare} - ordinary_words(surnames)), dtype=pl.String)])
     if own.is_empty():
         return np.zeros(len(texts), dtype=bool)
     found = texts.str.extract_many(own.to_list(), overlapping=True).to_frame("detail")
@@ -89,7 +95,7 @@ def masked(text: str) -> str:
         word, opens = found[0], _OPENING.search(text, endpos=found.start())
         # Rose and Hall are ordinary words, and a name can be typed in lower case.
         is_name = word.istitle() and len(word) > 1 and not opens
-        is_name |= word not in ordinary and (english or word[0].isupper())
+        is_name |= len(word) > 2 and word not in ordinary and (english or word[0].isupper())
         return WITHHELD if is_name else word
 
     gap = regex.escape(WITHHELD)

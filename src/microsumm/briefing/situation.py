@@ -53,7 +53,7 @@ _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 _FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 60, 0.2
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
-# Anything else goes from this probability on. With more statements, more seem to overtake by chance.
+# Anything else goes from this probability on. Among more statements, more overtake by chance.
 _OVERTAKEN = (0.45, 0.95)
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
@@ -92,9 +92,7 @@ class Situation:
         lasting = self._aspects @ among(*_LASTING) + candidates.counts.gives[rows].any(axis=1)
         overtaken = judgement.overtaken(by=fit & ~candidates.unsure[rows]) * (1 - lasting)
         fit &= overtaken < np.interp(len(rows), (_FEW_STATEMENTS, MOST_THREADED), _OVERTAKEN)
-        # A rumour or its denial repeats nothing else of its thread.
-        disputed = candidates.on("disputed")[rows]
-        self._same_thread = judgement.threads.same * np.equal.outer(disputed, disputed) * few
+        self._alike = np.maximum(judgement.same_story, judgement.same_thread * few)
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._merit = _weighed(self._merits())
         self.quality = self._spread(np.exp(self._merit) * fit)
@@ -149,7 +147,7 @@ class Situation:
         def untold(matrix: csr_array) -> Floats:
             return matrix @ (matrix[lines].sum(axis=0) == 0)
 
-        new = (1 - np.maximum(judgement.same_story[lines], self._same_thread[lines])).prod(axis=0)
+        new = (1 - self._alike[lines]).prod(axis=0)
         told = self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
         crowd, particular = self._aspects @ told, untold(self._particulars) > 0

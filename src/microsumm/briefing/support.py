@@ -14,6 +14,7 @@ from microsumm.types import Floats, Ints
 # The share of a statement's terms, by idf, that another has to hold.
 _MIN_HELD, _MIN_HELD_WITH_NUMBER = 0.6, 0.4
 _FEW_TERMS = 3
+_NUMBER_WORD = "^(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)$"
 # Between these shares, another goes from telling a different story to telling the same.
 _ECHOES = (0.25, 0.6)
 # A term in more statements than this is the event's name, which all can be taken to imply.
@@ -46,7 +47,7 @@ class Support:
         own, other, held = (part[close] for part in (shared.row, shared.col, held))
 
         # It has to give every number and uncommon name, and be as sure and as positive.
-        exact = wording.numbers | (wording.names & (wording.rare | (not one_event)))
+        exact = wording.numbers | words.matching(_NUMBER_WORD) | (wording.names & (wording.rare | (not one_event)))
         exact &= statements.stems.ids >= 0
         details = words.presence(exact, statements.stems.ids, len(statements.stems.vocabulary))
         agrees = details[own].multiply(details[other]).sum(axis=1) == details.sum(axis=1)[own]

@@ -22,16 +22,19 @@ MATTERS = tuple(
 )
 PHASES = ("ahead", "on", "worse", "easing", "over", "denied", "fact")
 """benchmarks/labels/README.md says what these cover."""
+_TURNS = ("worse", "easing", "over", "denied")
 
 
 class Threads(NamedTuple):
-    """Probabilities, with a row for each statement and a column for each other."""
+    """Probabilities. The first two have a row for each statement and a column for each other."""
 
     same: Floats
     overtaken: Floats
     """If the other came later."""
     concrete: Floats
-    """For each statement: that of its likeliest matter, "other" aside."""
+    """That of each statement's likeliest matter, "other" aside."""
+    turns: Floats
+    """That each tells of a change."""
 
 
 class ThreadModel(NamedTuple):
@@ -47,7 +50,8 @@ class ThreadModel(NamedTuple):
         concrete = softmax(self.matters.logits(features)[rows])[:, :-1].max(axis=1)
         # Two lasting facts about one place are seldom one fact.
         repeats = (same + same.T) / 2 * np.minimum(2 * concrete, 1)
-        return Threads(repeats, same * moves_on, concrete)
+        turns = softmax(self.phases.logits(features)[rows]) @ np.isin(PHASES, _TURNS)
+        return Threads(repeats, same * moves_on, concrete, turns)
 
     def pair_features(
         self, statements: Corpus, features: Features, rows: Ints

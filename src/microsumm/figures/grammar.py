@@ -108,7 +108,7 @@ _FORMS = {
     # 12 died, not 60.
     "corrected": f"(?<= <outcome number>) <, -> <negation> {_VALUE} (?= <stop , - then>)",
     # Everyone on the list is now accounted for; nobody else is missing.
-    "none": """(<all>) <^stop , : - then negation outcome>{0,6} (?: <accounted>
+    "none": """(<all>) <^stop , : - then negation outcome>{0,8} (?: <accounted>
             | <state> <^stop , : - then negation number>{0,7} <found accounted>)
         | (<nobody negation>) <further people be official>* <outcome> (?! <word noun>)""",
     # Fully contained.

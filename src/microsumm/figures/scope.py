@@ -74,6 +74,8 @@ def _is_foreign(subject: Subject) -> pl.Expr:
     unrelated, vouched_for = pl.col("relation").eq_missing("unrelated"), pl.col("vouched_for")
     # A place that is mostly given this event's counts is its own, also for the next count.
     vouched_for |= ((vouched_for.sum() > 1) & (vouched_for.mean() >= 0.5)).over("key")
+    # The missing can turn up anywhere.
+    vouched_for |= (pl.col("label") == "missing") & (pl.col("value") == 0) & ~pl.col("elsewhere")
     foreign = (unrelated & ~vouched_for) | pl.col("label").is_in(foreign_kinds(subject.hazard))
     if subject.hazard is None:
         return foreign
