@@ -84,4 +84,6 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         Change("changed", old[own.argmax()]) if own.max() > _OVERTAKES else Change("new")
         for own in overtakes
     )
-    return [None if known else change for known, change in zip(same.any(axis=1), found, strict=True)]
+    return [
+        None if known else change for known, change in zip(same.any(axis=1), found, strict=True)
+    ]

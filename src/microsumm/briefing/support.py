@@ -47,7 +47,11 @@ class Support:
         own, other, held = (part[close] for part in (shared.row, shared.col, held))
 
         # It has to give every number and uncommon name, and be as sure and as positive.
-        exact = wording.numbers | words.matching(_NUMBER_WORD) | (wording.names & (wording.rare | (not one_event)))
+        exact = (
+            wording.numbers
+            | words.matching(_NUMBER_WORD)
+            | (wording.names & (wording.rare | (not one_event)))
+        )
         exact &= statements.stems.ids >= 0
         details = words.presence(exact, statements.stems.ids, len(statements.stems.vocabulary))
         agrees = details[own].multiply(details[other]).sum(axis=1) == details.sum(axis=1)[own]
