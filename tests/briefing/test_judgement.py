@@ -9,6 +9,7 @@ from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.judgement import ALONE, IN_CONTEXT, Judgement
 from microsumm.briefing.model import bundled_model
 from microsumm.briefing.stories import TRAITS, pair_features
+from microsumm.briefing.threads import MATTERS, PHASES, bundled_thread_model
 from microsumm.pipeline.request import Request
 
 
@@ -34,6 +35,13 @@ def test_the_model_was_fitted_to_these_features(judgement):
     assert set(measured) <= set(model.alone.names)
     widths = [linear.weights.shape[1] for linear in model]
     assert widths == [len(ASPECTS), len(ALONE), 1, len(IN_CONTEXT)]
+
+
+def test_the_thread_model_was_fitted_to_these_features(judgement):
+    model, statements = bundled_thread_model(), judgement.candidates.statements
+    pairs = model.pair_features(statements, judgement.features, judgement.rows)
+    assert model.pairs.names.to_list() == ["bias", *pairs]
+    assert [linear.weights.shape[1] for linear in model] == [len(MATTERS), len(PHASES), 2]
 
 
 def test_same_story_is_the_regression_of_each_pair(judgement):

@@ -5,7 +5,10 @@ from io import BytesIO
 import pytest
 
 import microsumm
-from microsumm.briefing.private import masked, private_posts
+from microsumm.briefing.details import details_of
+from microsumm.briefing.masking import masked
+from microsumm.briefing.model import bundled
+from microsumm.briefing.private import private_posts
 from microsumm.corpus import Corpus
 
 PLEAS = [
@@ -62,15 +65,22 @@ def test_a_plea_is_private_and_a_notice_is_not(text):
     assert private[0] == (text in PLEAS)
 
 
+def test_the_model_was_fitted_to_these_signs():
+    corpus = Corpus.from_texts(PLEAS)
+    signs = {f"sign {name}" for name in details_of(corpus, ()).signs}
+    assert signs <= set(bundled("private", "private").names)
+
+
 def test_a_name_or_number_from_a_plea_is_private_wherever_it_is_repeated():
     texts = [
         "Please help, Marta Okonkwo is trapped, call 07700 900123 or the hotline",
         "Good news, Marta Okonkwo has been found safe",
+        "Marta and Obi Okonkwo have two dogs",
         "No answer on 07700 900123",
         "We are stuck upstairs and 555-0142 is busy",
         "The flood helpline is 555-0142",
     ]
-    assert private_posts(Corpus.from_texts(texts))[0].tolist() == [True] * 4 + [False]
+    assert private_posts(Corpus.from_texts(texts))[0].tolist() == [True] * 5 + [False]
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,12 @@ def test_a_name_is_placed_by_the_one_after_it():
     assert places["Florida"].kind == "region"
 
 
+def test_what_one_post_spells_out_outweighs_a_guess_from_other_names():
+    texts = ["Train derails near Stirling, Scotland", "No trains between Stirling and Perth"]
+    _, places = found([*texts, "Crash in Stirling", "Buses run from Stirling to Perth"])
+    assert places["Stirling"].country == "United Kingdom"
+
+
 def test_a_district_with_no_known_town_gives_way_to_the_town_of_its_name():
     world = gazetteer()
     entries = world.index["entry"].to_numpy()

@@ -85,5 +85,5 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         for own in overtakes
     )
     return [
-        None if known else change for known, change in zip(same.any(axis=1), found, strict=True)
+        None if known else change for known, change in zip(same.sum(axis=1), found, strict=True)
     ]

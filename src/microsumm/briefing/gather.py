@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.private import masked
+from microsumm.briefing.masking import masked
 from microsumm.briefing.statements import statements_of
 from microsumm.corpus import Corpus
 from microsumm.digest.evidence import Evidence

@@ -10,7 +10,6 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import as_features, features_of
 from microsumm.briefing.model import Features, Model
 from microsumm.briefing.stories import same_story
-from microsumm.briefing.threads import Threads, bundled_thread_model
 from microsumm.network import probability, softmax
 from microsumm.types import Floats, Ints, Mask
 
@@ -20,11 +19,8 @@ IN_CONTEXT = ("outdated", "essential", "good")
 """A good one is worth passing on and not outdated."""
 # All pairs of so many take a twentieth of a second.
 _MOST_COMPARED = 600
-MOST_THREADED = 300
-_DIRECTING = ("warning", "evacuate", "advice", "health", "shelter", "hotline")
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
-_SURELY_SAME = 0.85
 _KEY_FACT_POWER = 0.3
 _OF_THE_MOMENT = ("passing", "remains")
 
@@ -64,35 +60,8 @@ class Judgement:
         return same_story(self.candidates, self.rows, self.aspects, self.model.stories)
 
     @cached_property
-    def threads(self) -> Threads:
-        """All zeros among many statements, where `in_context` knows better."""
-        if len(self.rows) > MOST_THREADED:
-            none = np.zeros((len(self.rows), len(self.rows)), np.float32)
-            return Threads(none, none, none[0], none[0])
-        return bundled_thread_model().threads(self.candidates.statements, self.features, self.rows)
-
-    def overtaken(self, by: Mask) -> Floats:
-        """The probability that a later one of these has put each statement out of date."""
-        # What people are to act on stands until there is word of a change, or something else to do.
-        other = np.maximum(self.threads.turns, self._directs) * (self.same_story < _SURELY_SAME)
-        stands = self._directs[:, None] * (1 - other)
-        return (self.threads.overtaken * (by & self._later) * (1 - stands)).max(axis=1)
-
-    @cached_property
-    def same_thread(self) -> Floats:
-        """The probability that each column's statement adds nothing to the thread of each row's.
-        Word of a change does, and so do a rumour or its denial, and a first thing to act on."""
-        disputed = self.candidates.on("disputed")[self.rows]
-        turns, directs = self.threads.turns > 0.5, self._directs > 0.5
-        adds = (np.outer(~turns, turns) & self._later) | np.outer(self._directs < 0.2, directs)
-        return self.threads.same * (np.equal.outer(disputed, disputed) & ~adds)
-
-    @cached_property
-    def _directs(self) -> Floats:
-        return self.aspects[self.rows] @ among(*_DIRECTING)
-
-    @cached_property
-    def _later(self) -> Mask:
+    def later(self) -> Mask:
+        """Whether each column's statement came after each row's."""
         lateness = self.candidates.lateness[self.rows]
         return lateness > lateness[:, None]
 
@@ -125,7 +94,7 @@ class Judgement:
         candidates, rows, retold = self.candidates, self.rows, self.retold
         alone = {name: logits[rows] for name, logits in self.alone.items()}
         lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
-        later = retold * self._later
+        later = retold * self.later
         same_numbers, other_numbers = self._numbers()
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
@@ -172,7 +141,7 @@ class Judgement:
         how much of that tells of an end."""
         subjects = self.candidates.subjects[self.rows].astype(np.float32)
         alike = np.minimum(subjects @ subjects.T, 1) * self.worth[self.rows]
-        later = alike * self._later
+        later = alike * self.later
         return later.sum(axis=1) / (alike.sum(axis=1) + 1), np.log1p(later @ ends)
 
     def _numbers(self) -> tuple[np.ndarray, np.ndarray]:

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
-from microsumm.briefing.judgement import MOST_THREADED, Judgement
+from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.overtaking import Overtaking
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability
@@ -51,10 +52,6 @@ _LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 # Among a few statements, there is room, and to lose a fact is worse than to repeat one.
 _FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 60, 0.2
-# What happened stays true whatever follows.
-_LASTING = ("event", "cause", "record", "damage", "rumour")
-# Anything else goes from this probability on. Among more statements, more overtake by chance.
-_OVERTAKEN = (0.45, 0.95)
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
@@ -84,15 +81,13 @@ class Situation:
         self._numbers = candidates.numbers[rows].multiply(self._particulars)
         self._gist = candidates.gist[rows].power(2)
         self._good = probability(judgement.in_context["good"])
+        overtaking, few = Overtaking(judgement), len(rows) <= _FEW_STATEMENTS
         # Its subject vouches for a statement where there are too few for the model to judge by.
-        self._listed = candidates.subjects[rows].any(axis=1) | (judgement.threads.concrete > 0.5)
-        few = len(rows) <= _FEW_STATEMENTS
-        self._listed &= few
+        listed = candidates.subjects[rows].any(axis=1) | (overtaking.threads.concrete > 0.5)
+        self._listed = listed & few
+        self._alike = np.maximum(judgement.same_story, overtaking.repeats() if few else 0)
         fit = ~(candidates.stale | candidates.elsewhere)[rows]
-        lasting = self._aspects @ among(*_LASTING) + candidates.counts.gives[rows].any(axis=1)
-        overtaken = judgement.overtaken(by=fit & ~candidates.unsure[rows]) * (1 - lasting)
-        fit &= overtaken < np.interp(len(rows), (_FEW_STATEMENTS, MOST_THREADED), _OVERTAKEN)
-        self._alike = np.maximum(judgement.same_story, judgement.same_thread * few)
+        fit &= ~overtaking.overtaken(by=fit)
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._merit = _weighed(self._merits())
         self.quality = self._spread(np.exp(self._merit) * fit)

@@ -1,7 +1,6 @@
-"""Which statements follow one thing, such as a road or an order, and which of them overtake others.
+"""Which statements follow one thing, such as a road or an order, and which of them move it on.
 
-Among many statements, `Judgement` tells that from how each story is retold. Among a few, each is
-told once, and only the words show that "Traffic is moving again" ends "Bridge closed".
+`python -m benchmarks.storylines fit` rebuilds the model.
 """
 
 from typing import NamedTuple

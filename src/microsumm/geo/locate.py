@@ -17,6 +17,7 @@ _TOWN_SHARE_OF_REGION = 0.2
 _LIST_ODDS = 300
 _BIG_TOWN = 100_000
 _BORDERLAND_KM = 200
+_FAMED = 8  # Times the people of its namesake.
 # Short names that differ by a letter are often different places.
 _SLIP_LETTERS, _SLIP_ODDS = (7, 30), 3
 _LONGEST_SEPARATOR = len(", #")
@@ -122,8 +123,11 @@ def _read_pairs(mentions: pl.DataFrame, names: _Names) -> pl.DataFrame:
             doubted.add(key)
     for key in doubted:
         names.usual[key] = NONE
+    people, borne_out = gazetteer().populations, {entry for _, _, entry, _ in placed}
     for key, _, entry, _ in placed:
-        if names.usual[key] == NONE:
+        # What a post spells out outweighs a guess, unless that is a far better known place.
+        usual = names.usual[key]
+        if usual == NONE or (usual not in borne_out and people[usual] / _FAMED < people[entry]):
             names.usual[key] = entry
     schema = {"key": pl.String, "next_key": pl.String, "town": pl.Int64, "area": pl.Int64}
     stated = pl.DataFrame(placed, schema, orient="row")

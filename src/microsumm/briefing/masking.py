@@ -1,0 +1,27 @@
+"""Show a private post that is pinned, without whatever could be a name, an address or a number."""
+
+import regex
+
+from microsumm.briefing.details import ADDRESS, CONTACT, ordinary_words
+from microsumm.text.clean import LINK, MENTION
+
+WITHHELD = "[withheld]"
+_WORD = regex.compile(r"(?<![\w\['’])\p{L}++(?!['’]t)")
+_OPENING = regex.compile(r"(?r)(?:^|[.!?] )\W*$")
+
+
+def masked(text: str) -> str:
+    text = ADDRESS.sub(WITHHELD, regex.sub(f"{LINK}|{CONTACT}|{MENTION}", WITHHELD, text))
+    words = _WORD.findall(text)
+    ordinary = ordinary_words(words)
+    english = 2 * sum(word in ordinary for word in words) >= len(words)
+
+    def shown(found: regex.Match[str]) -> str:
+        word, opens = found[0], _OPENING.search(text, endpos=found.start())
+        # Rose and Hall are ordinary words, and a name can be typed in lower case.
+        is_name = word.istitle() and len(word) > 1 and not opens
+        is_name |= len(word) > 2 and word not in ordinary and (english or word[0].isupper())
+        return WITHHELD if is_name else word
+
+    gap = regex.escape(WITHHELD)
+    return regex.sub(rf"{gap}(?:[ ,.#]+(?:{gap}|\d[\w/-]*))+", WITHHELD, _WORD.sub(shown, text))
