@@ -44,11 +44,12 @@ def test_the_bundled_weights_without_an_event_are_those_of_the_other_three(summa
 
 
 def test_rouge_on_unseen_events_is_above_the_best_peers(summarized):
-    def f1(event):
-        texts = microsumm.summarize(event.texts, event.length, Digest().unseen(event.name)).texts
+    def f1(event, method):
+        texts = microsumm.summarize(event.texts, event.length, method).texts
         return Scorer(event.references).score(texts, ["rouge-2"])["rouge-2"]["f1"]
 
-    assert fmean(map(f1, summarized)) > 0.215
+    digest = fmean(f1(event, Digest().unseen(event.name)) for event in summarized)
+    assert digest > max(0.21, fmean(f1(event, "lsa") for event in summarized))
 
 
 def test_the_model_knows_its_events_and_none_is_among_the_labelled_ones(labelled, summarized):

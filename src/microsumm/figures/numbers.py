@@ -34,8 +34,9 @@ def compose(parts: Sequence[tuple[str, float | None]]) -> float | None:
             if role == "number":
                 return None
         elif role in ("scale", "multiplier"):
-            if role == "multiplier" and not terms and previous != "a":
-                return None  # "Several thousand".
+            counted = terms or previous == "a" or parts[-1][0] == "fraction"
+            if role == "multiplier" and not counted:
+                return None  # "Several thousand", unlike "millón y medio".
             # A scale multiplies the number before it, and all smaller terms before that.
             factor = terms.pop() if terms and previous not in ("scale", "multiplier") else 0
             while terms and terms[-1] < value:
