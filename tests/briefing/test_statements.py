@@ -179,6 +179,7 @@ def test_these_get_no_line(post):
         ("The shelter at Alby Church is full. Go to the fairground instead", "fairground"),
         ("A shelter is open at Alby College. No pets. Ring 555-0142 before you come", "555-0142"),
         ("Here is the worst that the modellers ran. All of Alby floods", "modellers"),
+        ("A signal failed at Alby; the Eastfield train ran on, investigators believe", "believe"),
         ("Tomorrow. All schools in Alby are closed", "Tomorrow"),
         ("For a boat in Alby, call the coast guard. 555-0142", "555-0142"),
         ("Tsunami watch is in effect for Alby - Pacific Tsunami Warning Center", "Center"),

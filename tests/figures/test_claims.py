@@ -138,6 +138,7 @@ CASES = {
     "2 lakh 30 thousand evacuated": "evacuated 230000",
     "2 mil 500 evacuados": "evacuated 2500",
     "un millón y medio de afectados": "affected 1500000",
+    "millón y medio de afectados": "affected 1500000",
     "साढ़े तीन लाख लोग प्रभावित": "affected 350000",
     "several thousand evacuated": "",
     "two three dead": "",

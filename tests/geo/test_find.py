@@ -62,6 +62,13 @@ def test_what_one_post_spells_out_outweighs_a_guess_from_other_names():
     texts = ["Train derails near Stirling, Scotland", "No trains between Stirling and Perth"]
     _, places = found([*texts, "Crash in Stirling", "Buses run from Stirling to Perth"])
     assert places["Stirling"].country == "United Kingdom"
+    texts = ["Tornado hits York, Nebraska", "Sirens in York", "Storms across Nebraska"]
+    assert found(texts * 3)[1]["York"].country == "United States"
+    texts = [
+        "Thoughts from Paris, Texas",
+        *["Blast in Paris", "Sirens in Paris and Versailles"] * 3,
+    ]
+    assert "France" in {place.country for place in find_places(pl.Series(texts)).places}
 
 
 def test_a_district_with_no_known_town_gives_way_to_the_town_of_its_name():

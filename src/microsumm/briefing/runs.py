@@ -201,6 +201,7 @@ class SplitPost:
             (verdict and (mark.negation or mark.saying or mark.asks))
             or (verdict and mark.joke and place == run.stop)
             or (goes_on and (mark.negation or self.marks[run.start].contrast))
+            or (mark.saying and self.sentences[place - 1].end == ";" and place == run.stop)
             or mark.amends
             or (place == run.stop and (mark.contrast or self._limits(place)))
             or (self._completes(place) and not any(map(self._can_start, range(run.stop, place))))

@@ -18,6 +18,7 @@ _LIST_ODDS = 300
 _BIG_TOWN = 100_000
 _BORDERLAND_KM = 200
 _FAMED = 8  # Times the people of its namesake.
+_PASSING = 3  # Times the mentions of an area that is named in passing.
 # Short names that differ by a letter are often different places.
 _SLIP_LETTERS, _SLIP_ODDS = (7, 30), 3
 _LONGEST_SEPARATOR = len(", #")
@@ -124,10 +125,12 @@ def _read_pairs(mentions: pl.DataFrame, names: _Names) -> pl.DataFrame:
     for key in doubted:
         names.usual[key] = NONE
     people, borne_out = gazetteer().populations, {entry for _, _, entry, _ in placed}
-    for key, _, entry, _ in placed:
-        # What a post spells out outweighs a guess, unless that is a far better known place.
-        usual = names.usual[key]
-        if usual == NONE or (usual not in borne_out and people[usual] / _FAMED < people[entry]):
+    for key, area_key, entry, _ in placed:
+        # What a post spells out outweighs a guess, unless that is a far better known place and
+        # the area is named only in passing.
+        usual, in_passing = names.usual[key], _PASSING * uses[area_key] < uses[key] + _PASSING
+        famed = in_passing and people[usual] / _FAMED > people[entry]
+        if usual == NONE or not (usual in borne_out or famed):
             names.usual[key] = entry
     schema = {"key": pl.String, "next_key": pl.String, "town": pl.Int64, "area": pl.Int64}
     stated = pl.DataFrame(placed, schema, orient="row")
