@@ -218,7 +218,10 @@ def test_these_are_lines_as_they_stand(post):
     assert cut(post) == [post]
 
 
-@pytest.mark.parametrize("rest", ["Stay safe everyone!", "This is crazy.", "Praying for them all."])
+@pytest.mark.parametrize(
+    "rest",
+    ["Stay safe everyone!", "This is crazy.", "Praying for them all.", "Kwtx", "More to come"],
+)
 def test_an_idle_sentence_is_left_out(rest):
     assert cut(f"Quay bridge in Alby is closed. {rest}") == ["Quay bridge in Alby is closed"]
 

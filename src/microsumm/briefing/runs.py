@@ -210,8 +210,13 @@ class SplitPost:
     def _completes(self, place: int) -> bool:
         """No list has all the ways to limit a report or take it back. So whatever goes on from one
         stays with it, unless that plainly has no bearing on it."""
-        sentence = self.sentences[place]
-        if sentence.opens or self.sentences[place - 1].end not in ".;؛":
+        sentence, mark, joint = (
+            self.sentences[place],
+            self.marks[place],
+            self.sentences[place - 1].end,
+        )
+        # A headline's semicolon mostly parts two facts, and the second is often a toll.
+        if sentence.opens or joint not in ".;؛" or (joint != "." and mark.numbered):
             return False
         broken_off = sentence.maybe_cut or (sentence.unfinished and not sentence.stopped)
         if sentence.cut or broken_off or self._is_idle(place):
@@ -234,7 +239,8 @@ class SplitPost:
         if mark.negation or mark.narrows or mark.qualified or mark.unsure or mark.phone:
             return False
         points = mark.points and (bool(sentence.link) or mark.words <= _SCRAP_WORDS + 1)
-        credits = self._is_scrap(place) and (mark.named or bool(sentence.link))
+        loose = sentence.link or sentence.false_stop or not sentence.stopped
+        credits = self._is_scrap(place) and bool(mark.named or loose)
         return mark.feels or mark.joke or points or credits
 
     def _is_call(self, place: int) -> bool:
