@@ -220,7 +220,14 @@ def test_these_are_lines_as_they_stand(post):
 
 @pytest.mark.parametrize(
     "rest",
-    ["Stay safe everyone!", "This is crazy.", "Praying for them all.", "Kwtx", "More to come"],
+    [
+        "Stay safe everyone!",
+        "This is crazy.",
+        "Praying for them all.",
+        "Kwtx",
+        "More to come",
+        "Source: @AlbyNews",
+    ],
 )
 def test_an_idle_sentence_is_left_out(rest):
     assert cut(f"Quay bridge in Alby is closed. {rest}") == ["Quay bridge in Alby is closed"]

@@ -31,7 +31,9 @@ _QUOTING = re.compile(
     rf"[\"“]?\b[PM]?(?:RT|MT|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
 )
 _RELAYED = re.compile(rf"({MENTION}) ?: ")
-_CREDIT = re.compile(rf"[(\[]?\b(?:v[ií]a|cc|h/t|ht)\b:? ?(?:{MENTION} ?)+[)\]]?", re.IGNORECASE)
+_CREDIT = re.compile(
+    rf"[(\[]?\b(?:v[ií]a|cc|h/t|ht|source(?=:))\b:? ?(?:{MENTION} ?)+[)\]]?", re.IGNORECASE
+)
 _LINK = re.compile(rf"\(?({LINK})")
 # A post that is cut in its link, or in a tag after other tags or a full stop, has lost no word.
 _CUT_LINK = re.compile(r"\s(?:ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$")

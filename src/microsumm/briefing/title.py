@@ -48,6 +48,8 @@ _INNER_SHARE = 1 / 3
 _PEER_SHARE = 0.5
 # A place that no gazetteer has is the event's if this share of the posts name it.
 _OWN_SHARE, _OWN_POSTS = 0.1, 5
+# The title is English. Initials that run into a word, as in "SAblackout", are a tag and no name.
+_TITLE_NAME = re.compile("(?![A-Z]{2,}[a-z])[A-Za-zÀ-ž]")
 # It is taken to be in the country that has this share of the other names.
 _COUNTRY_SHARE = 0.8
 # Posts that name more regions than this alike are about no one place.
@@ -135,15 +137,14 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
     ]
     if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
         known = sizes.max() >= max(_OWN_POSTS, _OWN_SHARE * len(geography.texts))
-        # Initials that run into a word, as in "SAblackout", are a tag and no name.
-        known &= not re.match("[A-Z]{2,}[a-z]", places[sizes.argmax()].name)
         mentions = Counter[str]()
         for place in located:
             mentions[places[place].country or ""] += int(sizes[place])
         sure = [
             name for name, n in mentions.items() if name and n > _COUNTRY_SHARE * mentions.total()
         ]
-        return ", ".join([places[sizes.argmax()].name, *sure]) * bool(known)
+        own = filter(_TITLE_NAME.match, [places[sizes.argmax()].name])
+        return ", ".join([*own, *sure]) * bool(known)
     if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
         return ""
 

@@ -71,10 +71,12 @@ class Tally:
         return cls(question, reports, values, values[:, None] == reports["value"])._doubting()
 
     def _doubting(self) -> "Tally":
-        """One or two posts are only guessing, if several have since announced a lower count."""
+        """One or two posts are only guessing, if several have since announced a lower count, or if
+        they go against many."""
         since = np.arange(len(self.voices)) > self.span[0][:, None]
         lower = self.ratios(self.reports["value"]) < -np.log(NEAR)
         passed_over = self.count(lower & since, "rising") >= ESTABLISHED
+        passed_over |= self._outweighed()
         passed_over &= self.count(self.gives) < ESTABLISHED
         doubted = (passed_over @ self.gives) * self.reports["stated"]
         stances = {
