@@ -64,7 +64,8 @@ def _classifiers(found: Sequence[_Storyline]) -> tuple[Linear, Linear]:
 
 
 def _pairs(own: _Storyline, model: ThreadModel) -> pl.DataFrame:
-    features = model.pair_features(own.statements, own.features, np.arange(len(own.labels)))
+    rows = np.arange(len(own.labels))
+    features = model.pair_features(own.statements, own.features, rows, rows)
     earlier, later = np.triu_indices(len(own.labels), 1)
     thread, step = (own.labels[name].to_numpy() for name in ("thread", "step"))
     return pl.DataFrame({name: of[earlier, later] for name, of in features.items()}).with_columns(

@@ -39,7 +39,7 @@ def test_the_model_was_fitted_to_these_features(judgement):
 
 def test_the_thread_model_was_fitted_to_these_features(judgement):
     model, statements = bundled_thread_model(), judgement.candidates.statements
-    pairs = model.pair_features(statements, judgement.features, judgement.rows)
+    pairs = model.pair_features(statements, judgement.features, judgement.rows, judgement.rows)
     assert model.pairs.names.to_list() == ["bias", *pairs]
     assert [linear.weights.shape[1] for linear in model] == [len(MATTERS), len(PHASES), 2]
 

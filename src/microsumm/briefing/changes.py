@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -38,7 +39,7 @@ class _Figure(msgspec.Struct):
 class Earlier(msgspec.Struct):
     """What is needed of a brief's JSON."""
 
-    as_of: datetime | None
+    as_of: Annotated[datetime, msgspec.Meta(tz=True)] | None
     figures: list[_Figure]
     lines: list[_Line]
 
@@ -77,13 +78,14 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         return [Change("new")] * len(new)
     both = Corpus.from_texts([*old, *new], keep_copies=True)
     same = compare(both, range(len(old))).repeats[len(old) :] | np.equal.outer(new, old)
-    threads = bundled_thread_model().threads(both, wording_features(both), np.arange(len(both)))
+    changes = [None if known else Change("new") for known in same.sum(axis=1)]
     later = [not (line.time and earlier.as_of) or line.time > earlier.as_of for line in lines]
-    overtakes = threads.overtaken[: len(old), len(old) :].T * np.outer(later, ~same.any(axis=0))
-    found = (
-        Change("changed", old[own.argmax()]) if own.max() > _OVERTAKES else Change("new")
-        for own in overtakes
-    )
-    return [
-        None if known else change for known, change in zip(same.sum(axis=1), found, strict=True)
-    ]
+    gone, features = np.flatnonzero(~same.any(axis=0)), wording_features(both)
+    fresh = np.flatnonzero(~same.any(axis=1) & np.array(later))
+    if len(gone) and len(fresh):
+        model = bundled_thread_model()
+        overtaken = model.overtaken(both, features, gone, len(old) + fresh)
+        for row, own in zip(fresh, overtaken.T, strict=True):
+            if own.max() > _OVERTAKES:
+                changes[row] = Change("changed", old[gone[own.argmax()]])
+    return changes

@@ -9,11 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from propcache import cached_property
+
 from microsumm.briefing.labels import is_flag, listed
 from microsumm.briefing.marks import Marked
 from microsumm.briefing.sentences import INNER_LINK, Sentence
 
 _MIN_WORDS, _MAX_WORDS, _MOST_SENTENCES = 3, 45, 4
+# Each is weighed against all others. A post that has more in 2,000 characters is no report.
+_MOST_IN_POST = 150
 # A sentence of so few words can be a verdict on the one before: "Not true", "Police say".
 _VERDICT_WORDS = 4
 # One of so few words that tells nothing is a scrap: "More soon", "Epoch Times".
@@ -43,7 +47,7 @@ class SplitPost:
         lists for its language, a post is taken whole or not at all."""
         count, everything = len(self.sentences), [*self.marks, self.tags]
         if (
-            not count
+            not 0 < count <= _MOST_IN_POST
             or self.tags.doubt
             or self.tags.joke
             or any(mark.unreal for mark in everything)
@@ -127,7 +131,7 @@ class SplitPost:
             least <= sum(mark.words for mark in marks) <= _MAX_WORDS
             and all(self._is_fit(place, run) for place in run)
             and _is_closed(self.sentences[run.start : run.stop])
-            and self._can_start(run.start)
+            and self._starting[run.start]
             and not any(self._is_needed(place, run) for place in range(len(self.marks)))
         )
 
@@ -153,6 +157,14 @@ class SplitPost:
             return False
         unseen = mark.points and not (linked or mark.phone or sentence.inner_links)
         return not (self.reports_only and (mark.remark or unseen))
+
+    @cached_property
+    def _starting(self) -> list[bool]:
+        return list(map(self._can_start, range(len(self.sentences))))
+
+    @cached_property
+    def _completing(self) -> list[bool]:
+        return [False, *map(self._completes, range(1, len(self.sentences)))]
 
     def _can_start(self, place: int) -> bool:
         sentence, mark, before = self.sentences[place], self.marks[place], self.marks[:place]
@@ -204,24 +216,21 @@ class SplitPost:
             or (mark.saying and self.sentences[place - 1].end == ";" and place == run.stop)
             or mark.amends
             or (place == run.stop and (mark.contrast or self._limits(place)))
-            or (self._completes(place) and not any(map(self._can_start, range(run.stop, place))))
+            or (self._completing[place] and not any(self._starting[run.stop : place]))
         )
 
     def _completes(self, place: int) -> bool:
         """No list has all the ways to limit a report or take it back. So whatever goes on from one
         stays with it, unless that plainly has no bearing on it."""
-        sentence, mark, joint = (
-            self.sentences[place],
-            self.marks[place],
-            self.sentences[place - 1].end,
-        )
+        sentence, mark = self.sentences[place], self.marks[place]
+        joint = self.sentences[place - 1].end
         # A headline's semicolon mostly parts two facts, and the second is often a toll.
         if sentence.opens or joint not in ".;؛" or (joint != "." and mark.numbered):
             return False
         broken_off = sentence.maybe_cut or (sentence.unfinished and not sentence.stopped)
         if sentence.cut or broken_off or self._is_idle(place):
             return False
-        return not (self._can_start(place) and self._is_fit(place, range(place, place + 1)))
+        return not (self._starting[place] and self._is_fit(place, range(place, place + 1)))
 
     def _frames(self, place: int) -> bool:
         """Whether it may say how the next is meant: "For staff only", "Here is the plan"."""

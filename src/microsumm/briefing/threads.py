@@ -43,48 +43,59 @@ class ThreadModel(NamedTuple):
     """Whether two are of one thread, and if so, whether the later overtakes the earlier."""
 
     def threads(self, statements: Corpus, features: Features, rows: Ints) -> Threads:
-        pairs = self.pair_features(statements, features, rows)
-        logits = np.stack(list(pairs.values()), axis=-1) @ self.pairs.of(list(pairs))
-        same, moves_on = probability(logits + self.pairs.of(["bias"])).transpose(2, 0, 1)
+        same, moves_on = self._chances(self.pair_features(statements, features, rows, rows))
         concrete = softmax(self.matters.logits(features)[rows])[:, :-1].max(axis=1)
         # Two lasting facts about one place are seldom one fact.
         repeats = (same + same.T) / 2 * np.minimum(2 * concrete, 1)
         turns = softmax(self.phases.logits(features)[rows]) @ np.isin(PHASES, _TURNS)
         return Threads(repeats, same * moves_on, concrete, turns)
 
+    def overtaken(self, statements: Corpus, features: Features, rows: Ints, later: Ints) -> Floats:
+        """The probability for each of `rows`, with a column for each of the `later` ones."""
+        return self._chances(self.pair_features(statements, features, rows, later)).prod(axis=0)
+
+    def _chances(self, pairs: dict[str, Floats]) -> Floats:
+        logits = np.stack(list(pairs.values()), axis=-1) @ self.pairs.of(list(pairs))
+        return probability(logits + self.pairs.of(["bias"])).transpose(2, 0, 1)
+
     def pair_features(
-        self, statements: Corpus, features: Features, rows: Ints
+        self, statements: Corpus, features: Features, rows: Ints, columns: Ints
     ) -> dict[str, Floats]:
-        """Square matrices."""
+        """Matrices with these statements as their rows and columns."""
 
         def shared(matrix: csr_array) -> Floats:
-            own = matrix[rows].astype(np.float32)
-            return (own @ own.T).toarray()
+            return (matrix[rows].astype(np.float32) @ matrix[columns].T).toarray()
+
+        def both(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+            return np.outer(first[rows], second[columns])
 
         said, words = statements.derived(profiles), statements.words
-        matters = np.sqrt(softmax(self.matters.logits(features)[rows]))
-        phases = dict(zip(PHASES, softmax(self.phases.logits(features)[rows]).T, strict=True))
-        terms, names, matter = np.sqrt(shared(said.tfidf)), shared(said.names), matters @ matters.T
+        matters = softmax(self.matters.logits(features))
+        roots = np.sqrt(matters)
+        phase = dict(zip(PHASES, softmax(self.phases.logits(features)).T, strict=True))
+        terms, names = np.sqrt(shared(said.tfidf)), shared(said.names)
         is_number = statements.derived(Wording).numbers
-        numbers = shared(words.presence(is_number, words.ids, len(words.vocabulary)))
-        named, numbered = names.diagonal(), numbers.diagonal()
-        other_names = (names == 0) & (np.outer(named, named) > 0)
+        given = words.presence(is_number, words.ids, len(words.vocabulary))
+        numbers, matter = shared(given), roots[rows] @ roots[columns].T
+        named, numbered = said.names.sum(axis=1), given.sum(axis=1) > 0
+        other_names = (names == 0) & both(named > 0, named > 0)
         found = {
             "terms": terms,
             "many terms": terms**2,
             "matter": matter,
-            "surely matter": matters**2 @ matters.T**2,
+            "surely matter": matters[rows] @ matters[columns].T,
             "name": names > 0,
             "other names": other_names,
-            "one has names": (names == 0) & ((named > 0) ^ (named > 0)[:, None]),
-            "names of their own": (names > 0) & (names < np.minimum.outer(named, named)),
+            "one has names": np.not_equal.outer(named[rows] > 0, named[columns] > 0),
+            "names of their own": (names > 0)
+            & (names < np.minimum.outer(named[rows], named[columns])),
             "terms and matter": terms * matter,
             "name and matter": (names > 0) * matter,
             "other names and matter": other_names * matter,
             "number": numbers > 0,
-            "other numbers": (numbers == 0) & (np.outer(numbered, numbered) > 0),
-            **{f"both {k}": np.outer(of, of) for k, of in zip(MATTERS, matters.T, strict=True)},
-            **{f"{a} then {b}": np.outer(phases[a], phases[b]) for a in PHASES for b in PHASES},
+            "other numbers": (numbers == 0) & both(numbered, numbered),
+            **{f"both {k}": both(of, of) for k, of in zip(MATTERS, roots.T, strict=True)},
+            **{f"{a} then {b}": both(phase[a], phase[b]) for a in PHASES for b in PHASES},
         }
         return {name: values.astype(np.float32) for name, values in found.items()}
 
