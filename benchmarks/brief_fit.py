@@ -19,7 +19,7 @@ from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, folds, invented_events
 from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
-from benchmarks.regression import common_names, linear, stacked, used_names
+from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
@@ -194,8 +194,7 @@ def _stories(judged: dict[Event, Judgement]) -> Linear:
     table = pl.concat(pairs)
     fitted = LogisticRegression(C=_C["story"], solver="newton-cholesky")
     fitted.fit(table.drop("same").to_numpy(), table["same"].to_numpy())
-    weights = np.r_[fitted.intercept_, fitted.coef_[0]]
-    return linear(table.drop("same").columns, weights[:, None])
+    return linear(table.drop("same").columns, coefficients(fitted))
 
 
 def _in_context(judged: dict[Event, Judgement]) -> Linear:

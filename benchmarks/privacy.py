@@ -17,7 +17,7 @@ from benchmarks.brief_fit import CREDIT
 from benchmarks.events import events, invented_events
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import print_table
-from benchmarks.regression import common_names, linear, stacked, used_names
+from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from benchmarks.storylines import tables
 from microsumm.briefing.details import details_of
 from microsumm.briefing.model import Features, Linear, save
@@ -77,7 +77,7 @@ def fitted(written: list[Examples], others: list[Examples]) -> Linear:
     features, private, weights = zip(*written, *others, strict=True)
     fit = LogisticRegression(C=_C, max_iter=500)
     fit.fit(stacked(features, names), np.concatenate(private), np.concatenate(weights))
-    return linear(names, np.r_[fit.intercept_, fit.coef_[0]][:, None])
+    return linear(names, coefficients(fit))
 
 
 def notices() -> list[Examples]:

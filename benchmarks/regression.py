@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array, vstack
+from sklearn.linear_model import LogisticRegression
 
 from microsumm.briefing.model import Features, Linear
 
@@ -31,6 +32,11 @@ def stacked(parts: Sequence[Features], names: pl.Series) -> csr_array:
         cells = np.ones(len(known)), (known, places[known])
         matrices.append(matrix @ csr_array(cells, (len(places), len(names))))
     return vstack(matrices, format="csr")
+
+
+def coefficients(fitted: LogisticRegression) -> np.ndarray:
+    """The bias and then the weights, in a column for each class or for the true one."""
+    return np.vstack([fitted.intercept_, fitted.coef_.T])
 
 
 def linear(names: pl.Series | list[str], *columns: np.ndarray) -> Linear:

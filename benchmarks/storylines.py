@@ -18,10 +18,10 @@ from sklearn.linear_model import LogisticRegression
 import microsumm
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import print_table
-from benchmarks.regression import common_names, linear, stacked, used_names
+from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from microsumm.briefing.features import wording_features
 from microsumm.briefing.model import Features, Linear, save
-from microsumm.briefing.threads import MATTERS, PHASES, ThreadModel
+from microsumm.briefing.threads import MATTERS, PHASES, ThreadModel, pair_features
 from microsumm.corpus import Corpus
 
 _LEAST_EVENTS, _FOLDS, _C = 2, 3, 3
@@ -65,7 +65,7 @@ def _classifiers(found: Sequence[_Storyline]) -> tuple[Linear, Linear]:
 
 def _pairs(own: _Storyline, model: ThreadModel) -> pl.DataFrame:
     rows = np.arange(len(own.labels))
-    features = model.pair_features(own.statements, own.features, rows, rows)
+    features = pair_features(own.statements, model.kinds(own.features), rows, rows)
     earlier, later = np.triu_indices(len(own.labels), 1)
     thread, step = (own.labels[name].to_numpy() for name in ("thread", "step"))
     return pl.DataFrame({name: of[earlier, later] for name, of in features.items()}).with_columns(
@@ -85,7 +85,7 @@ def fitted(training: Sequence[pl.DataFrame]) -> ThreadModel:
 
     def regression(table: pl.DataFrame, target: str) -> np.ndarray:
         fit = LogisticRegression(C=_C, solver="newton-cholesky").fit(table[names], table[target])
-        return np.r_[fit.intercept_, fit.coef_[0]][:, None]
+        return coefficients(fit)
 
     columns = regression(pairs, "same"), regression(pairs.filter("same"), "moves_on")
     return ThreadModel(*_classifiers(found), linear(names, *columns))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import microsumm
+from microsumm.briefing import threads
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.judgement import ALONE, IN_CONTEXT, Judgement
@@ -39,7 +40,9 @@ def test_the_model_was_fitted_to_these_features(judgement):
 
 def test_the_thread_model_was_fitted_to_these_features(judgement):
     model, statements = bundled_thread_model(), judgement.candidates.statements
-    pairs = model.pair_features(statements, judgement.features, judgement.rows, judgement.rows)
+    pairs = threads.pair_features(
+        statements, model.kinds(judgement.features), judgement.rows, judgement.rows
+    )
     assert model.pairs.names.to_list() == ["bias", *pairs]
     assert [linear.weights.shape[1] for linear in model] == [len(MATTERS), len(PHASES), 2]
 

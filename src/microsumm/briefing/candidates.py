@@ -91,11 +91,9 @@ class Candidates:
         rare = wording.stating & wording.rare & (wording.terms != STOP)
         return self.statements.words.presence(rare, wording.terms, len(wording.idf))
 
-    @cached_property
+    @property
     def numbers(self) -> csr_array:
-        words = self.statements.words
-        is_number = self.statements.derived(Wording).numbers
-        return words.presence(is_number, words.ids, len(words.vocabulary))
+        return self.statements.derived(numbers_of)
 
     @cached_property
     def has_verb(self) -> Mask:
@@ -200,6 +198,11 @@ class Candidates:
         """How common its language is; 1 for the commonest."""
         speakers = self.statements.languages.to_frame("language").select(pl.len().over("language"))
         return speakers.to_series().to_numpy() / speakers.max().item()
+
+
+def numbers_of(statements: Corpus) -> csr_array:
+    words = statements.words
+    return words.presence(statements.derived(Wording).numbers, words.ids, len(words.vocabulary))
 
 
 def closeness(terms: csr_array, members: Floats) -> Floats:

@@ -80,11 +80,11 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
     same = compare(both, range(len(old))).repeats[len(old) :] | np.equal.outer(new, old)
     changes = [None if known else Change("new") for known in same.sum(axis=1)]
     later = [not (line.time and earlier.as_of) or line.time > earlier.as_of for line in lines]
-    gone, features = np.flatnonzero(~same.any(axis=0)), wording_features(both)
+    gone = np.flatnonzero(~same.any(axis=0))
     fresh = np.flatnonzero(~same.any(axis=1) & np.array(later))
     if len(gone) and len(fresh):
         model = bundled_thread_model()
-        overtaken = model.overtaken(both, features, gone, len(old) + fresh)
+        overtaken = model.overtaken(both, wording_features(both), gone, len(old) + fresh)
         for row, own in zip(fresh, overtaken.T, strict=True):
             if own.max() > _OVERTAKES:
                 changes[row] = Change("changed", old[gone[own.argmax()]])

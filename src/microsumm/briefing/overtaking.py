@@ -11,8 +11,9 @@ from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.threads import Threads, bundled_thread_model
 from microsumm.types import Floats, Mask
 
+FEW_STATEMENTS = 60
 # The probability from which a statement goes, by their number: among more, more match by chance.
-_STATEMENTS, _LEAST_CHANCES = (60, 300), (0.45, 0.95)
+_STATEMENTS, _LEAST_CHANCES = (FEW_STATEMENTS, 300), (0.45, 0.95)
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
 _DIRECTING = ("warning", "evacuate", "advice", "health", "shelter", "hotline")

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
 from microsumm.briefing.judgement import Judgement
-from microsumm.briefing.overtaking import Overtaking
+from microsumm.briefing.overtaking import FEW_STATEMENTS, Overtaking
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability
@@ -51,7 +51,7 @@ _LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
 # So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 # Among a few statements, there is room, and to lose a fact is worse than to repeat one.
-_FEW_STATEMENTS, _LEAST_NEW_AMONG_FEW = 60, 0.2
+_LEAST_NEW_AMONG_FEW = 0.2
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
@@ -81,7 +81,7 @@ class Situation:
         self._numbers = candidates.numbers[rows].multiply(self._particulars)
         self._gist = candidates.gist[rows].power(2)
         self._good = probability(judgement.in_context["good"])
-        overtaking, few = Overtaking(judgement), len(rows) <= _FEW_STATEMENTS
+        overtaking, few = Overtaking(judgement), len(rows) <= FEW_STATEMENTS
         # Its subject vouches for a statement where there are too few for the model to judge by.
         listed = candidates.subjects[rows].any(axis=1) | (overtaking.threads.concrete > 0.5)
         self._listed = listed & few

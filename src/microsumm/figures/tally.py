@@ -142,7 +142,7 @@ class Tally:
             lately = self.count(self.gives & (2 * self.voices.cumsum() > self.voices.sum()))
             revised = self.count(self.gives, "revised") > 0
             return (voices > 1) & ((lately == lately[voices > 1].max(initial=0)) | revised)
-        return (voices >= ESTABLISHED) | (self.stated & self._borne_out() & ~self._outweighed())
+        return (voices >= ESTABLISHED) | (self.stated & self._borne_out())
 
     def _borne_out(self) -> Mask:
         voices, first = self.count(self.gives), self.span[0]

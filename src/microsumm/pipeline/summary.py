@@ -6,6 +6,7 @@ from dataclasses import replace
 from microsumm.corpus import Corpus
 from microsumm.corpus.profiles import profiles
 from microsumm.digest.evidence import MAX_POSTS
+from microsumm.digest.kinds import is_disaster
 from microsumm.geo.gazetteer import gazetteer
 from microsumm.methods import Budget
 from microsumm.pipeline.places import counted_places
@@ -84,7 +85,8 @@ def summary_of(view: View, request: Request, pinned: Sequence[int]) -> Summary:
 
 def _read_ahead(corpus: Corpus) -> object:
     """What the key figures will need last, and what the digest will need first."""
-    return gazetteer(), corpus.pairs, len(corpus) <= MAX_POSTS and corpus.derived(profiles)
+    places = corpus.derived(is_disaster) and gazetteer()
+    return places, corpus.pairs, len(corpus) <= MAX_POSTS and corpus.derived(profiles)
 
 
 def _shortlist_notice(corpus: Corpus, selections: list[Selection]) -> list[str]:
