@@ -64,6 +64,19 @@ def test_the_title_says_what_and_where(posts, title):
     assert microsumm.brief(posts).title == title
 
 
+@pytest.mark.parametrize(
+    ("place", "named"),
+    [
+        ("the Turks and Caicos Islands", "the Turks and Caicos Islands"),
+        ("The Hague", "The Hague, Netherlands"),
+        ("the Netherlands", "the Netherlands"),
+    ],
+)
+def test_a_title_gives_each_name_its_own_article(place, named):
+    forms = "Floods close roads in {}", "Flood damage in {}", "Homes evacuated in {} after floods"
+    assert microsumm.brief([form.format(place) for form in forms]).title == f"Floods in {named}"
+
+
 def test_the_sample_has_what_one_can_act_on(sample_brief):
     page = "\n".join(sample_brief.texts)
     assert sample_brief.title == "Floods in Harbury"

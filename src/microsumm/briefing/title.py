@@ -65,13 +65,17 @@ def title_of(findings: Findings) -> str:
     places = {place.name.lower() for place in event.geography.places if place.kind}
     what = _commonest(sample, _KINDS.get(hazard, {}))
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
-    names, comma, outer = where.replace("The ", "").partition(", ")
-    where = " and ".join(map(_with_article, names.split(" and "))) + comma + outer
     return what[0].upper() + what[1:] + f" in {where}" * bool(where)
 
 
+def _without_article(name: str) -> str:
+    """The gazetteer has "The Netherlands". In "The Hague" it is part of the name."""
+    return name.removeprefix("The ") if name.endswith(_WITH_ARTICLE) else name
+
+
 def _with_article(name: str) -> str:
-    return f"the {name}" if name.startswith("United ") or name.endswith(_WITH_ARTICLE) else name
+    takes_one = name.startswith("United ") or name.endswith(_WITH_ARTICLE)
+    return f"the {_without_article(name)}" if takes_one else name
 
 
 def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
@@ -143,8 +147,8 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
         sure = [
             name for name, n in mentions.items() if name and n > _COUNTRY_SHARE * mentions.total()
         ]
-        own = filter(_TITLE_NAME.match, [places[sizes.argmax()].name])
-        return ", ".join([*own, *sure]) * bool(known)
+        first, *rest = [*filter(_TITLE_NAME.match, [places[sizes.argmax()].name]), *sure] or [""]
+        return ", ".join([_with_article(first), *map(_without_article, rest)]) * bool(known)
     if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
         return ""
 
@@ -167,8 +171,9 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
         if place != main and not holds(place, main) and not holds(main, place)
     ]
     named = [main, *peers[:1]]
-    names = " and ".join(dict.fromkeys(world.names[int(entries[place])] for place in named))
+    names = " and ".join(dict.fromkeys(_with_article(world.names[int(entries[p])]) for p in named))
     countries = {places[place].country for place in named}
     outer = world.names[int(entries[around[0]])] if around else places[main].country
+    outer = outer and _without_article(outer)
     shared = outer and len(countries) == 1 and outer not in names
     return f"{names}, {outer}" if shared else names
