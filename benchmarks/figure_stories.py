@@ -337,9 +337,10 @@ def _story(name: str, plot: Plot, version: int, rng: random.Random) -> Case:
     return Case(name, f"{name} {version}", posts_of(texts, timed=timed), truths)
 
 
-def written_cases() -> Iterator[Case]:
-    """Those of labels/figure-cases.toml, to which nothing is fitted."""
-    for name, case in tomllib.loads((LABELS / "figure-cases.toml").read_text("utf-8")).items():
+def written_cases(group: str) -> Iterator[Case]:
+    """Those of one file in labels/figure-cases."""
+    text = (LABELS / "figure-cases" / f"{group}.toml").read_text("utf-8")
+    for name, case in tomllib.loads(text).items():
         truths = [
             Truth(*_kind_and_place(label), "", [[value, value]], label in case["right"])
             for label, value in (case["right"] | case.get("also", {})).items()

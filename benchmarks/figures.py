@@ -1,7 +1,7 @@
 """How often key figures are right, and how long they take: python -m benchmarks.figures [TASK...]
 
 score      the events that the model is fitted to, and the written cases
-set-aside  the invented events that are set aside, which is only for a finished design
+set-aside  the invented events and small cases set aside, which is only for a finished design
 fit        fit the models to all other events and the invented plots, and write them
 cross      score those events, each by a model that was fitted without it
 time       finding and settling, on synthetic posts and on posts that are nothing but counts
@@ -77,11 +77,12 @@ def _judged_events(found: Iterable[Event]) -> Iterator[Verdict]:
 
 def score() -> None:
     groups = {name: _judged_events(found) for name, found in _fitted_events().items()}
-    _print_scores(groups | {"written cases": _judged(written_cases())})
+    _print_scores(groups | {"written cases": _judged(written_cases("required"))})
 
 
 def set_aside() -> None:
-    _print_scores({"invented, set aside": _judged_events(invented_events(set_aside=True))})
+    events_aside = _judged_events(invented_events(set_aside=True))
+    _print_scores({"invented events": events_aside, "small": _judged(written_cases("set-aside"))})
 
 
 @cache
@@ -95,7 +96,8 @@ def _examples(among: tuple[Event, ...]) -> dict[Event | None, list["Example"]]:
         with read_by(folds(among, FOLDS)(event), among):
             examples[event] = list(event_examples(_cases(event)))
     with read_by(among, among):
-        return examples | {None: list(plot_examples(stories(_STORY_VERSIONS)))}
+        small = chain(stories(_STORY_VERSIONS), written_cases("fitted"))
+        return examples | {None: list(plot_examples(small))}
 
 
 @cache

@@ -11,7 +11,7 @@ from benchmarks.figure_stories import written_cases
 from benchmarks.figures import shown_for
 from microsumm.figures import claims_on, find_claims, hazard_of, judged, key_figures, scoped
 
-CASES = {case.name: case for case in written_cases()}
+CASES = {case.name: case for case in written_cases("required")}
 
 
 def summary_of(name, **options):

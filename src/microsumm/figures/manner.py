@@ -95,7 +95,6 @@ def _stance() -> pl.Expr:
         "<^stop , : number and>* (?:<be> <word>? | <, : - .> <word onward then be the>*)? <denial>"
         "<report guess>? <stop , : - and official onward then>"
     )
-    # Storms blow "up to" some speed.
     guessed = before("<guess> <:>? <^stop , : number and then>*") | after(
         f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>"
     )

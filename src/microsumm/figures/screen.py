@@ -55,5 +55,7 @@ def _spellings(entries: pl.DataFrame) -> list[str]:
     # An entry has a space after an elision, as in "d' eau", and a post has none.
     entry = pl.col("entry").str.replace(".*' ", "")
     accented = entry.filter(entry.str.len_bytes() > entry.str.len_chars())
-    forms = [entry, folded(accented), accented.str.to_uppercase(), accented.str.to_titlecase()]
+    opening = accented.str.head(1).str.to_uppercase() + accented.str.slice(1)
+    cases = [accented.str.to_uppercase(), accented.str.to_titlecase(), opening]
+    forms = [entry, folded(accented), *cases]
     return sorted({word for form in forms for word in entries.select(form).to_series()})

@@ -34,6 +34,10 @@ _REWRITES = (
     (r"([0-9]\.[0-9])[ -]?[Mm]w? +((?i-u:earthquake|quake))", "$1 magnitude $2"),
     (r"(?-u:\b)(?i-u:cat|category|EF)[.-]? ?([1-5])(?-u:\b)", " category $1"),
     (r"([0-9])[-–]([0-9])", "$1‒$2"),
+    # Turkish puts the sign first.
+    (r"(?:^| )(?:%|[Yy]üzde )([0-9]+)", " $1%"),
+    # Chinese and Japanese have no spaces between words, so one parts two clauses.
+    (r"([\u3041-\u30ff\u4e00-\u9fff]) ([\u3041-\u30ff\u4e00-\u9fff])", "$1,$2"),
 )
 _TOKEN = "|".join(
     [
