@@ -7,7 +7,7 @@ import pytest
 
 import microsumm
 from benchmarks.figure_labels import verdicts
-from benchmarks.figure_stories import written_cases
+from benchmarks.figure_stories import posts_of, written_cases
 from benchmarks.figures import shown_for
 from microsumm.figures import claims_on, find_claims, hazard_of, judged, key_figures, scoped
 
@@ -23,6 +23,17 @@ def summary_of(name, **options):
 def test_written_cases(name):
     judged = verdicts(CASES[name], shown_for(CASES[name]))
     assert [(verdict, of) for verdict, of in judged if verdict in ("wrong", "absent")] == []
+
+
+def test_a_toll_that_is_only_retold_after_a_higher_one_is_not_confirmed():
+    def tolls(*texts):
+        posts = posts_of(texts, timed=True)
+        return [figure.current.value for figure in key_figures(find_claims(posts), posts["text"])]
+
+    first = "At least 4 dead after a landslide hits a bus near Alby"
+    again = "Four killed as Alby landslide buries bus"
+    assert tolls(first, again) == [4]
+    assert tolls(first, "Prosecutor says 13 bodies have now been recovered", again) == []
 
 
 def test_the_whole_event_keeps_its_label_and_comes_first():

@@ -107,6 +107,8 @@ _FORMS = {
         | <bodies> <be>? <of> <the>? <last>? (<state>) {DESCRIBED} <person people>""",
     # 12 died, not 60.
     "corrected": f"(?<= <outcome number>) <, -> <negation> {_VALUE} (?= <stop , - then>)",
+    # Six more bodies were found, bringing the total to 17.
+    "summed": f"(?<= <the word rise>) <count> <to> {ROUGHLY} {_VALUE} (?= <stop , - then onward>)",
     # Everyone on the list is now accounted for; nobody else is missing.
     "none": """(<all>) <^stop , : - then negation outcome>{0,8} (?: <accounted>
             | <state> <^stop , : - then negation number>{0,7} <found accounted>)
@@ -121,8 +123,12 @@ _OPENINGS = """<number ordinal person implied outcome verb force claim toll bare
   magnitude category wind contained be rise revise fall exceed of to , - negation
   least about guess further official between only all nobody>"""
 _GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard , :>)) (?: {'|'.join(_FORMS.values())})"
-# What may stand between a count and the next one of its list.
-_BETWEEN_PLACES = "<in the word hazard , : - and part noun be>{1,10}"
+# These have the label of the count that they follow, with at most this between the two.
+_SEQUELS = {
+    "corrected": "",
+    "placed": "<in the word hazard , : - and part noun be>{0,10}",
+    "summed": "<^stop>{0,16}",
+}
 _FORM_OF_GROUP = [name for name, form in _FORMS.items() for _ in range(form.count("(<"))]
 
 
@@ -130,7 +136,6 @@ def matches(tokens: Tokens) -> pl.DataFrame:
     """The `surroundings` of each number in some form, with its `form`, `label` and `unit`."""
     text = tokens.letters
     labelling, units = compiled(_LABELS), compiled("<speed area>")
-    listing = compiled(_BETWEEN_PLACES)
     # Only sentences with a number and a label are searched, each with the token that ends it.
     sentences = tokens.have(".", "?", "end").cumsum()
     numbers = tokens.have(
@@ -143,12 +148,8 @@ def matches(tokens: Tokens) -> pl.DataFrame:
     for match in search(_GRAMMAR, text, numbered | np.roll(numbered, 1)):
         group = match.lastindex or 0
         at, (start, stop), form = match.start(group), match.span(), _FORM_OF_GROUP[group - 1]
-        if form in ("corrected", "placed"):
-            # These have the label of what they follow.
-            follows = start == last_end or (
-                form == "placed" and listing.fullmatch(text, last_end, start)
-            )
-            label = label if follows else None
+        if form in _SEQUELS:
+            label = label if compiled(_SEQUELS[form]).fullmatch(text, last_end, start) else None
         else:
             label = labelling.search(text, at, stop) or labelling.search(text, start, at)
         last_end = stop

@@ -18,7 +18,7 @@ from microsumm.figures.patterns import (
 )
 from microsumm.figures.validity import MEASURES
 
-_IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total"])
+_IS_TOLL = pl.col("form").is_in(["toll", "inverted", "total", "summed"])
 _IS_ORDINAL = pl.col("form") == "ordinal"
 _IS_MEASURE = pl.col("label").is_in(MEASURES)
 # A plea for fewer people than this is for one household or party.

@@ -158,7 +158,17 @@ class Tally:
         earlier = (gaps <= np.log(LEAP)) & (first < first[:, None]) & self.stated
         goes_on = last & (earlier.sum(axis=1) > 1) & (earlier @ voices >= ESTABLISHED)
         goes_on &= self.count(self.gives, "plain") > 0
-        return (voices > 1) | ((climbs | goes_on) & ~(near @ established))
+        return ((voices > 1) & ~self._only_retold()) | ((climbs | goes_on) & ~(near @ established))
+
+    def _only_retold(self) -> Mask:
+        """Whether its second voice came after a report of a higher count, and gave no sign of
+        knowing better. Old news goes on being passed round, so that confirms nothing."""
+        turns, ratios = np.arange(len(self.voices)), self.ratios(self.reports["value"])
+        higher = (ratios > np.log(NEAR)) & (turns > self.span[0][:, None])
+        higher &= (self.voices > 0) & (self.reports["opinion"] + self.reports["partial"] == 0)
+        since = higher.cumsum(axis=1) > 0
+        insists = self.count(self.gives & since, "official") + self.count(self.gives, "revised")
+        return self.grows & (self.count(self.gives & ~since) < 2) & (insists == 0)
 
     def _outweighed(self) -> Mask:
         """Two posts never outweigh fifteen, unless they announce a rise or a revision."""

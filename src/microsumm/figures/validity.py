@@ -53,7 +53,7 @@ def is_figure() -> pl.Expr:
         .when(form == "none")
         .then(_is_none())
         .when(label.is_in(MEASURES))
-        .then(form != "placed")
+        .then(~form.is_in(["placed", "summed"]))
         .otherwise(_is_count())
     )
 
