@@ -21,9 +21,9 @@ from microsumm.bench import dataset
 from microsumm.bench.train_digest.classifier import fit_classifier
 from microsumm.bench.train_digest.labelled import LabelledEvent, read_event
 from microsumm.corpus import Corpus
-from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
 from microsumm.digest.model import KINDS, Classifier, bundled_model
+from microsumm.digest.topic import is_disaster
 from microsumm.embed.hub import SENTENCE_MODEL, sentence_encoder
 from microsumm.methods import Method
 from microsumm.metrics.rouge import Scorer

@@ -12,8 +12,9 @@ from microsumm.corpus import Corpus
 from microsumm.digest.coverage import Coverage
 from microsumm.digest.cues import cues_of
 from microsumm.digest.grams import Grams
-from microsumm.digest.kinds import among_neighbours, is_disaster
+from microsumm.digest.kinds import among_neighbours
 from microsumm.digest.method import Digest
+from microsumm.digest.topic import is_disaster
 from microsumm.methods import Budget, run
 
 SAMPLE = pl.read_csv((files("microsumm") / "data" / "invented-flood.csv").read_bytes())["text"]
@@ -90,6 +91,9 @@ def test_tells_phone_numbers_from_other_numbers(text, phone):
             False,
         ),
         (["Mill Road is closed", "Boil your water", "Blankets needed", "Avoid the quay"], True),
+        (["A crack has been found in the levee", "Residents should leave Low Farm"], True),
+        (["Ammonia is leaking from the cold store", "Stay indoors, police say"], True),
+        (["The dragon's fire killed the king", "Best episode of the season"], False),
         (["She is on fire tonight", "Great shooting from the corner", "What a game"], False),
     ],
 )

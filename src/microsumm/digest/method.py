@@ -13,10 +13,10 @@ from microsumm.corpus.strata import Strata
 from microsumm.digest.currency import superseded
 from microsumm.digest.draft import Draft, Line
 from microsumm.digest.evidence import MAX_POSTS, Evidence
-from microsumm.digest.kinds import is_disaster
 from microsumm.digest.model import Model, bundled_model
 from microsumm.digest.screen import screen
 from microsumm.digest.shortlist import shortlist
+from microsumm.digest.topic import is_disaster
 from microsumm.findings import Findings
 from microsumm.methods.base import Method, option
 from microsumm.methods.budget import Budget

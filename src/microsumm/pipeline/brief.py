@@ -15,8 +15,8 @@ from microsumm.briefing.model import bundled_model
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.title import title_of
 from microsumm.corpus import Corpus
-from microsumm.digest.kinds import is_disaster
 from microsumm.digest.method import Digest
+from microsumm.digest.topic import is_disaster
 from microsumm.findings import Findings
 from microsumm.pipeline.brief_request import BriefRequest
 from microsumm.pipeline.places import counted_places

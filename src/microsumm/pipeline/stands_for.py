@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from microsumm.corpus.bag import nearest
-from microsumm.digest.kinds import is_disaster
+from microsumm.digest.topic import is_disaster
 from microsumm.findings import Findings
 from microsumm.topics.find import CHATTER
 from microsumm.types import Floats, Ints

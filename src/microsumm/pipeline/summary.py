@@ -6,7 +6,7 @@ from dataclasses import replace
 from microsumm.corpus import Corpus
 from microsumm.corpus.profiles import profiles
 from microsumm.digest.evidence import MAX_POSTS
-from microsumm.digest.kinds import is_disaster
+from microsumm.digest.topic import is_disaster
 from microsumm.geo.gazetteer import gazetteer
 from microsumm.methods import Budget
 from microsumm.pipeline.places import counted_places

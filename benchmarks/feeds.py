@@ -1,0 +1,87 @@
+"""Briefs of small inputs, chatter included: python -m benchmarks.feeds
+
+It scores the feeds that are set aside. The brief's model is fitted to the others.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+
+import polars as pl
+
+import microsumm
+from benchmarks.figure_labels import LABELS
+from benchmarks.harness import print_table
+from benchmarks.statement_labels import ESSENTIAL, WORTH
+from microsumm.brief_report import Line
+from microsumm.corpus import Corpus
+
+_START = datetime(2026, 3, 2, 6)
+_UNTIMED = 5  # One in so many is read without its times, as a text file is.
+# A shorter part of a post may lack what the post was labelled for.
+_MOST_OF_POST = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Feed:
+    family: str
+    """Its file."""
+    labels: pl.DataFrame
+    """A row for each post."""
+    timed: bool
+
+    @property
+    def posts(self) -> pl.DataFrame:
+        time = _START + pl.duration(minutes=60 * pl.col("hour"))
+        return self.labels.select("text", **{"time": time} if self.timed else {})
+
+    def labels_of(self, statements: Corpus) -> pl.DataFrame:
+        """A row for each statement: the labels of its post, or else nulls."""
+        length = pl.col("text").str.len_chars()
+        most = statements.posts.select(length >= _MOST_OF_POST * length.max().over("index"))
+        labels = self.labels.drop("event", "hour", "text")[statements.posts["index"]]
+        holds = most.to_series() | (pl.col("grade") < WORTH)
+        return labels.select(pl.when(holds).then(pl.all()).name.keep())
+
+
+@cache
+def feeds(*, set_aside: bool = False) -> list[Feed]:
+    return [
+        Feed(path.stem, labels.with_columns(pl.col("outdated") == 1), timed=n % _UNTIMED > 0)
+        for path in sorted((LABELS / "feeds").glob("*.csv"))
+        if (path.stem == "set-aside") == set_aside
+        for n, labels in enumerate(
+            pl.read_csv(path, infer_schema_length=None).partition_by("event")
+        )
+    ]
+
+
+def verdicts(feed: Feed, lines: Iterable[Line]) -> Iterator[str]:
+    """One for each line and for its heading, and one for each story that should have a line."""
+    told = set()
+    for line in lines:
+        label = feed.labels.row(line.sources[0].index, named=True)
+        if label["grade"] < WORTH:
+            yield "useless"
+        elif label["outdated"]:
+            yield "outdated"
+        else:
+            yield "repeat" if label["story"] in told else "good"
+            yield "right heading" if line.section == label["section"] else "other heading"
+            told.add(label["story"])
+    wanted = feed.labels.filter(pl.col("grade") >= WORTH, ~pl.col("outdated"))
+    for story, grade in wanted.group_by("story").agg(pl.max("grade")).iter_rows():
+        kind = "key facts" if grade >= ESSENTIAL else "other facts"
+        yield f"{kind} {'told' if story in told else 'untold'}"
+
+
+def score() -> None:
+    found = feeds(set_aside=True)
+    counts = Counter(v for feed in found for v in verdicts(feed, microsumm.brief(feed.posts).lines))
+    print_table([f"{len(found)} feeds", "count"], ([v, str(n)] for v, n in sorted(counts.items())))
+
+
+if __name__ == "__main__":
+    score()
