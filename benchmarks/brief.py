@@ -58,11 +58,11 @@ def _is_fitted_to(event: Event) -> bool:
 
 
 def _model(event: Event) -> Model:
-    from benchmarks.brief_fit import fit
+    from benchmarks.brief_fit import fit, training_feeds
 
     if not _is_fitted_to(event):
         return bundled_model()
-    development = (*events(), *invented_events())
+    development = (*events(), *invented_events(), *training_feeds())
     return fit(development if event.set_aside else folds(development, _FOLDS)(event))
 
 

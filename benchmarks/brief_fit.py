@@ -4,7 +4,7 @@ It needs the `ensembles` extra. The labels are model-labelled: see labels/README
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -17,28 +17,33 @@ from sklearn.linear_model import LogisticRegression
 import microsumm
 from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, folds, invented_events
+from benchmarks.feeds import Feed, feeds
 from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
-from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of
+from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of, readings_of
+from microsumm.brief_report import BRIEF_SECTIONS, HAPPENED, STATE, WARNINGS
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import features_of, wording_features
 from microsumm.briefing.gather import candidates_of
-from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.judgement import IN_CONTEXT, Judgement
 from microsumm.briefing.model import Features, Linear, Model, save
 from microsumm.briefing.private import private_posts
-from microsumm.briefing.stories import TRAITS, pair_features
+from microsumm.briefing.stories import TRAITS
 from microsumm.corpus import Corpus
+from microsumm.digest.method import Digest
 from microsumm.pipeline.request import Request
 
+Labelled = Event | Feed
 CREDIT = """CrisisLex (Olteanu et al., ICWSM 2014 and CSCW 2015; MIT)
 IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)
 Dutta et al., IEEE Intelligent Systems 33(3), 2018"""
 # A feature of fewer events is some event's own name. Written statements have few such.
 _LEAST_EVENTS, _LEAST_WRITTEN = 3, 2
 # Inverse regularization, by cross-validation between events.
-_C = {"aspect": 1.0, "worth": 0.3, "key fact": 0.05, "passing": 0.15, "story": 1, "context": 0.1}
+_C = {"aspect": 1.0, "worth": 0.3, "key fact": 0.05, "passing": 0.15, "opening": 0.3}
+_C |= {"story": 1, "context": 0.2, "section": 0.5}
 # Words tell an aspect, and the other features hardly do. These are their scales, by prefix.
 _ASPECT_SCALES = {"term ": 2.5, "first ": 1.5, "word ": 1.0, "on ": 1.0}
 # Some events were graded more strictly, so each has an intercept of its own, on this scale.
@@ -47,23 +52,29 @@ _EVENT_SCALE = 3.0
 _WEIGHT_WITH, _WEIGHT_WITHOUT = 300, 700
 # A fact or a story that few statements give counts nearly as much as one that many give.
 _RARITY_POWER = 0.65
-_PAIRS_AN_EVENT = 6_000
-# Each event also gives small files, of so many stories in up to so many wordings.
-_SMALL_FILES, _WORDINGS = (2, 3, 4, 8, 16), 2
+_PAIRS_AN_EVENT, _PAIRS_A_STATEMENT = 6_000, 25
+# Lines that were read in a brief are fewer than statements that were graded, and more to the point.
+_READING_WEIGHT, _FEED_WEIGHT = 4.0, 2.0
 # Later stages learn from what the first ones make of events that they were not fitted to.
 _INNER_FOLDS = 3
 
 
 @cache
-def candidates(event: Event, *, early: bool = False) -> Candidates:
+def candidates(event: Labelled, *, early: bool = False) -> Candidates:
     """Of all its posts, or of those up to its early cut-off, while it is still going on."""
-    prepared = microsumm.prepare(event.path)
+    is_feed = isinstance(event, Feed)
+    prepared = microsumm.prepare(event.posts if is_feed else event.path)
     view = prepared.view(Request())
     if early:
         view = prepared.view(Request(until=view.posts["time"].quantile(EARLY_SHARE)))
     view = view.side(~private_posts(view.corpus, view.findings.geography.places)[0])
     none = np.zeros(len(view.corpus), dtype=bool)
-    return candidates_of(view.findings, unseen_digest(event), none, none)
+    digest = Digest(topic="disaster") if is_feed else unseen_digest(event)
+    return candidates_of(view.findings, digest, none, none)
+
+
+def training_feeds() -> list[Feed]:
+    return [feed for feed in feeds() if len(candidates(feed).statements)]
 
 
 @dataclass(frozen=True)
@@ -73,11 +84,15 @@ class _Examples:
     family: str
     features: Features
     labels: pl.DataFrame
+    own_intercept: bool = True
 
 
 @cache
-def _examples(event: Event) -> _Examples:
+def _examples(event: Labelled) -> _Examples:
     statements = candidates(event).statements
+    if isinstance(event, Feed):
+        labels = event.labels_of(statements).with_columns(key_fact=None, weight=None)
+        return _Examples(event.family, features_of(candidates(event)), labels, own_intercept=False)
     texts = statements.texts.to_list()
     facts = np.array([[fact.is_in(text) for fact in key_facts(event.name)] for text in texts])
     has = facts.any(axis=1)
@@ -110,32 +125,34 @@ def _regression(
 ) -> np.ndarray:
     """The bias and then the weight of each name, in a column for each class or for the true one.
     Statements whose `target` is null are left out."""
-    parts, targets, weights = [], [], []
+    parts, targets, weights, scaled = [], [], [], []
     for own in examples:
         labels = own.labels.with_row_index("row").with_columns(target=target).drop_nulls("target")
         if len(labels):
             matrix, own_names = own.features
             parts.append(Features(matrix[labels["row"].to_numpy()], own_names))
             targets.append(labels["target"])
+            scaled.append(own.own_intercept)
             weights.append(labels[weight] if weight else np.ones(len(labels)))
     owners = np.repeat(np.arange(len(targets)), list(map(len, targets)))
-    intercepts = csr_array((np.full(len(owners), per_event), (np.arange(len(owners)), owners)))
+    intercepts = csr_array((per_event * np.array(scaled)[owners], (np.arange(len(owners)), owners)))
     fitted = LogisticRegression(C=c, max_iter=300, tol=3e-4).fit(
         hstack([stacked(parts, names).multiply(scales), intercepts], format="csr"),
         pl.concat(targets).to_numpy(),
         np.concatenate(weights),
     )
     own, of_events = np.split(fitted.coef_.T, [len(names)])
-    bias = fitted.intercept_ + per_event * of_events.mean(axis=0)
+    bias = fitted.intercept_ + per_event * of_events[scaled].mean(axis=0)
     return np.vstack([bias, own * np.reshape(scales, (-1, 1))])
 
 
 _GRADE = pl.col("grade")
+_FOLLOWED = pl.col("story").is_not_null()
 _OUTDATED = pl.when(_GRADE > 0).then("outdated")
 
 
 @cache
-def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
+def _first_stages(training: tuple[Labelled, ...]) -> tuple[Linear, Linear]:
     examples = list(map(_examples, training))
     families: dict[str, list[str]] = defaultdict(list)
     for own in examples:
@@ -153,15 +170,15 @@ def _first_stages(training: tuple[Event, ...]) -> tuple[Linear, Linear]:
         alone(_GRADE >= WORTH, _C["worth"]),
         alone(pl.col("key_fact"), _C["key fact"], weight="weight"),
         alone(_OUTDATED, _C["passing"]),
+        sum(alone(pl.col("opening") >= grade, _C["opening"]) for grade in (1, 2)) / 2,
     )
 
 
-def _pairs(
-    found: Candidates, aspects: np.ndarray, labels: pl.DataFrame, count: int, rng: Generator
-) -> pl.DataFrame:
+def _pairs(judgement: Judgement, labels: pl.DataFrame, rng: Generator) -> pl.DataFrame:
     """Some pairs of labelled statements: their features, and whether they tell the `same` story."""
     rows, story = labels["row"].to_numpy(), labels["story"].to_numpy()
-    measures, traits = pair_features(found, rows, aspects)
+    measures, traits = judgement.pairing(rows)
+    count = min(_PAIRS_AN_EVENT, _PAIRS_A_STATEMENT * len(rows))
     one, other = rng.choice(len(rows), (2, count), p=_chances(labels))
     one, other = one[one != other], other[one != other]
     columns = {name: measure[one, other] for name, measure in measures.items()}
@@ -175,56 +192,91 @@ def _chances(labels: pl.DataFrame) -> np.ndarray:
     return labels.select(chances / chances.sum()).to_series().to_numpy()
 
 
-def _stories(judged: dict[Event, Judgement]) -> Linear:
+def _stories(judged: dict[Labelled, Judgement]) -> Linear:
     rng, pairs = np.random.default_rng(0), []
     for event, judgement in judged.items():
-        found, aspects = judgement.candidates, judgement.aspects
-        labels = _examples(event).labels.with_row_index("row").filter(_GRADE > 0)
-        pairs.append(_pairs(found, aspects, labels, _PAIRS_AN_EVENT, rng))
-        for size in _SMALL_FILES:
-            stories = rng.choice(labels["story"], size, p=_chances(labels)).tolist()
-            few = labels.filter(pl.col("story").is_in(stories)).sample(
-                fraction=1, shuffle=True, seed=0
-            )
-            few = few.group_by("story", maintain_order=True).head(_WORDINGS)
-            rows = few["row"].to_numpy()
-            small = replace(found, statements=Corpus(found.statements.posts[rows]))
-            few = few.with_columns(row=pl.int_range(len(few)))
-            pairs.append(_pairs(small, aspects[rows], few, len(few) ** 2, rng))
+        labels = _examples(event).labels.with_row_index("row").filter(_GRADE > 0, _FOLLOWED)
+        if len(labels) > 1:
+            pairs.append(_pairs(judgement, labels, rng))
     table = pl.concat(pairs)
     fitted = LogisticRegression(C=_C["story"], solver="newton-cholesky")
     fitted.fit(table.drop("same").to_numpy(), table["same"].to_numpy())
     return linear(table.drop("same").columns, coefficients(fitted))
 
 
-def _in_context(judged: dict[Event, Judgement]) -> Linear:
-    examples = []
+def _views(judged: dict[Labelled, Judgement]) -> Iterator[tuple[Labelled, bool, Judgement]]:
+    """Each event at its end, and `early` if it has times."""
     for event, late in judged.items():
-        examples.append(_Examples(event.family, late.context, _examples(event).labels[late.rows]))
-        if late.candidates.dated:
-            early = replace(late, candidates=candidates(event, early=True))
-            posts = early.candidates.statements.posts[early.rows]
-            labels = labels_of(event.name, posts["index"].to_list(), posts["text"].to_list())
-            labels = labels.with_columns(outdated="outdated_early").with_columns(
-                grade=pl.when(pl.col("outdated").is_not_null() | (_GRADE == 0)).then(_GRADE)
+        yield event, False, late
+        if late.candidates.dated and isinstance(event, Event):
+            yield event, True, replace(late, candidates=candidates(event, early=True))
+
+
+def _compared(judgement: Judgement) -> tuple[list[int], list[str]]:
+    posts = judgement.candidates.statements.posts[judgement.rows]
+    return posts["index"].to_list(), posts["text"].to_list()
+
+
+def _later_stages(judged: dict[Labelled, Judgement]) -> tuple[Linear, Linear]:
+    """From the statements that were graded alone, and from those that were read as lines."""
+    verdict, section = pl.col("verdict"), pl.col("section")
+    kept, stale = verdict.is_in(["essential", "keep"]), verdict == "stale"
+    as_graded = {
+        "outdated": _OUTDATED,
+        "essential": _GRADE >= ESSENTIAL,
+        "useful": _GRADE >= WORTH,
+    }
+    as_read = {
+        "outdated": pl.when(kept | stale).then(stale),
+        "essential": verdict == "essential",
+        "useful": kept | stale,
+    }
+    # What is out of date does least harm as a part of what happened.
+    heading = pl.when(stale & section.is_in([STATE, WARNINGS])).then(pl.lit(HAPPENED))
+    heading = heading.otherwise(section).cast(pl.Enum(BRIEF_SECTIONS)).to_physical()
+    in_context, placed = [], []
+    for event, early, judgement in _views(judged):
+        if isinstance(event, Feed):
+            labels = _examples(event).labels[judgement.rows]
+            targets = labels.select(**as_graded, weight=_FEED_WEIGHT)
+            in_context.append(_Examples(event.family, judgement.context, targets))
+            headed = labels.with_columns(verdict=pl.when("outdated").then(pl.lit("stale")))
+            placed.append(_Examples(event.family, judgement.placing, headed))
+            continue
+        labels = labels_of(event.name, *_compared(judgement))
+        if early:
+            labels = labels.with_columns(outdated="outdated_early")
+        readings = readings_of(event.name, *_compared(judgement), early=early)
+        in_context += [
+            _Examples(event.family, judgement.context, targets)
+            for targets in (
+                labels.select(**as_graded, weight=1.0),
+                readings.select(**as_read, weight=_READING_WEIGHT),
             )
-            examples.append(_Examples(event.family, early.context, labels))
-    good = pl.when(_GRADE.is_not_null()).then((_GRADE >= WORTH) & ~pl.col("outdated"))
-    names, targets = examples[0].features.names, (_OUTDATED, _GRADE >= ESSENTIAL, good)
-    return linear(names, *(_regression(examples, names, of, _C["context"]) for of in targets))
+        ]
+        placed.append(_Examples(event.family, judgement.placing, readings))
+    names, placing = in_context[0].features.names, placed[0].features.names
+    regression = partial(_regression, in_context, names, c=_C["context"], weight="weight")
+    return (
+        linear(names, *(regression(pl.col(target)) for target in IN_CONTEXT)),
+        linear(placing, _regression(placed, placing, heading, _C["section"])),
+    )
 
 
 @cache
-def fit(training: tuple[Event, ...]) -> Model:
+def fit(training: tuple[Labelled, ...]) -> Model:
     others, unfitted = folds(training, _INNER_FOLDS), linear([], np.zeros((1, 1)))
 
-    def judged(stories: Linear) -> dict[Event, Judgement]:
-        models = {e: Model(*_first_stages(others(e)), stories, unfitted) for e in training}
-        return {event: Judgement(candidates(event), model) for event, model in models.items()}
+    def judged(stories: Linear) -> dict[Labelled, Judgement]:
+        def model(event: Labelled) -> Model:
+            return Model(*_first_stages(others(event)), stories, unfitted, unfitted)
+
+        return {event: Judgement(candidates(event), model(event)) for event in training}
 
     stories = _stories(judged(unfitted))
-    return Model(*_first_stages(training), stories, _in_context(judged(stories)))
+    return Model(*_first_stages(training), stories, *_later_stages(judged(stories)))
 
 
 if __name__ == "__main__":
-    save("model", fit((*events(set_aside=None), *invented_events()))._asdict(), CREDIT)
+    labelled = (*events(set_aside=None), *invented_events(), *training_feeds())
+    save("model", fit(labelled)._asdict(), CREDIT)

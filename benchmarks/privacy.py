@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 import microsumm
 from benchmarks.brief_fit import CREDIT
 from benchmarks.events import events, invented_events
+from benchmarks.feeds import feeds
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import print_table
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
@@ -85,8 +86,14 @@ def notices() -> list[Examples]:
     return list(_examples(pl.DataFrame({"text": texts, "private": 0}), _WEIGHT_UNREAD))
 
 
+def feed_examples() -> Iterator[Examples]:
+    """Their many public numbers and plain reports come in small inputs, as a user's may."""
+    for feed in feeds():
+        yield from _examples(feed.labels.select("text", private=0))
+
+
 def fit() -> None:
-    model = fitted(written_examples(), [*event_examples(), *notices()])
+    model = fitted(written_examples(), [*event_examples(), *notices(), *feed_examples()])
     save("private", {"private": model}, CREDIT)
 
 

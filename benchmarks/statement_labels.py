@@ -1,7 +1,8 @@
 """The labels of the brief's statements, and the verdicts on a brief that follow from them."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 import polars as pl
 
@@ -21,19 +22,38 @@ def key(text: str) -> int:
     return zlib.crc32("".join(filter(str.isalnum, text.split(" http")[0].lower())).encode())
 
 
+@cache
+def _table(name: str) -> pl.DataFrame:
+    return pl.read_csv(LABELS / f"{name}.csv")
+
+
+def _of_event(name: str, event: str) -> pl.DataFrame:
+    return _table(name).filter(event=event).drop("event")
+
+
+def keyed(posts: Sequence[int], texts: Sequence[str]) -> pl.DataFrame:
+    """The `post` and `key` of each statement."""
+    return pl.DataFrame({"post": posts, "key": map(key, texts)}, {"post": int, "key": int})
+
+
+def readings_of(event: str, posts: list[int], texts: list[str], *, early: bool) -> pl.DataFrame:
+    """A row for each statement: its `verdict` and `section` as a line of a brief, or else nulls."""
+    readings = _of_event("readings", event).filter(early=int(early))
+    return keyed(posts, texts).join(readings, ["post", "key"], "left", maintain_order="left")
+
+
 def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
-    """A row for each statement: its labels, or else nulls."""
+    """A row for each statement: its labels, or else nulls. One with no `story` is only graded."""
     labels = pl.read_csv(
         LABELS / "statements" / f"{event}.csv", schema_overrides=_FLAGS
     ).with_row_index()
     # A story with no number is one that no other statement tells.
     labels = labels.with_columns(pl.col("story").fill_null(-1 - pl.col("index").cast(pl.Int64)))
-    asked = pl.DataFrame(
-        {"post": posts, "key": map(key, texts)}, dict.fromkeys(("post", "key"), int)
-    )
-    return asked.join(labels, ["post", "key"], "left", maintain_order="left").with_columns(
-        pl.col("outdated", "outdated_early") == 1
-    )
+    labels = pl.concat([labels, _of_event("grades", event)], how="diagonal")
+    found = keyed(posts, texts).join(labels, ["post", "key"], "left", maintain_order="left")
+    return found.join(
+        _of_event("openings", event), "key", "left", maintain_order="left"
+    ).with_columns(pl.col("outdated", "outdated_early") == 1)
 
 
 def verdicts(event: str, brief: Brief) -> Iterator[str]:
@@ -45,6 +65,8 @@ def verdicts(event: str, brief: Brief) -> Iterator[str]:
             yield "unlabelled"
         elif label["grade"] < WORTH:
             yield "weak" if label["grade"] else "unusable"
+        elif label["story"] is None:
+            yield "unlabelled"
         elif label["outdated"]:
             yield "outdated"
         else:

@@ -310,3 +310,48 @@ def test_a_denial_is_left_out_once_the_toll_that_it_gives_is_overtaken():
     assert denial in microsumm.brief(timed(*_TOLL, (29, denial))).texts
     dated = microsumm.brief(timed(*_TOLL, (29, f"{denial}, and the toll is 3")))
     assert not any("toll is 3" in text for text in dated.texts)
+
+
+def test_the_sample_opens_with_the_event_and_not_with_a_side_effect(sample_brief):
+    assert "flood" in sample_brief.texts[0].lower() and "power" not in sample_brief.texts[0]
+
+
+def test_a_count_is_one_number_in_digits_or_in_words():
+    texts = (
+        "Eight people were injured in the Alby flood",
+        "The flood in Alby has injured 8 people",
+        "Flood water has closed the Alby bridge",
+    )
+    (line,) = (line for line in microsumm.brief(texts).lines if "injured" in line.text)
+    assert line.support == 2
+
+
+def test_a_newer_count_is_not_hidden_by_a_figure_that_two_posts_give():
+    newer = "Police now put the number of dead in the Harbury flood at 19"
+    assert newer in microsumm.brief(timed(*_TOLL[:2], (40, newer))).texts
+
+
+@pytest.mark.parametrize(
+    ("posts", "title"),
+    [
+        (
+            [
+                "An explosion has destroyed a house in Brenmoor",
+                "There are unconfirmed reports of a bomb",
+                "Rumours of a bomb in Brenmoor are false, police say",
+                "Three people were hurt in the explosion in Brenmoor",
+            ],
+            "Explosion in Brenmoor",
+        ),
+        (
+            [
+                "A blackout has hit 40,000 homes in Kelbury",
+                "Fire crews are freeing people from lifts in Kelbury",
+                "The blackout has closed all schools",
+            ],
+            "Power cut in Kelbury",
+        ),
+    ],
+)
+def test_the_title_of_a_few_posts_follows_no_rumour_or_passing_word(posts, title):
+    assert microsumm.brief(posts).title == title

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 import microsumm
+from microsumm.brief_report import BRIEF_SECTIONS
 from microsumm.briefing import threads
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.judgement import ALONE, IN_CONTEXT, Judgement
 from microsumm.briefing.model import bundled_model
-from microsumm.briefing.stories import TRAITS, pair_features
+from microsumm.briefing.stories import TRAITS
 from microsumm.briefing.threads import MATTERS, PHASES, bundled_thread_model
 from microsumm.pipeline.request import Request
 
@@ -28,14 +29,15 @@ def judgement(sample):
 
 def test_the_model_was_fitted_to_these_features(judgement):
     model = judgement.model
-    measures, _ = pair_features(judgement.candidates, judgement.rows, judgement.aspects)
+    measures, _ = judgement.pairing(judgement.rows)
     assert model.stories.names.to_list() == ["bias", *measures, *TRAITS]
     assert model.in_context.names.to_list() == ["bias", *judgement.context.names]
     names = judgement.features.names
     measured = names.filter(~names.str.contains("^(?:term|word|first|last|tags) "))
     assert set(measured) <= set(model.alone.names)
     widths = [linear.weights.shape[1] for linear in model]
-    assert widths == [len(ASPECTS), len(ALONE), 1, len(IN_CONTEXT)]
+    assert widths == [len(ASPECTS), len(ALONE), 1, len(IN_CONTEXT), len(BRIEF_SECTIONS)]
+    assert model.sections.names.to_list() == ["bias", *judgement.placing.names]
 
 
 def test_the_thread_model_was_fitted_to_these_features(judgement):
@@ -48,7 +50,7 @@ def test_the_thread_model_was_fitted_to_these_features(judgement):
 
 
 def test_same_story_is_the_regression_of_each_pair(judgement):
-    measures, traits = pair_features(judgement.candidates, judgement.rows, judgement.aspects)
+    measures, traits = judgement.pairing(judgement.rows)
     bias, *weights = judgement.model.stories.weights[:, 0].tolist()
     for one, other in np.random.default_rng(0).integers(len(judgement.rows), size=(50, 2)):
         pair = [*(m[one, other] for m in measures.values()), *(traits[one] * traits[other])]
@@ -67,4 +69,6 @@ def test_two_wordings_of_a_fact_are_one_story_and_two_facts_are_not():
     found = judged(texts)
     rows = [found.candidates.statements.texts.index_of(text) for text in texts]
     same = found.same_story[np.ix_(rows, rows)]
-    assert same[0, 1] > 0.5 > same[:2, 2:].max()
+    assert same[0, 1] > 4 * same[:2, 2:].max()
+    shown = microsumm.brief(texts).texts
+    assert len(shown) == 3 and set(texts[2:]) < set(shown)

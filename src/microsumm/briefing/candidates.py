@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.counts import Counts
 from microsumm.briefing.marks import Marks
+from microsumm.briefing.numerals import numbers_of
 from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
@@ -20,10 +21,14 @@ from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
 from microsumm.figures import hazard_of
+from microsumm.figures.tally import ESTABLISHED
+from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Floats, Ints, Mask
 
 _STRAGGLERS_AFTER = 0.97  # Of the posts.
 _SETTLING_VOICES = 10
+_FEW_STATEMENTS = 80
+_NAMING_SHARE, _NAMING_USES = 0.08, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +47,19 @@ class Candidates:
         return self.statements.posts["post"].to_numpy()
 
     @property
+    def fewness(self) -> float:
+        """From 1 for a handful of statements to nearly 0 for hundreds."""
+        return 1 / (1 + (len(self.statements) / _FEW_STATEMENTS) ** 2)
+
+    @property
     def marks(self) -> Marks:
         return self.statements.derived(Marks)
 
     @cached_property
     def support(self) -> Support:
-        return Support(self.statements, one_event=self.evidence.disaster)
+        return Support(
+            self.statements, self.counts.gives, self.age, one_event=self.evidence.disaster
+        )
 
     @cached_property
     def voices(self) -> Floats:
@@ -74,8 +86,15 @@ class Candidates:
 
     def facts(self, worth: Floats) -> Facts:
         """The names, numbers and actions in them, weighed by the worth of those that have each."""
-        centrality, weights = self.evidence.centrality[self.posts], term_weights(self.statements)
-        return Facts(self.statements, worth, centrality, weights)
+        weights = self.statements.derived(term_weights)
+        return Facts(self.statements, worth, self.evidence.centrality[self.posts], weights)
+
+    def term_voices(self, worth: Floats) -> Floats:
+        """For each term that is neither weak nor a tag, the worth of the voices that use it."""
+        voices = self.statements.posts["voice"].to_numpy()
+        terms = self.statements.derived(profiles).tfidf.sign()
+        is_full = self.statements.derived(term_weights) == 1
+        return terms.T @ (worth / np.bincount(voices)[voices]) * is_full
 
     @cached_property
     def gist(self) -> csr_array:
@@ -96,6 +115,14 @@ class Candidates:
         return self.statements.derived(numbers_of)
 
     @cached_property
+    def rare_numbers(self) -> csr_array:
+        """Without such as a magnitude, which names the event."""
+        voices = self.statements.posts["voice"].n_unique()
+        return self.numbers[
+            :, self.numbers.sum(axis=0) <= max(_NAMING_SHARE * voices, _NAMING_USES)
+        ]
+
+    @cached_property
     def has_verb(self) -> Mask:
         """Taken to be so in other languages than English."""
         statements = self.statements
@@ -110,19 +137,23 @@ class Candidates:
         return self.statements.texts.str.contains_any([*names, "\0"]).to_numpy()
 
     @cached_property
-    def counts(self) -> Counts:
+    def hazard(self) -> str | None:
+        """The event's."""
         findings = self.evidence.findings
-        hazard = hazard_of((findings.event or findings).sample)
-        return Counts(self.statements, findings.figures, hazard)
+        return hazard_of((findings.event or findings).sample)
 
     @cached_property
-    def _denies(self) -> Mask:
+    def counts(self) -> Counts:
+        return Counts(self.statements, self.evidence.findings.figures, self.hazard)
+
+    @cached_property
+    def denies(self) -> Mask:
         return self.marks.having(self.statements.derived(Wording).lexicon.tokens("denial"))
 
     @cached_property
     def unsure(self) -> Mask:
         """It doubts what it tells, without denying it."""
-        return self.marks.has("doubt") & ~self._denies
+        return self.marks.has("doubt") & ~self.denies
 
     @cached_property
     def stale(self) -> Mask:
@@ -131,10 +162,20 @@ class Candidates:
         superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
         settled = self.unsure & (self.echoes > _SETTLING_VOICES)
         # A denial may name the false count, but not the one that was right at the time.
-        refutes = self._denies & (self.numbers.sum(axis=1) <= 1)
+        refutes = self.denies & (self.numbers.sum(axis=1) <= 1)
         other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
         other_size &= ~self.cues["phone"].to_numpy() | superseded
-        return settled | self._outgrown() | other_size
+        return settled | self._outgrown() | (other_size & ~self._may_update())
+
+    def _may_update(self) -> Mask:
+        """It gives a higher count than a key figure that few have given, and came after them."""
+        updates = np.zeros(len(self.posts), dtype=bool)
+        for figure in self.evidence.findings.figures:
+            if figure.current.support < ESTABLISHED and figure.current.time:
+                later = (self.statements.posts["first_time"] > figure.current.time).fill_null(False)
+                higher = self.counts.values[:, KINDS.index(figure.kind)] > figure.current.value
+                updates |= later.to_numpy() & higher
+        return updates & ~self.unsure
 
     def _outgrown(self) -> Mask:
         """It says of a river, say, that it is rising, and a later one that it has peaked."""
@@ -167,9 +208,12 @@ class Candidates:
 
     @cached_property
     def lateness(self) -> Floats:
-        """From 0 for the first posted to 1 for the last, or a half without times."""
-        times = self.statements.posts["first_time"]
-        return (times.rank() / len(times)).fill_null(0.5).to_numpy()
+        """From 0 for the first posted to 1 for the last. Without times, a few are taken to be in
+        order, as notes are, and each of many gets a half."""
+        posts = self.statements.posts
+        in_order = not self.dated and len(posts) < _FEW_STATEMENTS
+        turns = posts["index" if in_order else "first_time"]
+        return (turns.rank() / len(turns)).fill_null(0.5).to_numpy()
 
     @cached_property
     def recounted(self) -> Floats:
@@ -178,7 +222,9 @@ class Candidates:
         order = np.argsort(-self.lateness, kind="stable")
         later = np.zeros(counted.shape)
         later[order] = counted[order].cumsum(axis=0) - 1
-        return (later * counted / counted.sum(axis=0).clip(min=1)).max(axis=1) * self.dated
+        return (later * counted / counted.sum(axis=0).clip(min=1)).max(axis=1) * (
+            np.ptp(self.lateness) > 0
+        )
 
     @property
     def dated(self) -> bool:
@@ -198,11 +244,6 @@ class Candidates:
         """How common its language is; 1 for the commonest."""
         speakers = self.statements.languages.to_frame("language").select(pl.len().over("language"))
         return speakers.to_series().to_numpy() / speakers.max().item()
-
-
-def numbers_of(statements: Corpus) -> csr_array:
-    words = statements.words
-    return words.presence(statements.derived(Wording).numbers, words.ids, len(words.vocabulary))
 
 
 def closeness(terms: csr_array, members: Floats) -> Floats:

@@ -10,13 +10,14 @@ import numpy as np
 import polars as pl
 
 from microsumm.briefing.marks import Marks
+from microsumm.briefing.numerals import tokens_of
 from microsumm.corpus import Corpus
 from microsumm.digest.cues import PHONE
 from microsumm.figures.hazards import is_widespread
-from microsumm.figures.tokens import Tokens, normalized, tokenize
+from microsumm.figures.tokens import Tokens
 from microsumm.figures.vocabulary import KINDS
 from microsumm.text.clean import LINK
-from microsumm.types import Figure, Mask
+from microsumm.types import Figure, Floats, Ints, Mask
 
 _COUNTED = ("state", "participle", "verb", "bodies", "lives", "category", "wind", "contained")
 _TOLLS = ("toll", "bare_toll")
@@ -34,7 +35,7 @@ class Counts:
     `KINDS`."""
 
     def __init__(self, statements: Corpus, figures: Sequence[Figure], hazard: str | None) -> None:
-        tokens, marks = tokenize(normalized(statements.texts)), statements.derived(Marks)
+        tokens, marks = statements.derived(tokens_of), statements.derived(Marks)
         self._size = len(statements)
 
         def has(*roles: str) -> Mask:
@@ -51,6 +52,9 @@ class Counts:
         vague[:, KINDS.index("dead")] |= marks.has("victims") & has("number") & ~named.any(axis=1)
         vague[:, KINDS.index("injured")] |= marks.has("injuries")
         self.exact: Mask = self._mask(numbers)
+        self.values: Floats = np.zeros(self.exact.shape)
+        """Not a mask: the largest number that it gives for each."""
+        np.maximum.at(self.values, _cells(numbers), numbers["value"].to_numpy())
         self.sized: Mask = self.exact | vague | self._mask(negated)
         """By a number, a word such as "dozens", or a denial that there are any."""
         groups = tokens.rows[_before(tokens, "number", "group")]
@@ -79,9 +83,13 @@ class Counts:
 
     def _mask(self, found: pl.DataFrame) -> Mask:
         mask = np.zeros((self._size, len(KINDS)), dtype=bool)
-        columns = found["meaning"].replace_strict(KINDS, range(len(KINDS)), return_dtype=pl.Int64)
-        mask[found["row"].to_numpy(), columns.to_numpy()] = True
+        mask[_cells(found)] = True
         return mask
+
+
+def _cells(found: pl.DataFrame) -> tuple[Ints, Ints]:
+    columns = found["meaning"].replace_strict(KINDS, range(len(KINDS)), return_dtype=pl.Int64)
+    return found["row"].to_numpy(), columns.to_numpy()
 
 
 def _before(tokens: Tokens, role: str, following: str) -> Mask:

@@ -10,11 +10,13 @@ from scipy.sparse import csr_array, hstack
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.model import Features
+from microsumm.briefing.numerals import tokens_of
 from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.wording import Wording
 from microsumm.digest.cues import cues_of
 from microsumm.digest.model import KINDS
+from microsumm.figures.mentions import hazards_in
 from microsumm.text.clean import LINK
 from microsumm.text.tagger import lower_case_words
 from microsumm.types import Ints
@@ -51,9 +53,8 @@ _CUES = "hazard direction contact hotline infrastructure number capitals".split(
 
 
 def features_of(candidates: Candidates) -> Features:
-    return Features.joined(
-        wording_features(candidates.statements), as_features(_standing(candidates))
-    )
+    standing = also_among_few(candidates.fewness, _standing(candidates))
+    return Features.joined(wording_features(candidates.statements), standing)
 
 
 def wording_features(statements: Corpus) -> Features:
@@ -64,6 +65,15 @@ def wording_features(statements: Corpus) -> Features:
 def as_features(columns: Mapping[str, Any]) -> Features:
     matrix = np.column_stack([np.asarray(column, np.float32) for column in columns.values()])
     return Features(csr_array(matrix), pl.Series(list(columns)))
+
+
+def also_among_few(fewness: float, columns: Mapping[str, Any]) -> Features:
+    """Among a few statements most are told once, so the same signs weigh otherwise."""
+    matrix, names = as_features(columns)
+    few = as_features({"few": np.full(matrix.shape[0], fewness)})
+    return Features.joined(
+        Features(matrix, names), few, Features(fewness * matrix, names + ", among few")
+    )
 
 
 def _form(statements: Corpus) -> dict[str, Any]:
@@ -107,6 +117,7 @@ def _standing(candidates: Candidates) -> dict[str, Any]:
         **{f"post {name}": cues[name] for name in _POST_CUES},
         **{f"post {name}": texts.str.contains(shape) for name, shape in _POST_SHAPES.items()},
         **_oddities(statements),
+        **_on_the_event(candidates),
         "opens": cut["start"] == 0,
         "two sentences": cut["sentences"] > 1,
         "share of post": (cut["text"].str.len_chars() / texts.str.len_chars()).clip(0, 1),
@@ -124,6 +135,29 @@ def _standing(candidates: Candidates) -> dict[str, Any]:
         "post informs": evidence.informative[posts],
         "centrality": np.log(evidence.centrality[posts]).clip(-3, 1),
         "detached": evidence.relevance.detached[posts],
+    }
+
+
+def _on_the_event(candidates: Candidates) -> dict[str, Any]:
+    """Whether it tells of the event itself, in the words that most statements have."""
+    statements, terms = candidates.statements, candidates.statements.terms.presence
+    hazards = hazards_in(statements.derived(tokens_of))
+    is_own = hazards["hazard"].cast(pl.String).eq_missing(candidates.hazard)
+    own, other = (
+        np.isin(np.arange(len(statements)), hazards["row"].filter(among))
+        for among in (is_own, ~is_own)
+    )
+    shares = terms.sum(axis=0) / len(statements)
+    common, commonest = terms @ np.sqrt(shares), np.argsort(-shares, kind="stable")
+    return {
+        "own hazard": own,
+        "other hazard": other & ~own,
+        "common terms": common,
+        "common on the whole": 4 * common / terms.sum(axis=1).clip(min=1),
+        **{f"commonest {n}": terms[:, commonest[:n]].sum(axis=1) / np.sqrt(n) for n in (3, 8)},
+        "lateness": candidates.lateness,
+        "language share": candidates.language_share,
+        "gives a figure": candidates.counts.gives.any(axis=1),
     }
 
 

@@ -1,5 +1,6 @@
 """What the model makes of each statement: alone, beside the others, and as its story went on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,21 +8,26 @@ from propcache import cached_property
 
 from microsumm.briefing.aspects import ASPECTS, among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.features import as_features, features_of
+from microsumm.briefing.features import also_among_few, features_of
 from microsumm.briefing.model import Features, Model
-from microsumm.briefing.stories import same_story
+from microsumm.briefing.stories import Pairing, pair_features, same_story
+from microsumm.briefing.subjects import NAMES
+from microsumm.briefing.threads import PHASES, Threads, bundled_thread_model
+from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability, softmax
 from microsumm.types import Floats, Ints, Mask
 
-ALONE = ("worth", "key fact", "passing")
-"""Whether it is worth passing on; gives a key fact; and is of a kind that goes out of date."""
-IN_CONTEXT = ("outdated", "essential", "good")
-"""A good one is worth passing on and not outdated."""
+ALONE = ("worth", "key fact", "passing", "opening")
+"""Whether it is worth passing on; gives a key fact; is of a kind that goes out of date; and tells
+someone who knows nothing what happened."""
+IN_CONTEXT = ("outdated", "essential", "useful")
+"""A useful one is worth passing on, or was."""
 # All pairs of so many take a twentieth of a second.
-_MOST_COMPARED = 600
+_MOST_COMPARED, _OPENINGS = 600, 20
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
+FRESH_HOURS = 12
 _OF_THE_MOMENT = ("passing", "remains")
 
 
@@ -53,11 +59,23 @@ class Judgement:
         """The likeliest and the pinned. Only they are compared, and all that follows is of them."""
         promise = self.worth * probability(self.alone["key fact"]) ** _KEY_FACT_POWER
         best = np.argsort(-promise, kind="stable")[:_MOST_COMPARED]
-        return np.union1d(best, np.flatnonzero(self.candidates.pinned))
+        openings = np.argsort(-self.alone["opening"], kind="stable")[:_OPENINGS]
+        return np.unique(np.r_[best, openings, np.flatnonzero(self.candidates.pinned)])
 
     @cached_property
     def same_story(self) -> Floats:
-        return same_story(self.candidates, self.rows, self.aspects, self.model.stories)
+        return same_story(self.pairing(self.rows), self.model.stories)
+
+    def pairing(self, rows: Ints) -> Pairing:
+        threads = self.threads if rows is self.rows else self._threads_among(rows)
+        return pair_features(self.candidates, rows, self.aspects, threads)
+
+    @cached_property
+    def threads(self) -> Threads:
+        return self._threads_among(self.rows)
+
+    def _threads_among(self, rows: Ints) -> Threads:
+        return bundled_thread_model().threads(self.candidates.statements, self.features, rows)
 
     @cached_property
     def later(self) -> Mask:
@@ -79,15 +97,44 @@ class Judgement:
         np.fill_diagonal(weights, _OWN_SAY)
         return weights / weights.sum(axis=1, keepdims=True)
 
-    def aspects_in_story(self, row: int) -> Floats:
-        """Of one of `rows`, by its own words and by its story's other wordings."""
-        retellings = self._in_story[np.searchsorted(self.rows, row)] @ self.aspects[self.rows]
-        return (self.aspects[row] + retellings) / 2
+    @cached_property
+    def sections(self) -> Floats:
+        """The logit of each of `BRIEF_SECTIONS`."""
+        return self.model.sections.logits(self.placing)
+
+    @cached_property
+    def placing(self) -> Features:
+        """A closure is the current state while it is new, and later a part of what happened."""
+        candidates, rows = self.candidates, self.rows
+        aspects = (self.aspects[rows] + self._in_story @ self.aspects[rows]) / 2
+        age = np.log1p(candidates.age[rows] / FRESH_HOURS)
+
+        def columns(pattern: str, names: Sequence[str], matrix: np.ndarray) -> dict[str, Floats]:
+            return dict(zip(map(pattern.format, names), matrix.T, strict=True))
+
+        return also_among_few(
+            candidates.fewness,
+            {
+                **columns("{}", ASPECTS, 2 * np.sqrt(aspects)),
+                **columns("{} and aged", ASPECTS, aspects * age[:, None]),
+                **columns("on {}", NAMES, candidates.subjects[rows]),
+                **columns("counts {}", KINDS, candidates.counts.sized[rows]),
+                "age": age,
+                "passing and aged": probability(self.alone["passing"][rows]) * age,
+                "lateness": candidates.lateness[rows],
+                "opening": probability(self.alone["opening"][rows]),
+            },
+        )
 
     @cached_property
     def in_context(self) -> dict[str, Floats]:
         """The logit of each of `IN_CONTEXT`."""
         return dict(zip(IN_CONTEXT, self.model.in_context.logits(self.context).T, strict=True))
+
+    @cached_property
+    def good(self) -> Floats:
+        """The probability that each is worth passing on now."""
+        return probability(self.in_context["useful"]) * probability(-self.in_context["outdated"])
 
     @cached_property
     def context(self) -> Features:
@@ -102,12 +149,18 @@ class Judgement:
         fading = dict(zip(ASPECTS, aspects.T, strict=True))
         fading |= {f"word {name}": candidates.marks.has(name)[rows] for name in _OF_THE_MOMENT}
         subject_later, subject_ended = self._later_on_subject(ends)
-        return as_features(
+        fading |= dict(zip(PHASES, self.threads.kinds.phases.T, strict=True))
+        return also_among_few(
+            candidates.fewness,
             {
                 **alone,
                 **in_story,
                 **dict(zip(ASPECTS, aspects.T, strict=True)),
+                **self._sequels(),
+                **{f"phase {name}": fading[name] for name in PHASES},
+                "last of its story": (retold * ~self.later).max(axis=1) * (1 - later.max(axis=1)),
                 "tellers": np.log1p(retold.sum(axis=1)),
+                "sources": np.log(candidates.voices[rows]),
                 "told later": later.sum(axis=1) / (retold.sum(axis=1) + _OWN_SAY),
                 "surely told later": later.max(axis=1),
                 "same numbers": np.log1p((retold * same_numbers).sum(axis=1)),
@@ -133,8 +186,38 @@ class Judgement:
                 "gives a figure": counts.gives[rows].any(axis=1),
                 "unsettled count": counts.unsettled[rows].any(axis=1),
                 "unsettled and late": counts.unsettled[rows].any(axis=1) * lateness,
-            }
+            },
         )
+
+    def _sequels(self) -> dict[str, np.ndarray]:
+        """How surely some later statement, worth passing on and not in doubt, does each thing."""
+        candidates, rows, threads = self.candidates, self.rows, self.threads
+        sure = self.later * (self.worth[rows] * ~candidates.unsure[rows]).astype(np.float32)
+        # The true count that follows a denial bears it out.
+        sure *= ~(candidates.denies & candidates.on("disputed"))[rows, None]
+        in_story, overtaking = sure * self.same_story, sure * threads.same * threads.moves_on
+        recounts = np.zeros(sure.shape, dtype=bool)
+        for counted in candidates.counts.values[rows].T:
+            own = np.flatnonzero(counted)
+            recounts[np.ix_(own, own)] |= counted[own] != counted[own, None]
+        sequels = {
+            "retells": in_story,
+            "follows": sure * threads.same,
+            "overtakes": overtaking,
+            "overtakes in its story": overtaking * self.same_story,
+            "moves its story on": in_story * threads.moves_on,
+            "turns its story": in_story * threads.turns,
+            "recounts": sure * recounts,
+            "recounts in its story": in_story * recounts,
+        }
+        best = {f"another {name}": chances.max(axis=1) for name, chances in sequels.items()}
+        return best | {
+            **{f"{name}, perhaps": np.sqrt(chances) for name, chances in best.items()},
+            "denies": candidates.denies[rows],
+            "unsure": candidates.unsure[rows],
+            "unsure and retold": candidates.unsure[rows] * in_story.max(axis=1),
+            "overtakes": overtaking.max(axis=0),
+        }
 
     def _later_on_subject(self, ends: Floats) -> tuple[Floats, Floats]:
         """Of what shares a subject with each, whatever its story: the share that came later, and

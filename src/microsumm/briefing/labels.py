@@ -18,15 +18,19 @@ _LABEL = re.compile(
     r"(?:[:|\])】!]+|\.{2,}|\+\++|(?<=\s)[-–—]+|[-–—]+\s)\s*"
 )
 _SHOUTED = re.compile(
-    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|RT|UPDATE(?: \d\d?(?=-[A-Z]))?"
-    r"|URGENTE?|JUST IN|LISTEN(?! TO)|ICYMI"
+    r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|(?i:(?:pl[sz]|please) )?RT"
+    r"|UPDATE(?: \d\d?(?=-[A-Z]))?|URGENTE?|JUST IN|LISTEN(?! TO)|ICYMI"
     r"|EN DESARROLLO|[ÚU]LTIMA HORA|[ÚU]LTIMO MINUTO|NEWS(?= [A-Z][a-z]| \d)|عاجل)"
     r"\b\W*+(?![a-z])|(?:The )?[Ll]atest on (?=(?:\S+ ){0,4}\S+: )"
 )
 # As in "'Like a war zone': Flood leaves 300 homeless in Alby".
 _TEASING_QUOTE = re.compile(r"""['"“‘](?:\S+ ){0,4}\S+['"”’]: (?=(?:\S+ ){4})""")
 _STAMP = re.compile(r"[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
-_INNER_FLAG = re.compile(r"(?<=: )(?i:breaking(?: news)?|just in|update|developing): ")
+_INNER_FLAG = re.compile(
+    r"(?<=[:-] )(?:(?i:breaking(?: news)?|just in|update|developing)(?::| -) |BREAKING(?: NEWS)? )"
+)
+# As in "Roads UPDATE: Highway 1 is closed".
+_AFTER_TOPIC = re.compile(r"(?<=[a-z]) \*?UPDATE ?[-:] ?")
 _CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?[ap]m|\d\d?:\d\d|[ap]m")
 _OWN_WORDS = re.compile(r"(?i:we|our|i|my)\b")
 _WORD = regex.compile(r"[\w'’]+(?:[:.]\d+\w*)?")
@@ -36,6 +40,9 @@ _TAIL = re.compile(
     r"(?:\s[-–—|]+|\s?[(\[]| via (?:the )?)\s*((?:[^-–—|()\[\]]|(?<=\w)-(?=\w))+?)[)\]]?\.?$"
 )
 _NOTE = re.compile(r"\s*\((?:blog|press release|(?i:via|credit:|photo:|photo by) [^()]+)\)\.?$")
+# News feeds give an outlet's name twice.
+_TWICE = re.compile(r" - ([A-Z][^-]{2,30}) - \1(?: -)?$")
+_FOR_MORE = re.compile(r"(?:[;,] (?:for )?more| (?:Learn|Read) more|(?<=[a-z]) MORE):?$")
 _SITE = re.compile(
     r"(?:[\w-]+\.)+(?:com|net|org|[a-z]{2})|[KW][A-Z]{2,3}-TV|(?:ABC|CBS|NBC|FOX|TV) ?\d+"
 )
@@ -67,8 +74,10 @@ def unlabelled(text: str, dropped: list[str] | None = None) -> str:
     added to `dropped`."""
     if text[:1].isdigit() and (found := _STAMP.match(text)):
         text = text[found.end() :]
-    if ": " in text:
+    if ": " in text or "- " in text:
         text = _INNER_FLAG.sub("", text)
+    if " UPDATE" in text or "*UPDATE" in text:
+        text = _AFTER_TOPIC.sub(": ", text)
     while (found := _LABEL.match(text)) and found[1].count(" ") <= _OUTLET_WORDS:
         rest = text[found.end() :]
         if not is_flag(found[1]):
@@ -89,6 +98,9 @@ def unlabelled(text: str, dropped: list[str] | None = None) -> str:
 def uncredited(text: str, *, linked: bool) -> str:
     """Without the outlets that close it. Many of their names are plain words, which name an outlet
     only before a link, in brackets or after "via"."""
+    end = text[-2 * _CREDIT_CHARACTERS :]
+    if found := ("more" in end[-5:].lower() and _FOR_MORE.search(end)) or _TWICE.search(end):
+        text = text.removesuffix(found[0])
     while _MAY_CREDIT.search(text, max(len(text) - _CREDIT_CHARACTERS, 0)):
         found = _NOTE.search(text) or _TAIL.search(text, max(len(text) - _CREDIT_CHARACTERS, 0))
         if not found:

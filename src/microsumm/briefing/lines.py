@@ -13,9 +13,9 @@ from microsumm.brief_report import (
     WARNINGS,
     Line,
 )
-from microsumm.briefing.aspects import SECTION_OF, among
+from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
 from microsumm.briefing.situation import Situation
@@ -24,9 +24,7 @@ from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
 _OLD_HOURS = 36
-# Of the current state and of help: what still holds days later, and what does not.
-_LASTING = ("ended", "emergency", "suspect", "hotline", "donate", "aid", "gift", "responders")
-_PASSING = ("level", "transport", "closure", "needs", "shelter")
+_SURELY = 0.8
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
@@ -77,17 +75,21 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
 
 
 def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
-    candidates, aspects = judgement.candidates, judgement.aspects_in_story(row)
+    candidates = judgement.candidates
     if candidates.on("disputed")[row]:
         return DISPUTED
     if candidates.cues["phone"][row]:
         return HELP
+    if (
+        candidates.dated
+        and candidates.age[row] < FRESH_HOURS
+        and judgement.aspects[row] @ among("warning") > _SURELY
+    ):
+        return WARNINGS
     # Only a word of doubt or denial puts a line in dispute.
-    shares = aspects @ np.equal.outer(list(SECTION_OF.values()), BRIEF_SECTIONS)
-    section = BRIEF_SECTIONS[int((shares * np.not_equal(BRIEF_SECTIONS, DISPUTED)).argmax())]
+    logits = judgement.sections[np.searchsorted(judgement.rows, row)]
+    section = BRIEF_SECTIONS[np.where(np.equal(BRIEF_SECTIONS, DISPUTED), -np.inf, logits).argmax()]
     if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED
-    # Nobody should act on an old warning, or take an old closure for the current state.
-    lasting = aspects @ among(*_LASTING) >= aspects @ among(*_PASSING)
-    passing = section == WARNINGS or (section in (STATE, HELP) and not lasting)
-    return HAPPENED if passing and candidates.age[row] > _OLD_HOURS else section
+    # Nobody should act on an old warning.
+    return HAPPENED if section == WARNINGS and candidates.age[row] > _OLD_HOURS else section

@@ -5,39 +5,58 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from microsumm.briefing.labels import listed as cutting_words
 from microsumm.corpus import Corpus
 from microsumm.corpus.lexicon import Lexicon
+from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import STATES, Wording
 from microsumm.digest.cues import CUE_FILE, PHONE
 from microsumm.text.tagger import lexicon as english_lexicon
 from microsumm.types import Ints, Mask
 
 _FILE = "brief-wording.toml"
+_OTHER = "other"  # The line for all languages that have none of their own.
 # A pronoun among the first few words has no noun before it: "Police say they are safe".
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
-_CUES = ("sympathy", "hazard", "hotline", "needs")
+_CUES = ("hazard", "hotline", "needs")
+# "It" stands for nothing in "it is not safe to go home".
+_EMPTY_IT = (
+    r"(?i:it)(?: is|'s|’s| was)(?: [a-zA-Z]+){0,2} "
+    r"(?:(?:un)?safe|dangerous|true|illegal|important|(?:im)?possible|late|early) (?:to|that|for) "
+)
+_LABEL = r"^((?:[^ :]+ ){0,3}[^ :]+): "
 _COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
 _SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
 
 
 class Marks:
-    """Get them by `corpus.derived(Marks)`. Masks are of the tokens of `corpus.words`."""
+    """Get them by `corpus.derived(Marks)`. Masks are of the tokens of `corpus.words`.
 
-    def __init__(self, corpus: Corpus) -> None:
+    Unlike a `Lexicon`, it reads each post with the lines of its own language.
+    """
+
+    def __init__(self, corpus: Corpus, file: str = _FILE) -> None:
         self._corpus, words = corpus, corpus.words
-        # English is mixed into all languages, but "damnificados" is no form of "damn".
+
+        def written_in(languages: pl.Series) -> Mask:
+            return np.repeat(languages.to_numpy(), words.lengths)
+
+        # English is mixed into all languages, but "damnificados" is no form of "damn", and the
+        # German "im" is nobody.
         vocabulary = words.vocabulary
         short = vocabulary.str.len_chars() <= _SLANG_LETTERS
         english = (short | vocabulary.is_in(english_lexicon()["word"].implode())).to_numpy()
+        borrowed = english[words.ids] & (corpus.stems.ids != STOP)
+        listed = Lexicon.languages(file)
+        lines = corpus.languages.replace_strict(list(listed), list(listed), default=_OTHER)
         self._lexicons = [
             (
-                corpus.derived(Lexicon, _FILE, language),
-                np.repeat((corpus.languages == language).to_numpy(), words.lengths)
-                | (english[words.ids] & (language == "en")),
+                corpus.derived(Lexicon, file, language),
+                written_in(lines == language) | (borrowed & (language == "en")),
             )
-            for language in {"en", *corpus.languages.unique()} & Lexicon.languages(_FILE)
+            for language in {"en", *lines.unique()} & listed
         ]
         self.places: Ints = np.arange(len(words.ids)) - words.offsets[words.rows]
         """Of each token in its sentence, from 0."""
@@ -87,7 +106,10 @@ class Marked(NamedTuple):
     """A pronoun in it has nothing before it to stand for."""
     points: bool
     """To a picture, a story or "this"."""
+    teases: bool
+    """It points if there is a link to point to."""
     we: bool
+    """And does not begin by saying who that is."""
     asks: bool
     joke: bool
     sympathy: bool
@@ -108,6 +130,12 @@ class Marked(NamedTuple):
     """It has a name other than the event's own."""
 
 
+def in_doubt(corpus: Corpus) -> Mask:
+    """Whether each has a word of doubt, hearsay or denial."""
+    marks, denial = corpus.derived(Marks), corpus.derived(Wording).lexicon.tokens("denial")
+    return marks.having(marks.tokens("doubt", "hearsay") | denial)
+
+
 def sentence_marks(sentences: Corpus) -> list[Marked]:
     marks, wording = sentences.derived(Marks), sentences.derived(Wording)
     cues, listed, words = (
@@ -116,9 +144,12 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         sentences.words,
     )
     # The "I" of "I-95" is nobody.
-    myself = cues.tokens("personal") & ~np.roll(wording.numbers, -1)
+    own_cues = sentences.derived(Marks, CUE_FILE)
+    myself = own_cues.tokens("personal") & ~np.roll(wording.numbers, -1)
+    opening = marks.places < _OPENING_WORDS
     dangling = marks.tokens("he") & ~marks.follows(marks.tokens("person"))
-    dangling |= marks.tokens("it") & (marks.places < _OPENING_WORDS)
+    empty_it = sentences.texts.str.contains(_EMPTY_IT).to_numpy()
+    dangling |= marks.tokens("it") & opening & ~empty_it[words.rows]
     dangling |= marks.tokens("predicate") & (marks.places == 0)
     dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
@@ -127,21 +158,30 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     bidding &= ~sentences.texts.str.starts_with("Report:").to_numpy()[words.rows]
     phones = sentences.texts.str.contains(f"{PHONE}|{_SHORT_CODE}").to_numpy()
     country = sentences.texts.str.contains(_COUNTRY).to_numpy()[words.rows] & words.matching("^us$")
+    doubt = in_doubt(sentences)
+    # "This earthquake" is the event, and a denial names the story or picture that it denies.
+    this = marks.tokens("this") & ~np.roll(cues.tokens("hazard"), -1)
+    points = np.where(doubt, marks.having(this & opening), marks.having(this) | marks.has("teaser"))
+    lookup = marks.tokens("resource") & ~marks.having(wording.numbers)[words.rows]
+    label = sentences.texts.str.extract(_LABEL).str.to_lowercase().str.extract_all(r"\w+")
+    speaks = label.list.eval(pl.element().is_in(list(cutting_words("authorities")))).list.any()
+    introduced = speaks.fill_null(False).to_numpy()
     columns = {
         "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
-        "doubt": marks.having(marks.tokens("doubt", "hearsay") | listed("denial")),
+        "doubt": doubt,
         **{name: marks.has(name) for name in ("unreal", "unsure", "saying", "joke", "remains")},
-        "we": marks.having(marks.tokens("we") & ~country),
+        "we": marks.having(marks.tokens("we") & ~country) & ~introduced,
         "ends": marks.having(listed(*STATES.values())),
         "begins": marks.having(listed(*STATES)),
         "negation": marks.having(listed("negation", "negation_after")),
         **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
         "pronoun": marks.has("he", "it", "its", "there"),
         "dangles": marks.having(dangling),
-        "points": marks.has("this", "teaser")
-        | (marks.has("resource") & ~marks.having(wording.numbers)),
+        "points": points | marks.having(lookup & opening),
+        "teases": (marks.has("teasing") | marks.having(lookup)) & ~doubt,
         "asks": sentences.texts.str.contains("[?¿؟？]").to_numpy() | marks.starts_with("asking"),
         **{name: marks.having(cues.tokens(name)) for name in _CUES},
+        "sympathy": own_cues.has("sympathy"),
         "remark": marks.having(myself | marks.tokens("opinion", "unsure")),
         "feels": marks.has("opinion"),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),
@@ -149,7 +189,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "numbered": marks.having(wording.numbers),
         "amends": marks.has("amends"),
         "narrows": marks.has("narrows")
-        | (marks.starts_with("narrowing") & ~marks.has("teaser", "resource", "this")),
+        | (marks.starts_with("narrowing") & ~marks.has("teaser", "teasing", "resource", "this")),
         "qualified": marks.has("contrast"),
         "broken": _ends_in_no_word(sentences),
         "named": marks.having(wording.names),
@@ -173,5 +213,4 @@ def _ends_in_no_word(sentences: Corpus) -> pl.Series:
     following = used.sort().extend_constant("", 1)
     next_word = following.gather(following.head(-1).search_sorted(last))
     begins = pl.select(pl.lit(next_word).str.starts_with(pl.lit(last))).to_series()
-    unknown = (unknown & (~is_name | begins)) | written.str.contains("^[b-z]$")
-    return (unknown & (sentences.languages == "en")).fill_null(False)
+    return (unknown & (~is_name | begins) & (sentences.languages == "en")).fill_null(False)

@@ -50,6 +50,7 @@ class Model(NamedTuple):
     alone: Linear
     stories: Linear
     in_context: Linear
+    sections: Linear
 
 
 def save(name: str, stages: Mapping[str, Linear], credit: str) -> None:

@@ -26,6 +26,7 @@ _CLAUSE_WORDS = 5
 _TOLL = r"(?:at least |more than |over )?\d[\d,]* (?:\w+ )?(?:dead|killed|injured|hurt|missing)\b"
 _NEXT_CLAUSE = re.compile(rf"and (?:the|an?|all|more|at least|\d+) |{_TOLL}", re.IGNORECASE)
 _COUNTED = re.compile(r"(?i)\b(?:dead|die[sd]?|kill(?:s|ed)|toll|injure[sd]|hurt|missing)\b")
+_ONLINE = re.compile(r" (?:or (?:visit|see|check|go to)|at)$")
 _PAIRS = (("“", "”"), ("(", ")"), ("[", "]"), ("«", "»"))
 _ENCLOSING = re.compile(r"""["“”()\[\]«»'‘]""")
 _OPENS_QUOTE = re.compile(r"(?<!\S)['‘](?=\w)")
@@ -120,8 +121,9 @@ class SplitPost:
         return " ".join(filter(None, [text, self._link(run)]))
 
     def _link(self, run: range) -> str | None:
-        acts = any(self.marks[place].acting for place in run)
-        return self.sentences[run[-1]].link if acts else None
+        last = self.sentences[run[-1]]
+        acts = any(self.marks[place].acting for place in run) or _ONLINE.search(last.text[-12:])
+        return last.link if acts else None
 
     def _stands_alone(self, run: range) -> bool:
         marks = self.marks[run.start : run.stop]
@@ -138,11 +140,13 @@ class SplitPost:
     def _is_fit(self, place: int, run: range) -> bool:
         """Whole, and no question, joke or remark."""
         sentence, mark = self.sentences[place], self.marks[place]
-        if sentence.cut or sentence.aside or mark.asks or mark.joke or mark.sympathy:
+        if sentence.cut or sentence.aside or mark.joke or mark.sympathy:
             return False
+        if mark.asks:
+            return place + 1 in run and self._says_for_whom(place)
         linked = self._link(run) is not None
         sure_end = sentence.stopped and not sentence.false_stop
-        if (mark.broken and not sure_end) or (sentence.unfinished and not linked):
+        if not sure_end and (mark.broken or (sentence.unfinished and not linked)):
             return False
         # What follows a headline is mostly its story, as far as there was room for it.
         story = place > run.start and self.sentences[place - 1].end == ":"
@@ -157,6 +161,12 @@ class SplitPost:
             return False
         unseen = mark.points and not (linked or mark.phone or sentence.inner_links)
         return not (self.reports_only and (mark.remark or unseen))
+
+    def _says_for_whom(self, place: int) -> bool:
+        """As the question does in "Need a tarp? Call 555-0142", where the answer needs it."""
+        question, answer = self.marks[place : place + 2]
+        directs = answer.phone or (answer.commands and not question.hazard)
+        return directs and not (question.doubt or answer.negation or self._starting[place + 1])
 
     @cached_property
     def _starting(self) -> list[bool]:

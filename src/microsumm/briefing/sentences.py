@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import regex
 import sentencex
 
+from microsumm.briefing.datelines import without_datelines
 from microsumm.briefing.labels import (
     PLEA,
     is_relay,
@@ -30,6 +31,7 @@ _FULL_LENGTH = range(130, 146)
 _QUOTING = re.compile(
     rf"[\"“]?\b[PM]?(?:RT|MT|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
 )
+_RETWEETED = re.compile(rf"^Retweeted [^():]{{1,40}}\(({MENTION})\):")
 _RELAYED = re.compile(rf"({MENTION}) ?: ")
 _CREDIT = re.compile(
     rf"[(\[]?\b(?:v[ií]a|cc|h/t|ht|source(?=:))\b:? ?(?:{MENTION} ?)+[)\]]?", re.IGNORECASE
@@ -38,7 +40,7 @@ _LINK = re.compile(rf"\(?({LINK})")
 # A post that is cut in its link, or in a tag after other tags or a full stop, has lost no word.
 _CUT_LINK = re.compile(r"\s(?:ht|htt|https?:?/?/?)\s*(?:…|\.+)?\s*$")
 _CUT_TAG = re.compile(r"(#\w+|[a-z]{4}[.!]) +[#@]\w* ?(?:…|\.{3})\.?$")
-_STUB = re.compile(r"\sh\s*(?:…|\.+)?\s*$|\s*\(cont\)")
+_STUB = re.compile(r"(?<!\d)\sh\s*(?:…|\.+)?\s*$|\s*\(cont\)")
 # The last characters of a post, in which those are looked for.
 _END = 60
 # A link within a sentence is set aside as this character, which no visible text has.
@@ -52,25 +54,21 @@ _PICTURES = regex.compile(
     r"|(?<!\S)(?:[:;]'?-?[()DP/]+|</?3|[-=]*>{2,}|[-=]+>|\*+)(?!\S))+ *"
 )
 _SIGNS = re.compile(r"[^ -~]|[;<>*]")
-# An agency's dateline, as in "WACO, Texas (AP) -", stands between a headline and its story.
-_DATELINE = (
-    r"(?::|(?<=[a-z0-9])) [A-Z]{3}[A-Z .-]{0,25}(?:, [\w. ]+)?\(\w+\)(?: ?[-–—]+|$)"
-    r"|: [A-Z]{3}[A-Z .]{0,25}(?:, [\w. ]+)?(?:\(\w+\)|--|—)"
-)
 # Two spaces may be a lost line break, or a slip before a name.
 _GAP = r"  (?=(?:The|An?|This|It|We|They|He|She|Many|More|Please|If|For|To) [a-z])"
-_BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP}|{_DATELINE})[\s|•.]*")
+_BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP})[\s|•.]*")
 _INNER_STOP = re.compile(r"[.!?].|[^ -ɏ‘-”–—]")
-_BREAK_SIGNS = re.compile(r"[\n|•(—]|--")
+_BREAK_SIGNS = re.compile(r"[\n|•]")
 _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
 _SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?|\d/\d)[)\]]")
 _NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
 _ENQUOTED = re.compile(r"""["“]([^"“”]+?)\.?["”]|['‘]([^'‘’]+?)\.?['’]""")
 _INITIALS = re.compile(r"(?<!\w)(?:\w\.)+[^\W\d]$")
+_LONE_LETTER = re.compile(r"[a-z,] [b-z]$")
 _SURE_STOP = re.compile(r"\w{4}[.!]$")
 _LAUGHING = re.compile("[😂🤣😆😜😝😹🙃🙄🤡🤪😏]|(?<!\\S)/s(?!\\S)")
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
-_EDGES = " \t,;:|-–—~*•،؛/\\"
+_EDGES = " \t,;:|-–—~*•،؛/\\#@"
 _AFTER_LINK = ".,;:!?)]\"'"
 _STOPS = ".!。！।"
 
@@ -121,7 +119,8 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
         start, speaker = len(sentences), handle and usage.read(handle)[0]
         if handle and handle[1:].lower() in listed("satirists"):
             tags.append("satire")
-        for sentence in _split(parted(passage, usage, open_words), language, open_words):
+        passage = parted(without_datelines(passage, usage), usage, open_words)
+        for sentence in _split(passage, language, open_words, lost_links=usage.lost_links):
             bare = untagged(unlabelled(sentence.text, tags), usage, open_words)
             tags += bare.dropped
             sentence.starred = bare.text[:1] == "*" and bare.text[1:2].isdigit()
@@ -160,6 +159,7 @@ def _passages(text: str) -> Iterator[tuple[str | None, str]]:
             or ": @" in lower
         ):
             text = _CREDIT.sub(" ", text)
+        text = _RETWEETED.sub(r"RT \1:", text)
         if (found := _RELAYED.match(text)) and is_relay(found[1], text[found.end() :]):
             text = f"RT {text}"
     end = text[-_END:]
@@ -176,6 +176,8 @@ def _passages(text: str) -> Iterator[tuple[str | None, str]]:
 def _leads_on(text: str, open_words: frozenset[str]) -> bool:
     """Whether it ends on a word that needs another, unlike "…, police said" and "is back on"."""
     last = text.lower().rsplit(None, 2)[-2:]
+    if _LONE_LETTER.search(text[-_END:]):
+        return True
     if last[-1] not in open_words or ATTRIBUTED.search(text):
         return False
     return listed("closing").isdisjoint([last[-1], "_".join(last)])
@@ -197,13 +199,17 @@ def _unquoted(passage: str) -> str:
     return passage
 
 
-def _split(passage: str, language: str, open_words: frozenset[str]) -> Iterator[Sentence]:
+def _split(
+    passage: str, language: str, open_words: frozenset[str], *, lost_links: bool
+) -> Iterator[Sentence]:
     stretches, inner = _stretches(passage, open_words)
     for place in range(0, len(stretches), 2):
         if not (stretch := stretches[place].strip()):
             continue
         link = stretches[place + 1] if place + 1 < len(stretches) else None
-        pieces = _pieces(_trimmed(stretch, linked=bool(link)), linked=len(stretches) > 1)
+        pieces = _pieces(
+            _trimmed(stretch, linked=bool(link) or lost_links), linked=len(stretches) > 1
+        )
         found: list[Sentence] = []
         for number, piece in enumerate(pieces, 1):
             texts = [s for line in _lines(piece, open_words) for s in _segmented(line, language)]

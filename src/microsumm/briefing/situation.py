@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
 from microsumm.briefing.judgement import Judgement
-from microsumm.briefing.overtaking import FEW_STATEMENTS, Overtaking
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability
@@ -19,7 +18,7 @@ from microsumm.types import Floats
 _WEIGHTS = {
     "worth": 2.5,
     "current": 1.7,
-    "key fact": 0.3,
+    "key fact": 0.5,
     "essential": 0.4,
     "tellers": 0.35,
     "echoes": 0.25,
@@ -36,6 +35,7 @@ _WEIGHTS = {
     "odd tags": -0.7,
     "new story": 2.8,
     "new facts": 0.55,
+    "new topic": 2.0,
     "new gist": 1.1,
     "new aspect": 2.5,
     "new figure": 0.7,
@@ -47,19 +47,18 @@ _WEIGHTS = {
     "second count": -1.4,
 }
 # An empty line is better below these probabilities: that it is good and new, and that it is new.
-_LEAST_GOOD, _LEAST_NEW = 0.15, 0.4
+_LEAST_GOOD, _LEAST_NEW = 0.2, 0.55
 # So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
-# Among a few statements, there is room, and to lose a fact is worse than to repeat one.
-_LEAST_NEW_AMONG_FEW = 0.2
+# Among a few statements there is room for all, so only their own worth keeps the weak ones out.
+_GOOD_AMONG_FEW, _SCORE_AMONG_FEW = 0.1, -8
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
 _NOTHING_NEW, _LONE_STORY = 0.02, 0.3
-# What is left of a first line's score for each thing that it lacks.
-_LEAD_FLAW = 0.3
-# A toll leads only where no good line tells the event itself.
-_TOLL_LEADS = 0.1
+# The first line is chosen almost wholly by how well it opens. It keeps so much of its score if it
+# is not about the event itself, and for each doubt or unsettled count.
+_OPENING_POWER, _OPENS_ASIDE, _OPENING_FLAW = 6, 0.3, 0.5
 
 
 class Situation:
@@ -77,18 +76,20 @@ class Situation:
         self._most_facts = (self._facts @ facts.weights).max() + 1e-9
         said = candidates.statements.derived(profiles)
         self._details, self._particulars = candidates.details[rows], said.particulars[rows]
-        self._names = said.names[rows]
-        self._numbers = candidates.numbers[rows].multiply(self._particulars)
+        self._names, self._terms = said.names[rows], said.tfidf.sign()[rows]
+        self._term_voices = candidates.term_voices(judgement.worth)
+        self._numbers = candidates.rare_numbers[rows]
         self._gist = candidates.gist[rows].power(2)
-        self._good = probability(judgement.in_context["good"])
-        overtaking, few = Overtaking(judgement), len(rows) <= FEW_STATEMENTS
-        # Its subject vouches for a statement where there are too few for the model to judge by.
-        listed = candidates.subjects[rows].any(axis=1) | (overtaking.threads.concrete > 0.5)
-        self._listed = listed & few
-        self._alike = np.maximum(judgement.same_story, overtaking.repeats() if few else 0)
+        self._good = judgement.good
+        # If a story's earlier state has got a line, so can its next.
+        self._alike = judgement.same_story * (1 - judgement.later * judgement.threads.moves_on)
+        # Nor does a denial repeat what it denies, or the true count.
+        disputed = candidates.on("disputed")[rows]
+        self._alike *= np.equal.outer(disputed, disputed)
         fit = ~(candidates.stale | candidates.elsewhere)[rows]
-        fit &= ~overtaking.overtaken(by=fit)
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
+        self._least_good = _LEAST_GOOD + _GOOD_AMONG_FEW * candidates.fewness
+        self._least_score += _SCORE_AMONG_FEW * candidates.fewness
         self._merit = _weighed(self._merits())
         self.quality = self._spread(np.exp(self._merit) * fit)
 
@@ -136,7 +137,7 @@ class Situation:
     def gains(self, chosen: list[int]) -> Floats:
         judgement, counts = self._judgement, self._judgement.candidates.counts
         if judgement.candidates.pinned[chosen].all():
-            return self._spread(self._leads() * ((self._good > _LEAST_GOOD) | self._listed))
+            return self._spread(self._leads() * (self._good > self._least_good))
         rows, lines = judgement.rows, np.flatnonzero(np.isin(judgement.rows, chosen))
 
         def untold(matrix: csr_array) -> Floats:
@@ -145,6 +146,7 @@ class Situation:
         new = (1 - self._alike[lines]).prod(axis=0)
         told = self._aspects[lines].sum(axis=0)
         facts = self._facts @ (self._fact_weights * (self._facts[lines].sum(axis=0) == 0))
+        topics = self._terms.multiply(self._term_voices * (self._terms[lines].sum(axis=0) == 0))
         crowd, particular = self._aspects @ told, untold(self._particulars) > 0
         given = counts.gives[chosen].any(axis=0)
         new_figure = counts.gives[rows] @ ~given
@@ -154,6 +156,7 @@ class Situation:
             {
                 "new story": np.log(_NOTHING_NEW + new),
                 "new facts": np.log(_NOTHING_NEW + facts / self._most_facts),
+                "new topic": np.log1p(topics.max(axis=1).toarray().ravel()),
                 "new gist": untold(self._gist),
                 "new aspect": self._aspects @ (_ASPECT_AGAIN**told * self._main),
                 "same aspect": crowd,
@@ -165,24 +168,23 @@ class Situation:
                 "second count": second_count,
             }
         )
-        wanted = (self._good * new > _LEAST_GOOD) & (self._merit + gains > self._least_score)
+        wanted = (self._good * new > self._least_good) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
-        wanted |= self._listed & ~same_figure & (new > _LEAST_NEW_AMONG_FEW / (1 + particular))
         # An earlier count can stand beside a later one only if it is another place's.
         earlier = second_count & (judgement.candidates.recounted[rows] > 0)
         wanted &= ~earlier | new_figure | (untold(self._names) > 0)
         return self._spread(np.exp(gains) * wanted)
 
     def _leads(self) -> Floats:
-        """The event itself, in the words that most posts have, best with its hazard and a place."""
-        candidates, rows = self._judgement.candidates, self._judgement.rows
-        terms = candidates.statements.terms.presence[rows]
-        common = terms @ np.sqrt(terms.T @ self._judgement.worth[rows])
-        lacks = (~candidates.cues["hazard"].to_numpy()).astype(int) + ~candidates.placed
-        lacks = (lacks + candidates.on("ended") + candidates.unsure)[rows]
-        tells = self._aspects @ (among("event") + _TOLL_LEADS * among("toll"))
-        # Half of its merit is left to count: a toll has more, and will get its own line.
-        return (1e-9 + common) * tells**2 * _LEAD_FLAW**lacks * np.exp(-self._merit / 2)
+        """The event itself, as it is still known to be, and not only by way of its toll."""
+        judgement = self._judgement
+        candidates, rows = judgement.candidates, judgement.rows
+        opening = probability(judgement.alone["opening"][rows]) ** _OPENING_POWER
+        current = probability(-judgement.in_context["outdated"]) * (1 - candidates.recounted[rows])
+        tells = _OPENS_ASIDE + self._aspects @ among("event")
+        flaws = 1 * candidates.unsure[rows] + candidates.counts.unsettled[rows].any(axis=1)
+        # Its other merits do not count: a toll has more, and will get its own line.
+        return opening * current * tells * _OPENING_FLAW**flaws * np.exp(-self._merit)
 
 
 def _weighed(measures: dict[str, np.ndarray]) -> Floats:

@@ -1,6 +1,7 @@
 """The statements of posts, as a corpus."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from microsumm.types import Ints
 
 # A longer post is an article, whose first paragraphs have its news.
 _MAX_CHARACTERS = 2_000
+# No platform or feed cuts a shorter post.
+_FULL_CHARACTERS = 120
 # Feeds copy a headline and add their own ending. Posts that share this many letters are one voice.
 _VOICE_LETTERS = 45
 
@@ -90,8 +93,17 @@ def _split(posts: Corpus, reports_only: bool) -> Iterator[tuple[SplitPost, list[
     flat = [text for own, tags in split for text in (*(s.text for s in own), " ".join(tags))]
     owners = np.repeat(np.arange(len(posts)), [len(sentences) + 1 for sentences, _ in split])
     marks = iter(sentence_marks(_as_corpus(posts, owners, flat)))
-    for (own, tags), author, language in zip(split, posts.posts["author"], languages, strict=True):
-        marked = [next(marks) for _ in own]
+    for (own, tags), text, author, language in zip(
+        split, texts, posts.posts["author"], languages, strict=True
+    ):
+        # Among many posts, a collector may have taken the links and the dots of a cut.
+        linked, full = usage.many or "://" in text, usage.many or len(text) >= _FULL_CHARACTERS
+        marked = [
+            mark._replace(
+                points=mark.points or (mark.teases and linked), broken=mark.broken and full
+            )
+            for mark in islice(marks, len(own))
+        ]
         yield SplitPost(own, marked, next(marks), author, reports_only), tags, language
 
 

@@ -1,12 +1,16 @@
 """Which statements tell one story: the same fact in other words, or another value of one count."""
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.model import Linear
+from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.subjects import NAMES
+from microsumm.briefing.support import word_starts
+from microsumm.briefing.threads import Threads
 from microsumm.corpus.profiles import profiles
 from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability
@@ -17,46 +21,52 @@ TRAITS = [
     *(f"both on {name}" for name in NAMES),
     *(f"both count {kind}" for kind in KINDS),
 ]
+_OTHERWISE_AMONG_FEW = ("terms", "aspects", "thread", "other names", "agree", "posts apart")
 
 
-def same_story(candidates: Candidates, rows: Ints, aspects: Floats, model: Linear) -> Floats:
-    """The probability for each pair of these statements."""
-    measures, traits = pair_features(candidates, rows, aspects)
+class Pairing(NamedTuple):
+    measures: dict[str, np.ndarray]
+    """Square matrices."""
+    traits: Floats
+    """Each statement's `TRAITS`, of which a pair has the products."""
+
+
+def same_story(pairing: Pairing, model: Linear) -> Floats:
+    """The probability for each pair."""
+    measures, traits = pairing
     logits = (traits * model.of(TRAITS).T) @ traits.T + model.of(["bias"])
     for measure, weight in zip(measures.values(), model.of(list(measures)), strict=True):
         logits += weight * measure
     return probability(logits)
 
 
-def pair_features(
-    candidates: Candidates, rows: Ints, aspects: Floats
-) -> tuple[dict[str, np.ndarray], Floats]:
-    """Square matrices; and each statement's `TRAITS`, of which a pair has the products."""
-
-    def shared(matrix: csr_array) -> Floats:
-        own = matrix[rows].astype(np.float32)
-        return (own @ own.T).toarray()
-
-    statements = candidates.statements
+def pair_features(candidates: Candidates, rows: Ints, aspects: Floats, threads: Threads) -> Pairing:
+    """`threads` are those of the `rows`."""
+    statements, pairs = candidates.statements, Pairs(rows, rows)
     said, roots = statements.derived(profiles), np.sqrt(aspects[rows], dtype=np.float32)
-    names = shared(said.names)
-    named = names.diagonal() > 0
-    lateness, age = (of[rows].astype(np.float32) for of in (candidates.lateness, candidates.age))
-    language = statements.languages.rank("dense").to_numpy()[rows]
-    # Among a few statements, the event's own words do not yet weigh less than others.
-    terms, fewness = shared(said.tfidf), len(statements) ** -0.5
+    agreeing = candidates.support.agreeing[rows][:, rows].astype(np.float32).toarray()
+    terms, fewness = pairs.shared(said.tfidf), np.float32(candidates.fewness)
+    matters = threads.kinds.matters[:, :-1].astype(np.float32)
+    sized = candidates.counts.sized[rows].astype(np.float32)
+    counts = sized @ sized.T > 0
     measures = {
-        "gist": np.sqrt(shared(candidates.gist)),
+        **pairs.naming(said.names),
+        "gist": np.sqrt(pairs.shared(candidates.gist)),
         "terms": terms,
-        "few": np.broadcast_to(np.float32(fewness), terms.shape),
-        "terms among few": terms * fewness,
+        "starts": pairs.shared(statements.derived(word_starts).sqrt()),
+        "agree": np.maximum(agreeing, agreeing.T),
+        "thread": (threads.same + threads.same.T) / 2,
+        "matter": np.sqrt(matters) @ np.sqrt(matters).T,
+        "other counts": ~counts & np.outer(counts.diagonal(), counts.diagonal()),
+        "one disputed": pairs.outer(np.not_equal, candidates.on("disputed")),
         "aspects": roots @ roots.T,
-        "other names": (names == 0) & named & named[:, None],
-        "one has names": (names == 0) & (named ^ named[:, None]),
-        "same number": shared(said.particulars) > names,
-        "posts apart": np.sqrt(abs(lateness - lateness[:, None])),
-        "hours apart": np.log1p(abs(age - age[:, None])),
-        "other language": language != language[:, None],
+        "same number": pairs.shared(candidates.rare_numbers) > 0,
+        "posts apart": np.sqrt(pairs.apart(candidates.lateness)),
+        "hours apart": np.log1p(pairs.apart(candidates.age)),
+        "other language": pairs.outer(np.not_equal, statements.languages.rank("dense").to_numpy()),
     }
+    # Among a few statements, the event's own words do not yet weigh less than others.
+    measures |= {f"{name}, among few": fewness * measures[name] for name in _OTHERWISE_AMONG_FEW}
+    measures["few"] = np.broadcast_to(fewness, terms.shape)
     traits = np.hstack([roots, candidates.subjects[rows], candidates.counts.sized[rows]])
-    return measures, traits
+    return Pairing(measures, traits)

@@ -1,66 +1,117 @@
-"""Which independent posts say what a statement says."""
+"""Which independent posts say what a statement says.
+
+`python -m benchmarks.support fit` rebuilds the model.
+"""
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
+from propcache import cached_property
+from scipy.sparse import coo_array, csr_array, hstack
 
 from microsumm.briefing.marks import Marks
+from microsumm.briefing.model import bundled
+from microsumm.briefing.numerals import numbers_of
+from microsumm.briefing.subjects import subjects_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
 from microsumm.corpus.profiles import profiles
+from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
-from microsumm.types import Floats, Ints
+from microsumm.network import probability
+from microsumm.types import Floats, Ints, Mask
 
-# The share of a statement's terms, by idf, that another has to hold.
-_MIN_HELD, _MIN_HELD_WITH_NUMBER = 0.6, 0.4
-_FEW_TERMS = 3
-_NUMBER_WORD = "^(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)$"
-# Between these shares, another goes from telling a different story to telling the same.
+# Between these shares of its terms, another goes from telling a different story to the same.
 _ECHOES = (0.25, 0.6)
+# One that holds less is not weighed as a source.
+_LEAST_HELD = 0.25
+_LEAST_CHANCE = 0.5
 # A term in more statements than this is the event's name, which all can be taken to imply.
 _EVERYWHERE_SHARE, _EVERYWHERE_COUNT = 0.15, 50
+# As if there were this many more statements, or among a few all that two share would weigh nothing.
+_PRIOR_STATEMENTS = 20
+# "Evacuees" and "evacuation" are alike in so many letters, though their stems are not.
+_FIRST_LETTERS = 4
 
 
 class Support:
-    def __init__(self, statements: Corpus, *, one_event: bool) -> None:
-        """Reports of one event imply its common names, which elsewhere are rivals."""
-        wording, said = statements.derived(Wording), statements.derived(profiles)
-        words, self._statements = statements.words, statements
-        terms = said.tfidf.sign()
-        most = max(_EVERYWHERE_SHARE * len(statements), _EVERYWHERE_COUNT)
-        weighted = with_values(terms, (wording.idf * (terms.sum(axis=0) <= most))[terms.indices])
-        weighted.eliminate_zeros()
-        shared = (weighted @ terms.T).tocoo()
-        held = shared.data / weighted.sum(axis=1)[shared.row]
-        voices = statements.posts["voice"].to_numpy()
+    def __init__(self, statements: Corpus, gives: Mask, age: Floats, *, one_event: bool) -> None:
+        """`gives` has a column for each key figure. Reports of one event imply its common names,
+        which elsewhere are rivals."""
+        self._statements, self._gives, self._age = statements, gives, age
+        self._one_event = one_event
+        self._voices = voices = statements.posts["voice"].to_numpy()
         self._by_voice = csr_array((np.ones(len(voices)), (np.arange(len(voices)), voices)))
-        echo = np.interp(held, _ECHOES, (0, 1)) * (voices[shared.row] != voices[shared.col])
-        echo /= np.bincount(voices)[voices[shared.col]]
-        self.echoes: Floats = np.bincount(shared.row, echo, len(voices)).astype(float)
+
+    @cached_property
+    def _held(self) -> coo_array:
+        """The share of each row's terms and numbers, by idf, that each column's statement has."""
+        statements = self._statements
+        worded = ~statements.stems.vocabulary.str.contains(r"\d").to_numpy()
+        terms = statements.derived(profiles).tfidf.sign()[:, np.flatnonzero(worded)]
+        terms = hstack([terms, statements.derived(numbers_of)], format="csr")
+        most = max(_EVERYWHERE_SHARE * len(statements), _EVERYWHERE_COUNT)
+        terms = terms[:, terms.sum(axis=0) <= most]
+        held = (_shares(terms) @ terms.T).tocoo()
+        kept = held.data >= _LEAST_HELD
+        return coo_array((held.data[kept], (held.row[kept], held.col[kept])), held.shape)
+
+    @cached_property
+    def echoes(self) -> Floats:
         """For each statement, about how many other voices tell much the same story."""
+        held, voices = self._held, self._voices
+        echo = np.interp(held.data, _ECHOES, (0, 1)) * (voices[held.row] != voices[held.col])
+        echo /= np.bincount(voices)[voices[held.col]]
+        return np.bincount(held.row, echo, len(voices)).astype(float)
 
-        counts = words.count(wording.numbers & wording.rare) > 0
-        close = held >= np.where(counts, _MIN_HELD_WITH_NUMBER, _MIN_HELD)[shared.row]
-        # A longer statement can have two or three words by chance.
-        sizes = np.diff(weighted.indptr)
-        close &= (sizes[shared.row] > _FEW_TERMS) | (sizes[shared.col] <= 2 * sizes[shared.row] + 1)
-        own, other, held = (part[close] for part in (shared.row, shared.col, held))
+    @cached_property
+    def agreeing(self) -> csr_array:
+        """For each statement, the probability of each that is taken to say the same."""
+        (own, other), features = self.comparable()
+        model = bundled("support", "says")
+        logits = np.column_stack(list(features.values())) @ model.of(list(features))
+        chances = probability(logits + model.of(["bias"]))[:, 0]
+        agrees = chances > _LEAST_CHANCE
+        return csr_array((chances[agrees], (own[agrees], other[agrees])), shape=self._held.shape)
 
-        # It has to give every number and uncommon name, and be as sure and as positive.
-        exact = (
-            wording.numbers
-            | words.matching(_NUMBER_WORD)
-            | (wording.names & (wording.rare | (not one_event)))
-        )
-        exact &= statements.stems.ids >= 0
-        details = words.presence(exact, statements.stems.ids, len(statements.stems.vocabulary))
-        agrees = details[own].multiply(details[other]).sum(axis=1) == details.sum(axis=1)[own]
+    def comparable(self) -> tuple[tuple[Ints, Ints], dict[str, np.ndarray]]:
+        """The pairs whose second could be a source for the first, and their features."""
+        statements, said = self._statements, self._statements.derived(profiles)
+        own, other, held = self._held.row, self._held.col, self._held.data
+
+        def shared(matrix: csr_array, among: csr_array | None = None) -> Floats:
+            return matrix[own].multiply((matrix if among is None else among)[other]).sum(axis=1)
+
+        def lacks(matrix: csr_array) -> Floats:
+            return matrix.sum(axis=1)[own] - shared(matrix)
+
+        # It has to be as sure and as positive, give every number, and put no name for another.
         doubted = statements.derived(Marks).has("doubt", "hearsay")
-        agrees &= (said.stance[own] == said.stance[other]) & (doubted[own] >= doubted[other])
-        agrees &= said.states[own] & ~said.states[other] == 0
-        shape = len(statements), len(statements)
-        self.agreeing = csr_array((held[agrees], (own[agrees], other[agrees])), shape=shape)
-        """For each statement, how much of it is held by each that says the same."""
+        kept = (said.stance[own] == said.stance[other]) & (doubted[own] >= doubted[other])
+        kept &= said.states[own] & ~said.states[other] == 0
+        own, other, held = own[kept], other[kept], held[kept]
+        numbers = statements.derived(numbers_of)
+        names = said.names if self._one_event else _all_names(statements)
+        lacking = lacks(names)
+        more = names.sum(axis=1)[other] - names.sum(axis=1)[own] + lacking
+        kept = (lacks(numbers) == 0) & ((lacking == 0) | ((more == 0) & self._one_event))
+        own, other, held, lacking, more = (of[kept] for of in (own, other, held, lacking, more))
+
+        starts, languages = (
+            statements.derived(word_starts),
+            statements.languages.rank("dense").to_numpy(),
+        )
+        return (own, other), {
+            "held": held,
+            "starts held": shared(starts, starts.sign()),
+            "size": np.log1p(np.diff(starts.indptr))[own],
+            "numbered": numbers.sum(axis=1)[own] > 0,
+            "figure": (self._gives[own] & self._gives[other]).any(axis=1),
+            "names lacking": np.log1p(lacking),
+            "more names": more > 0,
+            "subjects lacking": np.log1p(lacks(csr_array(statements.derived(subjects_of) * 1.0))),
+            "hours apart": np.log1p(abs(self._age[own] - self._age[other])),
+            "other language": languages[own] != languages[other],
+        }
 
     def voices(self) -> Floats:
         """For each statement, about how many posts say it in their own words."""
@@ -83,3 +134,22 @@ class Support:
         posts = self._statements.posts[rows].with_columns(row=rows)
         posts = posts.filter(pl.col("voice").is_first_distinct())
         return posts.filter(author.is_null() | author.is_first_distinct())["row"].to_numpy()
+
+
+def _shares(terms: csr_array) -> csr_array:
+    """Each row's terms by idf, to a sum of 1."""
+    idf = np.log((terms.shape[0] + _PRIOR_STATEMENTS) / terms.sum(axis=0).clip(min=1))
+    totals = np.repeat(terms @ idf, np.diff(terms.indptr))
+    return with_values(terms, idf[terms.indices] / totals)
+
+
+def _all_names(statements: Corpus) -> csr_array:
+    stems, names = statements.stems, statements.derived(Wording).names
+    return stems.presence(names & (stems.ids != STOP), stems.ids, len(stems.vocabulary))
+
+
+def word_starts(statements: Corpus) -> csr_array:
+    """The first letters of each statement's terms, weighed to a sum of 1."""
+    words = statements.words
+    starts = words.vocabulary.str.head(_FIRST_LETTERS).rank("dense").to_numpy()
+    return _shares(words.presence(statements.stems.ids != STOP, starts[words.ids], len(starts) + 1))

@@ -6,10 +6,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from microsumm.briefing.candidates import numbers_of
 from microsumm.briefing.model import Features, Linear, bundled
+from microsumm.briefing.numerals import numbers_of
+from microsumm.briefing.pairs import Pairs
 from microsumm.corpus import Corpus
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability, softmax
@@ -22,6 +22,8 @@ MATTERS = tuple(
 PHASES = ("ahead", "on", "worse", "easing", "over", "denied", "fact")
 """benchmarks/labels/README.md says what these cover."""
 _TURNS = ("worse", "easing", "over", "denied")
+# Among more statements, too many match by chance, and how each is retold tells more.
+_MOST_PAIRED = 300
 
 
 class Kinds(NamedTuple):
@@ -35,12 +37,14 @@ class Threads(NamedTuple):
     """Probabilities. The first two have a row for each statement and a column for each other."""
 
     same: Floats
-    overtaken: Floats
-    """If the other came later."""
-    concrete: Floats
-    """That of each statement's likeliest matter, "other" aside."""
-    turns: Floats
-    """That each tells of a change."""
+    moves_on: Floats
+    """That the other overtakes it, if it is of the same thread and came later."""
+    kinds: Kinds
+
+    @property
+    def turns(self) -> Floats:
+        """That each tells of a change."""
+        return self.kinds.phases @ np.isin(PHASES, _TURNS)
 
 
 class ThreadModel(NamedTuple):
@@ -54,12 +58,10 @@ class ThreadModel(NamedTuple):
 
     def threads(self, statements: Corpus, features: Features, rows: Ints) -> Threads:
         kinds = self.kinds(features)
-        same, moves_on = self._chances(pair_features(statements, kinds, rows, rows))
-        concrete = kinds.matters[rows, :-1].max(axis=1)
-        # Two lasting facts about one place are seldom one fact.
-        repeats = (same + same.T) / 2 * np.minimum(2 * concrete, 1)
-        turns = kinds.phases[rows] @ np.isin(PHASES, _TURNS)
-        return Threads(repeats, same * moves_on, concrete, turns)
+        same = moves_on = np.zeros((len(rows), len(rows)), np.float32)
+        if len(statements) <= _MOST_PAIRED:
+            same, moves_on = self._chances(pair_features(statements, kinds, rows, rows))
+        return Threads(same, moves_on, Kinds(*(of[rows] for of in kinds)))
 
     def overtaken(self, statements: Corpus, features: Features, rows: Ints, later: Ints) -> Floats:
         """The probability for each of `rows`, with a column for each of the `later` ones."""
@@ -73,36 +75,34 @@ class ThreadModel(NamedTuple):
 
 def pair_features(statements: Corpus, kinds: Kinds, rows: Ints, columns: Ints) -> dict[str, Floats]:
     """Matrices with these statements as their rows and columns."""
-
-    def shared(matrix: csr_array) -> Floats:
-        return (matrix[rows].astype(np.float32) @ matrix[columns].T).toarray()
-
-    def both(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return np.outer(first[rows], second[columns])
-
+    pairs = Pairs(rows, columns)
     said, given = statements.derived(profiles), statements.derived(numbers_of)
     matters, roots = kinds.matters, np.sqrt(kinds.matters)
     phase = dict(zip(PHASES, kinds.phases.T, strict=True))
-    terms, names = np.sqrt(shared(said.tfidf)), shared(said.names)
-    numbers, matter = shared(given), roots[rows] @ roots[columns].T
-    named, numbered = said.names.sum(axis=1), given.sum(axis=1) > 0
-    other_names = (names == 0) & both(named > 0, named > 0)
+    terms, naming = np.sqrt(pairs.shared(said.tfidf)), pairs.naming(said.names)
+    number, matter = pairs.shared(given) > 0, roots[rows] @ roots[columns].T
+    fewer_names = pairs.outer(np.minimum, said.names.sum(axis=1))
     found = {
+        **naming,
         "terms": terms,
         "many terms": terms**2,
         "matter": matter,
         "surely matter": matters[rows] @ matters[columns].T,
-        "name": names > 0,
-        "other names": other_names,
-        "one has names": np.not_equal.outer(named[rows] > 0, named[columns] > 0),
-        "names of their own": (names > 0) & (names < np.minimum.outer(named[rows], named[columns])),
+        "names of their own": naming["name"] & (pairs.shared(said.names) < fewer_names),
         "terms and matter": terms * matter,
-        "name and matter": (names > 0) * matter,
-        "other names and matter": other_names * matter,
-        "number": numbers > 0,
-        "other numbers": (numbers == 0) & both(numbered, numbered),
-        **{f"both {k}": both(of, of) for k, of in zip(MATTERS, roots.T, strict=True)},
-        **{f"{a} then {b}": both(phase[a], phase[b]) for a in PHASES for b in PHASES},
+        "name and matter": naming["name"] * matter,
+        "other names and matter": naming["other names"] * matter,
+        "number": number,
+        "other numbers": ~number & pairs.outer(np.logical_and, given.sum(axis=1) > 0),
+        **{
+            f"both {k}": pairs.outer(np.multiply, of)
+            for k, of in zip(MATTERS, roots.T, strict=True)
+        },
+        **{
+            f"{a} then {b}": np.outer(phase[a][rows], phase[b][columns])
+            for a in PHASES
+            for b in PHASES
+        },
     }
     return {name: values.astype(np.float32) for name, values in found.items()}
 

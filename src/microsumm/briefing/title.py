@@ -7,12 +7,15 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from microsumm.briefing.marks import in_doubt
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.corpus.lexicon import Lexicon
 from microsumm.digest.cues import CUE_FILE
 from microsumm.figures import hazard_of
 from microsumm.figures.hazards import is_widespread
 from microsumm.figures.mentions import hazards_in
+from microsumm.figures.subject import subject_of
 from microsumm.figures.tokens import Tokens, normalized, tokenize
 from microsumm.findings import Findings
 from microsumm.geo import Geography
@@ -28,16 +31,25 @@ _DISEASES = {
     "cholera": "ch?[oó]l[eé]ra|كوليرا",
     **{name: name for name in ("ebola", "dengue", "measles", "mpox", "zika", "influenza")},
 }
-# For a hazard, or for none, the more exact names that an event may have, with their patterns.
+# For a hazard, the more exact names that an event may have, with their patterns.
 _KINDS: dict[str | None, dict[str, str]] = {
     "shipwreck": {f"{n} disaster": f"(?:^| ){n}(?:$|[ ,.])" for n in ("ferry", "boat", "ship")},
     "flood": {"dam failure": "dam (?:burst|break|breach|collapse|fail)"},
     "crash": {"train derailment": "derail|descarril|déraill|deragli|entgleis"},
     "outbreak": {f"{name} outbreak": pattern for name, pattern in _DISEASES.items()},
-    None: {
-        "power cut": "blackout|power (?:cut|outage)|apag[óã]|stromausfall",
-        "gas leak": "(?:gas|chlorine|ammonia) leak|fuga de gas|fuite de gaz",
-    },
+}
+# Emergencies that have no key figures of their own.
+_OTHERS = {
+    "power cut": "blackout|power (?:cut|outage)|apag[óã]|stromausfall",
+    "gas leak": "gas leak|fuga de gas|fuite de gaz",
+    "chemical leak": "(?:chemical|chlorine|ammonia|toxic|monoxide) (?:leak|spill|release)",
+    "oil spill": "(?:oil|fuel|diesel) (?:spill|slick|leak)|marée noire",
+    "water contamination": "contaminat|boil.(?:tap |your )?water|do.not.drink",
+    "sinkhole": "sinkhole",
+    "hailstorm": "(?:^| )hail(?:storm|stones)?(?:$|[ ,.])",
+    "snowstorm": "blizzard|snow ?storm|heavy snow",
+    "drought": "drought",
+    "riots": "(?:^| )riot",
 }
 _NAMED = ("hurricane", "typhoon", "cyclone", "storm")
 # A word is part of the hazard's name if it stands beside this share of its mentions.
@@ -60,12 +72,28 @@ _WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands",
 def title_of(findings: Findings) -> str:
     """For the posts of a disaster."""
     event = findings.event or findings
-    sample, hazard = title_sample(event.sample), hazard_of(event.sample)
+    few = len(event.sample) < FEW_POSTS
+    texts = _without_rumours(event.sample) if few else event.sample
+    sample, hazard = title_sample(texts), hazard_of(texts)
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     places = {place.name.lower() for place in event.geography.places if place.kind}
     what = _commonest(sample, _KINDS.get(hazard, {}))
+    # Fire crews come to any emergency, but a storm's power cut is still the storm's.
+    if not is_widespread(hazard):
+        mentions = hazards_in(tokenize(normalized(sample)))
+        posts = mentions.filter(pl.col("hazard").eq_missing(hazard))["row"].n_unique()
+        what = what or _commonest(sample, _OTHERS, least=posts)
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
+    if few and not where:
+        where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
     return what[0].upper() + what[1:] + f" in {where}" * bool(where)
+
+
+def _without_rumours(texts: pl.Series) -> pl.Series:
+    """Among a few posts, a rumour of a bomb and its denial would make an explosion a bombing."""
+    corpus = Corpus.from_texts(texts.to_list(), keep_copies=True)
+    sure = corpus.texts.filter(~in_doubt(corpus))
+    return sure if len(sure) else texts
 
 
 def _without_article(name: str) -> str:
@@ -103,12 +131,12 @@ def _hazard_name(hazard: str, sample: pl.Series, places: set[str]) -> str:
     return f"{thing} {hazard}" if is_noun else hazard
 
 
-def _commonest(sample: pl.Series, patterns: Mapping[str, str]) -> str:
+def _commonest(sample: pl.Series, patterns: Mapping[str, str], least: int = _LEAST_POSTS) -> str:
     """The name whose pattern most posts have, if enough do."""
     lower = sample.str.to_lowercase()
     uses = {name: lower.str.contains(pattern).sum() for name, pattern in patterns.items()}
     best = max(uses, key=uses.__getitem__, default="")
-    return best if best and uses[best] >= max(_LEAST_POSTS, _OWN_SHARE * len(sample)) else ""
+    return best if best and uses[best] >= max(least, 1, int(_OWN_SHARE * len(sample))) else ""
 
 
 def _usual(tokens: Tokens, positions: np.ndarray, *roles: str) -> str:
@@ -145,7 +173,9 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
         for place in located:
             mentions[places[place].country or ""] += int(sizes[place])
         sure = [
-            name for name, n in mentions.items() if name and n > _COUNTRY_SHARE * mentions.total()
+            name
+            for name, n in mentions.items()
+            if name and n > max(_COUNTRY_SHARE * mentions.total(), _LEAST_POSTS)
         ]
         first, *rest = [*filter(_TITLE_NAME.match, [places[sizes.argmax()].name]), *sure] or [""]
         return ", ".join([_with_article(first), *map(_without_article, rest)]) * bool(known)

@@ -35,7 +35,7 @@ class Topics:
             cut["shouted"] | (cues["capitals"] > _SHOUTING),
             cues["personal"],
             statements.texts.str.contains(r"^[\x22“'‘]"),
-            marks.has("this", "teaser"),
+            marks.has("this", "teaser", "teasing"),
             marks.has("we", "you"),
             marks.starts_with("sequel", "contrast", "commands"),
             ~candidates.has_verb,

@@ -56,6 +56,7 @@ class Usage:
         self.many = len(texts) >= _MANY_POSTS
         self.lost_ellipses = self.many and dotted < _LEAST_DOTTED * len(texts)
         """Whether a collector may have stripped the dots that mark a cut."""
+        self.lost_links = self.many and not any("://" in text for text in texts)
         self._often = max(_EVENT_SHARE * len(texts), _EVENT_USES)
         tokens = _tokens(pl.Series(texts, dtype=pl.String))
         lower = tokens["word"].str.to_lowercase()
@@ -99,6 +100,10 @@ class Usage:
     def is_name(self, word: str) -> bool:
         lower = word.lower()
         return word[:1].isupper() and self._written[lower] <= _LOWER_SHARE * self._uses[lower]
+
+    def is_shouted_name(self, word: str) -> bool:
+        """As CALGARY is, and an acronym is not."""
+        return self._written[word.title()] >= self._written[word]
 
     def is_event_tag(self, tag: str) -> bool:
         """Much used, and no word of its own: #yycflood, but not #Calgary."""

@@ -1,0 +1,35 @@
+"""Measures of pairs of statements, as matrices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from microsumm.types import Floats, Ints, Mask
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Each argument of its methods has a row for every statement."""
+
+    rows: Ints
+    columns: Ints
+
+    def shared(self, matrix: csr_array) -> Floats:
+        matrix = matrix.astype(np.float32)
+        return (matrix[self.rows] @ matrix[self.columns].T).toarray()
+
+    def outer(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
+        return operation.outer(values[self.rows], values[self.columns])
+
+    def apart(self, values: Floats) -> Floats:
+        return abs(self.outer(np.subtract, values.astype(np.float32)))
+
+    def naming(self, names: csr_array) -> dict[str, Mask]:
+        """Whether two have a name in common, and if not, whether both or one have any."""
+        common, named = self.shared(names) > 0, names.sum(axis=1) > 0
+        return {
+            "name": common,
+            "other names": ~common & self.outer(np.logical_and, named),
+            "one has names": self.outer(np.not_equal, named),
+        }
