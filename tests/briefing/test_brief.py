@@ -355,3 +355,35 @@ def test_a_newer_count_is_not_hidden_by_a_figure_that_two_posts_give():
 )
 def test_the_title_of_a_few_posts_follows_no_rumour_or_passing_word(posts, title):
     assert microsumm.brief(posts).title == title
+
+
+def test_an_order_stands_until_there_is_word_of_a_change():
+    order = "Mandatory evacuation ordered for Pine Hollow. Leave now via Highway 299"
+    posts = [
+        (0, "A wildfire has burned 800 acres near Alby"),
+        (1, order),
+        (5, "Sheriff: 7,500 residents have been evacuated because of the wildfire"),
+        (6, "Evacuations now cover 7,500 people in Alby County"),
+    ]
+    assert order in microsumm.brief(timed(*posts)).texts
+    lifted = (9, "The evacuation order for Pine Hollow has been lifted")
+    assert order not in microsumm.brief(timed(*posts, lifted)).texts
+
+
+def test_the_only_toll_stays_though_the_rest_of_its_post_is_overtaken():
+    posts = timed(
+        (0, "The river has flooded the town of Alby"),
+        (5, "The death toll in the Alby flood has risen to 4. Three people are still missing"),
+        (9, "All three missing people have been found safe in Alby, police say"),
+    )
+    page = " ".join(microsumm.brief(posts).texts)
+    assert "risen to 4" in page and "found safe" in page
+
+
+def test_a_number_to_call_that_was_corrected_is_not_passed_on():
+    posts = timed(
+        (0, "An earthquake has damaged homes in Alby"),
+        (1, "For food and shelter call the council helpline on 0800 422 932"),
+        (4, "Correction: the helpline is 0800 422 923, not 0800 422 932"),
+    )
+    assert [text for text in microsumm.brief(posts).texts if "0800" in text] == [posts["text"][2]]

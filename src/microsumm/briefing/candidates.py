@@ -28,6 +28,7 @@ from microsumm.types import Floats, Ints, Mask
 _STRAGGLERS_AFTER = 0.97  # Of the posts.
 _SETTLING_VOICES = 10
 _FEW_STATEMENTS = 80
+_NOT_THIS_NUMBER = r"(?:[,(] ?(?:and )?not|instead of) (\+?[0-9](?:[ -]?[0-9]){6,14})"
 _NAMING_SHARE, _NAMING_USES = 0.08, 10
 
 
@@ -164,8 +165,22 @@ class Candidates:
         # A denial may name the false count, but not the one that was right at the time.
         refutes = self.denies & (self.numbers.sum(axis=1) <= 1)
         other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
-        other_size &= ~self.cues["phone"].to_numpy() | superseded
-        return settled | self._outgrown() | (other_size & ~self._may_update())
+        other_size &= ~(self.cues["phone"] | self._bids_call).to_numpy() | superseded
+        return settled | self._outgrown() | self._misdialled() | (other_size & ~self._may_update())
+
+    @property
+    def _bids_call(self) -> pl.Series:
+        """A short number to call looks like a count."""
+        return self.cues["contact"] & self.cues["hotline"]
+
+    def _misdialled(self) -> Mask:
+        """It gives a number to call that a post has corrected, even one that is not quoted."""
+        findings, texts = self.evidence.findings, self.statements.texts
+        wrong = (
+            (findings.event or findings).posts["text"].str.extract(_NOT_THIS_NUMBER).drop_nulls()
+        )
+        gives = texts.str.contains_any([*wrong.unique(), "\0"])
+        return (gives & ~texts.str.contains(_NOT_THIS_NUMBER)).to_numpy()
 
     def _may_update(self) -> Mask:
         """It gives a higher count than a key figure that few have given, and came after them."""

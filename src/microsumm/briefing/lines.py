@@ -15,6 +15,7 @@ from microsumm.brief_report import (
 )
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.currency import OLD_HOURS
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
@@ -23,7 +24,6 @@ from microsumm.briefing.topical import Topics
 from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
-_OLD_HOURS = 36
 _SURELY = 0.8
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
@@ -91,5 +91,4 @@ def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
     section = BRIEF_SECTIONS[np.where(np.equal(BRIEF_SECTIONS, DISPUTED), -np.inf, logits).argmax()]
     if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED
-    # Nobody should act on an old warning.
-    return HAPPENED if section == WARNINGS and candidates.age[row] > _OLD_HOURS else section
+    return HAPPENED if section == WARNINGS and candidates.age[row] > OLD_HOURS else section

@@ -20,6 +20,7 @@ _OTHER = "other"  # The line for all languages that have none of their own.
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
+_OPENERS = ("contrast", "sequel", "replies", "commands", "addressing", "answering")
 _CUES = ("hazard", "hotline", "needs")
 # "It" stands for nothing in "it is not safe to go home".
 _EMPTY_IT = (
@@ -101,6 +102,8 @@ class Marked(NamedTuple):
     sequel: bool
     replies: bool
     commands: bool
+    addressing: bool
+    answering: bool
     pronoun: bool
     dangles: bool
     """A pronoun in it has nothing before it to stand for."""
@@ -150,7 +153,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     dangling = marks.tokens("he") & ~marks.follows(marks.tokens("person"))
     empty_it = sentences.texts.str.contains(_EMPTY_IT).to_numpy()
     dangling |= marks.tokens("it") & opening & ~empty_it[words.rows]
-    dangling |= marks.tokens("predicate") & (marks.places == 0)
+    question = sentences.texts.str.contains("[?¿؟？]").to_numpy()
+    dangling |= marks.tokens("predicate") & (marks.places == 0) & ~question[words.rows]
     dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
@@ -174,12 +178,12 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "ends": marks.having(listed(*STATES.values())),
         "begins": marks.having(listed(*STATES)),
         "negation": marks.having(listed("negation", "negation_after")),
-        **{name: marks.starts_with(name) for name in ("contrast", "sequel", "replies", "commands")},
+        **{name: marks.starts_with(name) for name in _OPENERS},
         "pronoun": marks.has("he", "it", "its", "there"),
         "dangles": marks.having(dangling),
         "points": points | marks.having(lookup & opening),
         "teases": (marks.has("teasing") | marks.having(lookup)) & ~doubt,
-        "asks": sentences.texts.str.contains("[?¿؟？]").to_numpy() | marks.starts_with("asking"),
+        "asks": question | marks.starts_with("asking"),
         **{name: marks.having(cues.tokens(name)) for name in _CUES},
         "sympathy": own_cues.has("sympathy"),
         "remark": marks.having(myself | marks.tokens("opinion", "unsure")),

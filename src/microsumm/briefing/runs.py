@@ -143,7 +143,7 @@ class SplitPost:
         if sentence.cut or sentence.aside or mark.joke or mark.sympathy:
             return False
         if mark.asks:
-            return place + 1 in run and self._says_for_whom(place)
+            return place + 1 in run and self._is_answered(place)
         linked = self._link(run) is not None
         sure_end = sentence.stopped and not sentence.false_stop
         if not sure_end and (mark.broken or (sentence.unfinished and not linked)):
@@ -162,11 +162,11 @@ class SplitPost:
         unseen = mark.points and not (linked or mark.phone or sentence.inner_links)
         return not (self.reports_only and (mark.remark or unseen))
 
-    def _says_for_whom(self, place: int) -> bool:
-        """As the question does in "Need a tarp? Call 555-0142", where the answer needs it."""
+    def _is_answered(self, place: int) -> bool:
+        """It is a question that the next sentence needs: "Need a tarp? Call 555-0142"."""
         question, answer = self.marks[place : place + 2]
-        directs = answer.phone or (answer.commands and not question.hazard)
-        return directs and not (question.doubt or answer.negation or self._starting[place + 1])
+        leans = question.addressing or answer.answering or (answer.phone and not answer.hotline)
+        return question.asks and leans and not (question.doubt or answer.asks)
 
     @cached_property
     def _starting(self) -> list[bool]:
@@ -245,7 +245,7 @@ class SplitPost:
     def _frames(self, place: int) -> bool:
         """Whether it may say how the next is meant: "For staff only", "Here is the plan"."""
         sentence, mark = self.sentences[place], self.marks[place]
-        if mark.narrows and mark.words <= _VERDICT_WORDS:
+        if (mark.narrows and mark.words <= _VERDICT_WORDS) or self._is_answered(place):
             return True
         own = not (sentence.aside or sentence.cut or self._is_idle(place))
         return own and (mark.points or mark.remark) and self.reports_only

@@ -5,10 +5,10 @@ from typing import Protocol
 import numpy as np
 
 from microsumm.briefing.candidates import Candidates
-from microsumm.corpus.bag import columns_of, unit_rows
+from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.repeats import compare, products
 from microsumm.errors import OptionError
-from microsumm.types import Floats
+from microsumm.types import Floats, Mask
 
 # A line costs this many words besides its own, or scraps would win.
 _WORDS_FOR_A_LINE = 10
@@ -26,6 +26,8 @@ class Goal(Protocol):
 
     quality: Floats
     """Whatever else is shown; 0 for those that are to have no line."""
+    lasting: Mask
+    """Those that keep their line though a state in their post has ended."""
 
     def gains(self, chosen: list[int]) -> Floats:
         """What each would add to these, which grow by one from call to call."""
@@ -44,7 +46,8 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
         if fitting.max() <= _FILLER * scores.max():
             break
         row = int(np.argmax(fitting))
-        if len(later := candidates.evidence.superseding(candidates.posts[row])):
+        later = candidates.evidence.superseding(candidates.posts[row])
+        if len(later) and not goal.lasting[row]:
             draft.factors[candidates.posts == candidates.posts[row]] = 0
             draft.wanted |= np.isin(candidates.posts, later)
         else:
@@ -86,7 +89,6 @@ class _Draft:
         self.costs[longer] = statements.word_counts[longer] - statements.word_counts[row]
 
         said = compare(statements, [row]).repeats[:, 0]
-        said[columns_of(candidates.support.agreeing, row)] = True
         said |= same_post & (self._starts < self._ends[row]) & (self._ends > self._starts[row])
         said[row] = True
         self.factors[said & ~longer] = 0

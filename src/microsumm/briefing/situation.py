@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
+from microsumm.briefing.currency import good_now, is_last_count, repeats
 from microsumm.briefing.judgement import Judgement
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
@@ -80,17 +81,13 @@ class Situation:
         self._term_voices = candidates.term_voices(judgement.worth)
         self._numbers = candidates.rare_numbers[rows]
         self._gist = candidates.gist[rows].power(2)
-        self._good = judgement.good
-        # If a story's earlier state has got a line, so can its next.
-        self._alike = judgement.same_story * (1 - judgement.later * judgement.threads.moves_on)
-        # Nor does a denial repeat what it denies, or the true count.
-        disputed = candidates.on("disputed")[rows]
-        self._alike *= np.equal.outer(disputed, disputed)
+        self._good, self._alike = good_now(judgement), repeats(judgement)
         fit = ~(candidates.stale | candidates.elsewhere)[rows]
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._least_good = _LEAST_GOOD + _GOOD_AMONG_FEW * candidates.fewness
         self._least_score += _SCORE_AMONG_FEW * candidates.fewness
         self._merit = _weighed(self._merits())
+        self.lasting = self._spread(1.0 * is_last_count(judgement)) > 0
         self.quality = self._spread(np.exp(self._merit) * fit)
 
     def _spread(self, values: Floats) -> Floats:
@@ -170,9 +167,11 @@ class Situation:
         )
         wanted = (self._good * new > self._least_good) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
+        if judgement.candidates.fewness > 0.5:
+            wanted &= ~same_figure | (untold(self._names) + untold(self._numbers) > 0)
         # An earlier count can stand beside a later one only if it is another place's.
         earlier = second_count & (judgement.candidates.recounted[rows] > 0)
-        wanted &= ~earlier | new_figure | (untold(self._names) > 0)
+        wanted &= ~earlier | new_figure | self.lasting[rows] | (untold(self._names) > 0)
         return self._spread(np.exp(gains) * wanted)
 
     def _leads(self) -> Floats:

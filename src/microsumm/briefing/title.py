@@ -77,6 +77,7 @@ def title_of(findings: Findings) -> str:
     sample, hazard = title_sample(texts), hazard_of(texts)
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     places = {place.name.lower() for place in event.geography.places if place.kind}
+    places |= {name.lower().split()[-1] for name in where.split(", ") if name}
     what = _commonest(sample, _KINDS.get(hazard, {}))
     # Fire crews come to any emergency, but a storm's power cut is still the storm's.
     if not is_widespread(hazard):

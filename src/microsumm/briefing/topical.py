@@ -3,6 +3,7 @@
 import numpy as np
 
 from microsumm.briefing.candidates import Candidates, closeness
+from microsumm.corpus.bag import columns_of
 from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
 from microsumm.digest.facts import Untold
@@ -25,6 +26,8 @@ class Topics:
     def __init__(self, candidates: Candidates, words: int) -> None:
         statements, marks = candidates.statements, candidates.marks
         self._untold, self._added = Untold(candidates.facts(np.ones(len(statements)))), 0
+        self._agreeing, self._unsaid = candidates.support.agreeing, np.ones(len(statements), bool)
+        self.lasting = np.zeros(len(statements), dtype=bool)
         self._themes = np.zeros(len(statements), dtype=int)
         cut, cues, wording = statements.posts, candidates.cues, statements.derived(Wording)
         flaws = [
@@ -64,6 +67,8 @@ class Topics:
     def gains(self, chosen: list[int]) -> Floats:
         for row in chosen[self._added :]:
             self._untold.add(row)
+            self._unsaid[columns_of(self._agreeing, row)] = False
         self._added = len(chosen)
         lines = (self._themes[:, None] == self._themes[chosen]).sum(axis=1)
-        return np.sqrt(self._untold.gains()) * _SAME_THEME**lines * (lines < self._most)
+        wanted = self._unsaid & (lines < self._most)
+        return np.sqrt(self._untold.gains()) * _SAME_THEME**lines * wanted

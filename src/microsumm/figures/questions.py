@@ -11,7 +11,7 @@ from microsumm.figures.vocabulary import KINDS
 
 # These are the same wherever they are reported from.
 _OF_NO_PLACE = ("magnitude", "category", "wind")
-# Nepal's count is that of the quake, unless India has this share of its value and of its reports.
+# Nepal's count is that of the quake, unless India has this share of its reports.
 _MINOR = 0.15
 _LATELY = 7  # Reports.
 
@@ -99,7 +99,7 @@ def _areas_apart(reports: pl.DataFrame, widespread: bool) -> tuple[list[str], bo
         .sort("value", "area", descending=True)
     )
     home, beside = places.filter(relation="home"), places.filter(relation="beside")
-    if all(beside[by].sum() > _MINOR * float(home[by].sum()) for by in ("value", "len")):
+    if beside["len"].sum() > _MINOR * float(home["len"].sum()):
         return places["area"].to_list(), True
     parts = places.filter(relation != "home")
     # The one place that has counts is where it all happened, unless a wide event has more.
