@@ -59,7 +59,7 @@ def is_last_count(judgement: Judgement) -> Mask:
     sure = ~(candidates.unsure | candidates.on("disputed") | candidates.counts.part)[rows]
     counted = (candidates.counts.exact & candidates.counts.unsettled)[rows] & _CASUALTIES
     counted &= sure[:, None]
-    return (counted & ~(judgement.later @ counted)).any(axis=1)
+    return (counted & ~(judgement.later @ counted)).sum(axis=1) > 0
 
 
 def repeats(judgement: Judgement) -> Floats:

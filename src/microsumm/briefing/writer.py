@@ -9,6 +9,7 @@ import os
 import re
 import urllib.error
 import urllib.request
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -148,16 +149,18 @@ def checked(paragraph: str, lines: list[str]) -> list[tuple[str, list[int], bool
     """Each sentence that passes, with the lines that it cites; and every other line as it is."""
     kept: list[tuple[str, list[int], bool]] = []
     left = set(range(len(lines)))
-    failed = ""
+    # A line can have several sentences, so those that fail are tried again with the next.
+    pending: deque[str] = deque(maxlen=max(len(list(_sentences(line))) for line in lines) + 1)
     for sentence, numbers in _sentences(paragraph):
-        # A line can have two sentences.
-        for text in dict.fromkeys([sentence, f"{failed} {sentence}".strip()]):
+        pending.append(sentence)
+        for start in reversed(range(len(pending))):
+            text = " ".join(list(pending)[start:])
             cited = numbers or _likely_lines(text, lines)
             if cited and left.issuperset(cited) and is_faithful(text, [lines[i] for i in cited]):
                 kept.append((text, cited, True))
                 left.difference_update(cited)
+                pending.clear()
                 break
-        failed = "" if kept and kept[-1][0].endswith(sentence) else sentence
     return sorted([*kept, *((lines[i], [i], False) for i in left)], key=lambda said: said[1])
 
 
