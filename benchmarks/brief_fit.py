@@ -22,7 +22,7 @@ from benchmarks.figure_labels import LABELS
 from benchmarks.key_facts import key_facts
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of, readings_of
-from microsumm.brief_report import BRIEF_SECTIONS, HAPPENED, STATE, WARNINGS
+from microsumm.brief_report import BRIEF_SECTIONS
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import features_of, wording_features
@@ -231,9 +231,8 @@ def _later_stages(judged: dict[Labelled, Judgement]) -> tuple[Linear, Linear]:
         "essential": verdict == "essential",
         "useful": kept | stale,
     }
-    # What is out of date does least harm as a part of what happened.
-    heading = pl.when(stale & section.is_in([STATE, WARNINGS])).then(pl.lit(HAPPENED))
-    heading = heading.otherwise(section).cast(pl.Enum(BRIEF_SECTIONS)).to_physical()
+    heading = pl.when(~stale.fill_null(False)).then(section)
+    heading = heading.cast(pl.Enum(BRIEF_SECTIONS)).to_physical()
     in_context, placed = [], []
     for event, early, judgement in _views(judged):
         if isinstance(event, Feed):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from itertools import groupby
 
 import polars as pl
 
@@ -51,7 +52,7 @@ def feeds(*, set_aside: bool = False) -> list[Feed]:
     return [
         Feed(path.stem, labels.with_columns(pl.col("outdated") == 1), timed=n % _UNTIMED > 0)
         for path in sorted((LABELS / "feeds").glob("*.csv"))
-        if (path.stem == "set-aside") == set_aside
+        if path.stem.startswith("set-aside") == set_aside
         for n, labels in enumerate(
             pl.read_csv(path, infer_schema_length=None).partition_by("event")
         )
@@ -78,9 +79,9 @@ def verdicts(feed: Feed, lines: Iterable[Line]) -> Iterator[str]:
 
 
 def score() -> None:
-    found = feeds(set_aside=True)
-    counts = Counter(v for feed in found for v in verdicts(feed, microsumm.brief(feed.posts).lines))
-    print_table([f"{len(found)} feeds", "count"], ([v, str(n)] for v, n in sorted(counts.items())))
+    for family, found in groupby(feeds(set_aside=True), lambda feed: feed.family):
+        counts = Counter(v for f in found for v in verdicts(f, microsumm.brief(f.posts).lines))
+        print_table([family, "count"], ([v, str(n)] for v, n in sorted(counts.items())))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 score      the events that the model is fitted to, and the written cases
 set-aside  the invented events and small cases set aside, which is only for a finished design
-fit        fit the models to all other events and the invented plots, and write them
+fit        fit the models to all other events, small cases and invented plots, and write them
 cross      score those events, each by a model that was fitted without it
 time       finding and settling, on synthetic posts and on posts that are nothing but counts
 
@@ -10,7 +10,6 @@ The first two go by whichever microsumm is on the path.
 """
 
 import json
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
@@ -31,7 +30,7 @@ from benchmarks.figure_labels import (
     verdicts,
 )
 from benchmarks.figure_stories import posts_of, stories, written_cases
-from benchmarks.harness import print_table, seconds
+from benchmarks.harness import print_table, run_named, seconds
 from microsumm.figures import find_claims, key_figures
 
 if TYPE_CHECKING:
@@ -82,12 +81,13 @@ def score() -> None:
 
 def set_aside() -> None:
     events_aside = _judged_events(invented_events(set_aside=True))
-    _print_scores({"invented events": events_aside, "small": _judged(written_cases("set-aside"))})
+    small = {name: _judged(written_cases(name)) for name in ("set-aside", "set-aside-hard")}
+    _print_scores({"invented events": events_aside} | small)
 
 
 @cache
 def _examples(among: tuple[Event, ...]) -> dict[Event | None, list["Example"]]:
-    """Each event's, as it is read by networks that have not seen it; under None, the plots'."""
+    """Each event's, as it is read by networks that have not seen it; under None, the small ones."""
     from benchmarks.figure_fit import event_examples, plot_examples
     from benchmarks.figure_reading import FOLDS, read_by
 
@@ -165,7 +165,4 @@ def time() -> None:
 
 
 if __name__ == "__main__":
-    tasks = {"set-aside": set_aside}
-    tasks |= {task.__name__: task for task in (score, fit, cross, time)}
-    for name in sys.argv[1:] or ["score"]:
-        tasks[name]()
+    run_named(score, set_aside, fit, cross, time, default="score")

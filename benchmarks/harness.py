@@ -41,6 +41,13 @@ def command(*arguments: Any) -> tuple[float, float, str]:
     return time.perf_counter() - start, float(result.stderr.split()[-1]), result.stdout
 
 
+def run_named(*tasks: Callable[[], None], default: str) -> None:
+    """Those that the command line names."""
+    by_name = {task.__name__.replace("_", "-"): task for task in tasks}
+    for name in sys.argv[1:] or [default]:
+        by_name[name]()
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Markdown, a row at a time as they are measured."""
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")

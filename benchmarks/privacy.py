@@ -4,7 +4,6 @@ fit     fit the regression to the invented posts and the development events, and
 score   the invented posts that are set aside
 """
 
-import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from benchmarks.brief_fit import CREDIT
 from benchmarks.events import events, invented_events
 from benchmarks.feeds import feeds
 from benchmarks.figure_labels import LABELS
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, run_named
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from benchmarks.storylines import tables
 from microsumm.briefing.details import details_of
@@ -109,6 +108,4 @@ def score() -> None:
 
 
 if __name__ == "__main__":
-    for task in (fit, score):
-        if task.__name__ in (sys.argv[1:] or ["score"]):
-            task()
+    run_named(fit, score, default="score")

@@ -27,7 +27,7 @@ def _table(name: str) -> pl.DataFrame:
     return pl.read_csv(LABELS / f"{name}.csv")
 
 
-def _of_event(name: str, event: str) -> pl.DataFrame:
+def of_event(name: str, event: str) -> pl.DataFrame:
     return _table(name).filter(event=event).drop("event")
 
 
@@ -38,7 +38,7 @@ def keyed(posts: Sequence[int], texts: Sequence[str]) -> pl.DataFrame:
 
 def readings_of(event: str, posts: list[int], texts: list[str], *, early: bool) -> pl.DataFrame:
     """A row for each statement: its `verdict` and `section` as a line of a brief, or else nulls."""
-    readings = _of_event("readings", event).filter(early=int(early))
+    readings = of_event("readings", event).filter(early=int(early))
     return keyed(posts, texts).join(readings, ["post", "key"], "left", maintain_order="left")
 
 
@@ -49,10 +49,10 @@ def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
     ).with_row_index()
     # A story with no number is one that no other statement tells.
     labels = labels.with_columns(pl.col("story").fill_null(-1 - pl.col("index").cast(pl.Int64)))
-    labels = pl.concat([labels, _of_event("grades", event)], how="diagonal")
+    labels = pl.concat([labels, of_event("grades", event)], how="diagonal")
     found = keyed(posts, texts).join(labels, ["post", "key"], "left", maintain_order="left")
     return found.join(
-        _of_event("openings", event), "key", "left", maintain_order="left"
+        of_event("openings", event), "key", "left", maintain_order="left"
     ).with_columns(pl.col("outdated", "outdated_early") == 1)
 
 

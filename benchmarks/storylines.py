@@ -4,7 +4,6 @@ fit     fit the model of `microsumm.briefing.threads` to the storylines, and wri
 score   how current and complete the briefs of those that are set aside are
 """
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -17,7 +16,7 @@ from sklearn.linear_model import LogisticRegression
 
 import microsumm
 from benchmarks.figure_labels import LABELS
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, run_named
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from microsumm.briefing.features import wording_features
 from microsumm.briefing.model import Features, Linear, save
@@ -116,6 +115,4 @@ def score() -> None:
 
 
 if __name__ == "__main__":
-    for task in (fit, score):
-        if task.__name__ in (sys.argv[1:] or ["score"]):
-            task()
+    run_named(fit, score, default="score")

@@ -4,7 +4,6 @@ fit     fit the model of `microsumm.briefing.support` to the development events,
 score   on the public events set aside
 """
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,10 +12,9 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.brief_fit import CREDIT, candidates
 from benchmarks.events import Event, events, invented_events
-from benchmarks.figure_labels import LABELS
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, run_named
 from benchmarks.regression import coefficients, linear
-from benchmarks.statement_labels import keyed
+from benchmarks.statement_labels import keyed, of_event
 from microsumm.briefing.model import save
 
 _ALL, _MAIN_POINT = 2, 1
@@ -30,8 +28,7 @@ def _labels(event: Event) -> pl.DataFrame:
     rows = keyed(posts["index"].to_list(), posts["text"].to_list()).with_row_index("row")
     rows = rows.cast(pl.Int64).unique(["post", "key"], keep="first")
     return (
-        pl.read_csv(LABELS / "support.csv")
-        .filter(event=event.name)
+        of_event("support", event.name)
         .join(rows.rename({"row": "line"}), ["post", "key"])
         .join(rows.select(source="row", other="post", other_key="key"), ["other", "other_key"])
         .select(*_PAIR, "says")
@@ -73,6 +70,4 @@ def score() -> None:
 
 
 if __name__ == "__main__":
-    for task in (fit, score):
-        if task.__name__ in (sys.argv[1:] or ["score"]):
-            task()
+    run_named(fit, score, default="score")

@@ -4,7 +4,6 @@ fit     fit the weights of `microsumm.digest.topic`, and write them
 score   the feeds and the other topics that are set aside
 """
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.events import events, invented_events, posts_in
 from benchmarks.feeds import feeds
 from benchmarks.figure_labels import LABELS
-from benchmarks.harness import DATA, print_table
+from benchmarks.harness import DATA, print_table, run_named
 from benchmarks.regression import common_names, stacked, used_names
 from benchmarks.statement_labels import WORTH
 from benchmarks.storylines import tables
@@ -98,6 +97,4 @@ def score() -> None:
 
 
 if __name__ == "__main__":
-    for task in (fit, score):
-        if task.__name__ in (sys.argv[1:] or ["score"]):
-            task()
+    run_named(fit, score, default="score")

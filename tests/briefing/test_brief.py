@@ -327,8 +327,9 @@ def test_a_count_is_one_number_in_digits_or_in_words():
 
 
 def test_a_newer_count_is_not_hidden_by_a_figure_that_two_posts_give():
-    newer = "Police now put the number of dead in the Harbury flood at 19"
-    assert newer in microsumm.brief(timed(*_TOLL[:2], (40, newer))).texts
+    newer = "Prosecutor says 19 bodies have now been recovered, including the driver's"
+    brief = microsumm.brief(timed(*_TOLL[:2], (40, newer)))
+    assert [figure.current.value for figure in brief.figures] == [12] and newer in brief.texts
 
 
 @pytest.mark.parametrize(
@@ -377,13 +378,117 @@ def test_the_only_toll_stays_though_the_rest_of_its_post_is_overtaken():
         (9, "All three missing people have been found safe in Alby, police say"),
     )
     page = " ".join(microsumm.brief(posts).texts)
-    assert "risen to 4" in page and "found safe" in page
+    assert "risen to 4" in page and "found safe" in page and "still missing" not in page
 
 
-def test_a_number_to_call_that_was_corrected_is_not_passed_on():
+def test_a_corrected_number_is_known_in_any_spacing_and_hides_no_other():
+    wrong, other = "Need a shelter? Ring 0800-422-932", "Call the fire service on 0800 422 9321"
+    posts = [(0, "An earthquake has damaged homes in Alby"), (1, wrong), (2, other)]
+    assert wrong in microsumm.brief(timed(*posts)).texts
+    correction = (4, "Correction: the helpline is 0800 422 923, not 0800 422 932")
+    texts = microsumm.brief(timed(*posts, correction)).texts
+    assert wrong not in texts and other in texts
+
+
+def test_a_count_of_the_dead_does_not_hide_that_of_the_injured():
+    texts = [
+        "Four people were killed in the Alby flood",
+        "Two people were injured in the Alby flood",
+    ]
+    assert sorted(microsumm.brief(texts).texts) == texts
+
+
+def test_an_old_toll_does_not_stay_for_the_sake_of_its_injured():
     posts = timed(
-        (0, "An earthquake has damaged homes in Alby"),
-        (1, "For food and shelter call the council helpline on 0800 422 932"),
-        (4, "Correction: the helpline is 0800 422 923, not 0800 422 932"),
+        (0, "A wildfire is burning north of Alby"),
+        (2, "2 people dead and 7 injured in the Alby fire, sheriff says"),
+        (9, "Death toll in the Alby fire rises to 4, sheriff says"),
     )
-    assert [text for text in microsumm.brief(posts).texts if "0800" in text] == [posts["text"][2]]
+    assert [text for text in microsumm.brief(posts).texts if "sheriff" in text] == [
+        posts["text"][2]
+    ]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_few_posts_without_times_may_run_either_way(step):
+    texts = [
+        "A flood has hit the town of Alby",
+        "The flood in Alby has injured 3 people",
+        "The flood in Alby has now injured 9 people",
+    ]
+    assert [text for text in microsumm.brief(texts[::step]).texts if "injured" in text] == texts[2:]
+
+
+@pytest.mark.parametrize(
+    "rumour",
+    [
+        "Alby dam has burst? No word from police yet",
+        "No survivors in the Alby bus crash? Police are at the scene",
+        "Has the Alby dam burst? Call 555-0142 for help",
+        "Police have a suspect, it's Karim Haddad from Norlane, share this",
+    ],
+)
+def test_a_rumour_as_a_question_or_an_accusation_gets_no_line(rumour):
+    texts = ["An explosion has flooded homes in Alby", "Two people are injured in Alby", rumour]
+    assert not any(rumour[:15] in text for text in microsumm.brief(texts).texts)
+
+
+def test_one_passing_word_does_not_take_the_title():
+    texts = ["An explosion has destroyed a house in Brenmoor", "Do not drink the tap water"]
+    assert microsumm.brief(texts).title.startswith("Explosion")
+
+
+def _under(brief, section):
+    return [line.text for line in brief.lines if line.section == section]
+
+
+def test_an_all_clear_ends_only_the_notice_of_its_own_place():
+    posts = timed(
+        (0, "Boil water notice for Ashby"),
+        (1, "Boil water notice for Denton"),
+        (9, "Ashby's water is safe to drink again"),
+    )
+    brief = microsumm.brief(posts)
+    assert sorted(brief.texts) == sorted(posts["text"][1:])
+    assert "Boil water notice for Denton" in _under(brief, "warnings and advice")
+
+
+def test_an_order_for_two_places_stays_beside_its_lifting_for_one():
+    posts = timed(
+        (0, "Evacuation ordered for Oakdale and Riverton"),
+        (5, "Evacuation order lifted for Oakdale"),
+    )
+    assert sorted(microsumm.brief(posts).texts) == sorted(posts["text"])
+
+
+def test_another_place_s_order_is_new_and_no_change():
+    posts = [
+        (0, "A wildfire has burned 800 acres near Alby"),
+        (1, "Evacuation order issued for Stirling"),
+        (8, "Evacuation order for Concow has been lifted"),
+    ]
+    old = microsumm.brief(timed(*posts[:2]))
+    new = microsumm.brief(timed(posts[0], posts[2]), since_brief=old)
+    assert [line.change.kind for line in new.lines if "Concow" in line.text] == ["new"]
+
+
+def test_the_standing_order_of_the_sample_is_a_warning(sample_brief):
+    assert any("must evacuate" in text for text in _under(sample_brief, "warnings and advice"))
+
+
+def test_a_lower_toll_for_another_place_replaces_none():
+    posts = timed(
+        (0, "Hurricane Delia has made landfall in Florida"),
+        (4, "3 dead in Lee County after Hurricane Delia"),
+        (6, "1 dead in Collier County after Hurricane Delia"),
+    )
+    assert sorted(microsumm.brief(posts).texts) == sorted(posts["text"])
+
+
+def test_a_database_s_empty_date_is_no_time():
+    rows = [
+        {"text": "A flood has closed the A61 in Alby", "time": "2026-05-01T10:00:00Z"},
+        {"text": "Three people are injured in the Alby flood", "time": "9999-12-31T23:59:59Z"},
+    ]
+    brief = microsumm.brief(rows, timezone="Asia/Tokyo")
+    assert "As of 1 May 2026 19:00" in brief.render("text")

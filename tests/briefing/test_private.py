@@ -45,6 +45,7 @@ NOTICES = [
     "To report a missing person call 0800 555 0111",
     "For info on family members call (718) 555-0144",
     "Call 555-0100 for sandbags",
+    "Need help? Call 0800 55 50 75",
     "Apply for aid at https://example.org/aid or call 555-0142",
     "Need help? A shelter is open at 12 Station Road, Northgate School",
     "Our hotline is 1-800-555-0123. We answer all night",
@@ -83,11 +84,20 @@ def test_a_name_or_number_from_a_plea_is_private_wherever_it_is_repeated():
     assert private_posts(Corpus.from_texts(texts))[0].tolist() == [True] * 5 + [False]
 
 
+def test_the_town_of_an_address_is_no_surname():
+    texts = [
+        "Flooding in Carlisle, 200 homes evacuated",
+        "2 people trapped at 22 Warwick Road Carlisle, ask for Dave Moss 07700 900111",
+    ]
+    assert private_posts(Corpus.from_texts(texts))[0].tolist() == [False, True]
+
+
 @pytest.mark.parametrize(
     ("post", "shown"),
     [
         ("Please help, edna birtwistle is stuck", "Please help, [withheld] is stuck"),
         ("Find my sister Rose Hall, 24, please", "Find my sister [withheld], please"),
+        ("A baby is trapped, 4 Quay Road GL20 5PA", "A baby is trapped, [withheld]"),
         ("Enkaz altında: Lale Sokak 275/8", "[withheld] altında: [withheld]"),
     ],
 )

@@ -27,6 +27,24 @@ def test_an_order_that_is_lifted_keeps_what_remains_of_it():
     assert "Evacuation order lifted for Alby" not in cut(post)
 
 
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Alby dam: BREAKING APART, residents told to leave",
+        "Police say there is no UPDATE - crews are still searching Alby",
+        "The Alby flood has killed 4 and injured many MORE",
+        "Alby residents must evacuate again as the hillside is moving",
+    ],
+)
+def test_a_word_that_may_be_a_label_or_a_loose_end_stays_where_it_tells_something(post):
+    assert post.lower() in map(str.lower, cut(post))
+
+
+def test_a_second_quotation_keeps_its_marks():
+    post = '"The Alby mill knew about the dust," a former worker alleges. "They ignored it."'
+    assert all(line.count('"') == 4 for line in cut(post) if "ignored" in line) and cut(post)
+
+
 def test_a_word_of_another_language_is_no_english_curse():
     post = "Se necesitan frazadas y agua para los damnificados de Alby"
     assert cut(post, "es") == [post]

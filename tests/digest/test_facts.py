@@ -5,7 +5,7 @@ import pytest
 import microsumm
 from microsumm.corpus import Corpus
 from microsumm.digest.cues import cues_of
-from microsumm.digest.judgements import informativeness, section_probabilities, superseding_rows
+from microsumm.digest.method import Digest
 from microsumm.types import SECTIONS
 
 RETOLD = {
@@ -96,9 +96,9 @@ def test_another_event_gets_no_line(town, stray):
     ],
 )
 def test_sections(text, section):
-    corpus = Corpus.from_texts([*FLOOD, text])
-    assert SECTIONS[section_probabilities(corpus)[-1].argmax()] == section
-    assert section == "other" or informativeness(corpus)[-1] > 0.5
+    evidence = Digest(topic="disaster").evidence(Corpus.from_texts([*FLOOD, text]))
+    assert SECTIONS[evidence.sections[-1].argmax()] == section
+    assert section == "other" or evidence.informative[-1] > 0.5
 
 
 def test_a_road_is_nobody_and_a_current_no_condolence():
@@ -119,7 +119,8 @@ def test_superseding_rows_are_given_for_any_corpus():
     corpus = Corpus.from_texts(
         ["Castle Bridge is closed", "Ferry late", "Castle Bridge has reopened"]
     )
-    assert superseding_rows(corpus, range(3)) == {0: [2]}
+    evidence = Digest(topic="disaster").evidence(corpus)
+    assert [evidence.superseding(row).tolist() for row in range(3)] == [[2], [], []]
 
 
 def test_the_shared_faults(shared):

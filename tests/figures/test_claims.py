@@ -233,6 +233,13 @@ CASES = {
     "If 50 people died we would know": "",
     "Were 50 people killed?": "",
     "Drill scenario: 30 dead, 100 injured": "",
+    "Two people died of cholera as 14 new cases were reported, bringing the total to 312": "dead 2",
+    "Three died and donations poured in, bringing the total to 900": "dead 3",
+    "Cyclone lands with winds of up to 180 km/h": "wind 180",
+    "Winds could reach up to 180 km/h": "wind 180?",
+    "Typhoon has winds of 45 m/s": "wind 45",
+    "Wildfire has charred 47 square miles": "burned 47",
+    "It feels like a Category 4 out there": "",
 }
 
 

@@ -8,8 +8,9 @@ from propcache import cached_property
 from scipy.sparse import csr_array
 
 from microsumm.briefing.counts import Counts
+from microsumm.briefing.details import names_someone
 from microsumm.briefing.marks import Marks
-from microsumm.briefing.numerals import numbers_of
+from microsumm.briefing.numerals import numbers_of, worded_stems
 from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
@@ -21,14 +22,10 @@ from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
 from microsumm.figures import hazard_of
-from microsumm.figures.tally import ESTABLISHED
-from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Floats, Ints, Mask
 
 _STRAGGLERS_AFTER = 0.97  # Of the posts.
-_SETTLING_VOICES = 10
 _FEW_STATEMENTS = 80
-_NOT_THIS_NUMBER = r"(?:[,(] ?(?:and )?not|instead of) (\+?[0-9](?:[ -]?[0-9]){6,14})"
 _NAMING_SHARE, _NAMING_USES = 0.08, 10
 
 
@@ -101,7 +98,7 @@ class Candidates:
     def gist(self) -> csr_array:
         """Its tf-idf without numbers, in which a series of readings is one report."""
         tfidf = self.statements.derived(profiles).tfidf
-        worded = ~self.statements.stems.vocabulary.str.contains(r"\d").to_numpy()
+        worded = worded_stems(self.statements)
         return unit_rows(with_values(tfidf, tfidf.data * worded[tfidf.indices]))
 
     @cached_property
@@ -157,50 +154,13 @@ class Candidates:
         return self.marks.has("doubt") & ~self.denies
 
     @cached_property
-    def stale(self) -> Mask:
-        """It gives a size that a key figure has left behind, or doubts what many now report."""
-        tolls = [toll.superseded[self.posts] for toll in self.evidence.tolls]
-        superseded = np.any([np.zeros(len(self.posts), dtype=bool), *tolls], axis=0)
-        settled = self.unsure & (self.echoes > _SETTLING_VOICES)
-        # A denial may name the false count, but not the one that was right at the time.
-        refutes = self.denies & (self.numbers.sum(axis=1) <= 1)
-        other_size = self.counts.differs & ~refutes & (superseded | ~self.counts.part)
-        other_size &= ~(self.cues["phone"] | self._bids_call).to_numpy() | superseded
-        return settled | self._outgrown() | self._misdialled() | (other_size & ~self._may_update())
-
-    @property
-    def _bids_call(self) -> pl.Series:
-        """A short number to call looks like a count."""
-        return self.cues["contact"] & self.cues["hotline"]
-
-    def _misdialled(self) -> Mask:
-        """It gives a number to call that a post has corrected, even one that is not quoted."""
-        findings, texts = self.evidence.findings, self.statements.texts
-        wrong = (
-            (findings.event or findings).posts["text"].str.extract(_NOT_THIS_NUMBER).drop_nulls()
-        )
-        gives = texts.str.contains_any([*wrong.unique(), "\0"])
-        return (gives & ~texts.str.contains(_NOT_THIS_NUMBER)).to_numpy()
-
-    def _may_update(self) -> Mask:
-        """It gives a higher count than a key figure that few have given, and came after them."""
-        updates = np.zeros(len(self.posts), dtype=bool)
-        for figure in self.evidence.findings.figures:
-            if figure.current.support < ESTABLISHED and figure.current.time:
-                later = (self.statements.posts["first_time"] > figure.current.time).fill_null(False)
-                higher = self.counts.values[:, KINDS.index(figure.kind)] > figure.current.value
-                updates |= later.to_numpy() & higher
-        return updates & ~self.unsure
-
-    def _outgrown(self) -> Mask:
-        """It says of a river, say, that it is rising, and a later one that it has peaked."""
-        names = self.statements.derived(profiles).names
-        turns = self.lateness * self.marks.has("turned")
-        last_turn = np.zeros(names.shape[1])
-        np.maximum.at(last_turn, names.indices, np.repeat(turns, np.diff(names.indptr)))
-        turned = np.zeros(len(turns))
-        np.maximum.at(turned, names.tocoo().row, last_turn[names.indices])
-        return self.marks.has("rising") & (turned > self.lateness)
+    def accuses(self) -> Mask:
+        """It alone names a suspect, who is not said to be held or charged."""
+        alone = self.on("suspect") & (self.voices == 1) & ~self.on("charged", "ended")
+        places = self.evidence.findings.geography.places
+        names = {name for place in places for name in place.spellings}
+        alone[alone] = [names_someone(text, names) for text in self.statements.texts.filter(alone)]
+        return alone
 
     @cached_property
     def elsewhere(self) -> Mask:
@@ -224,11 +184,12 @@ class Candidates:
     @cached_property
     def lateness(self) -> Floats:
         """From 0 for the first posted to 1 for the last. Without times, a few are taken to be in
-        order, as notes are, and each of many gets a half."""
+        order, as notes are, or backwards if their tolls say so. Each of many gets a half."""
         posts = self.statements.posts
         in_order = not self.dated and len(posts) < _FEW_STATEMENTS
         turns = posts["index" if in_order else "first_time"]
-        return (turns.rank() / len(turns)).fill_null(0.5).to_numpy()
+        backwards = in_order and self.counts.trend(turns.to_numpy()) < 0
+        return (turns.rank(descending=backwards) / len(turns)).fill_null(0.5).to_numpy()
 
     @cached_property
     def recounted(self) -> Floats:

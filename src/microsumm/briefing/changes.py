@@ -12,10 +12,12 @@ import numpy as np
 
 from microsumm.brief_report import Brief, Change, Line
 from microsumm.briefing.features import wording_features
+from microsumm.briefing.reach import beyond
 from microsumm.briefing.threads import bundled_thread_model
 from microsumm.corpus import Corpus
 from microsumm.corpus.repeats import compare
 from microsumm.errors import InputError
+from microsumm.geo import find_places
 from microsumm.read.encoding import read_text
 from microsumm.types import amount_of
 
@@ -85,6 +87,8 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
     if len(gone) and len(fresh):
         model = bundled_thread_model()
         overtaken = model.overtaken(both, wording_features(both), gone, len(old) + fresh)
+        reach = beyond(both.texts, find_places(both.texts))
+        overtaken *= ~(reach & reach.T)[np.ix_(gone, len(old) + fresh)]
         for row, own in zip(fresh, overtaken.T, strict=True):
             if own.max() > _OVERTAKES:
                 changes[row] = Change("changed", old[gone[own.argmax()]])

@@ -28,6 +28,7 @@ _BESIDE = 3
 _MAGNITUDES = (3, 9.9)
 # These name the event, as in "the 7.1 quake", and so may stand in any number of lines.
 _NAMING = ("magnitude", "category")
+CASUALTIES = np.isin(KINDS, ("dead", "injured"))
 
 
 class Counts:
@@ -63,6 +64,8 @@ class Counts:
         self.part &= self.exact.any(axis=1) & ~has(*_TOLLS) & ~marks.has("vague")
         """For each statement: whether it may count just one group or site."""
 
+        self._rises, self._revises = has("rise") | marks.has("now"), has("revise", "fall", "denial")
+
         self.gives: Mask = np.zeros((self._size, len(figures)), dtype=bool)
         """A column for each figure: whether it has its current value."""
         self.told_once: Mask = np.array([figure.kind not in _NAMING for figure in figures], bool)
@@ -80,6 +83,12 @@ class Counts:
         """What a brief tells once. So too with one missing person, of whom many posts tell."""
         means = statements.texts.str.contains(f"{LINK}|{PHONE}").to_numpy()
         self.tolls[:, KINDS.index("missing")] |= named[:, KINDS.index("missing")] & ~means
+
+    def trend(self, turns: Ints) -> int:
+        """How many more lower counts of casualties come before a toll's rise than after it."""
+        values = (self.values * ~(self.part | self._revises)[:, None])[:, CASUALTIES]
+        lower = ((values > 0) & (values < values[:, None])).any(axis=2)
+        return int((np.sign(turns[:, None] - turns.astype(np.int64)) * lower)[self._rises].sum())
 
     def _mask(self, found: pl.DataFrame) -> Mask:
         mask = np.zeros((self._size, len(KINDS)), dtype=bool)

@@ -6,8 +6,10 @@ Some mistakes cost more than others: to leave out an order that stands, or the o
 import numpy as np
 
 from microsumm.briefing.aspects import among
+from microsumm.briefing.counts import CASUALTIES
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.threads import PHASES
+from microsumm.corpus.profiles import profiles
 from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability
@@ -21,18 +23,25 @@ _SAME_THREAD, _OVERTAKEN = 0.5, 0.6
 _LASTING = ("event", "cause", "record", "damage", "rumour")
 _ENDINGS = ("easing", "over", "denied")
 _OF_PEOPLE = ~np.isin(KINDS, MEASURES)
-_CASUALTIES = np.isin(KINDS, ("dead", "injured"))
 
 
-def good_now(judgement: Judgement) -> Floats:
-    """For each of `judgement.rows`, about the probability that it is worth passing on now."""
-    threads, good = judgement.threads, judgement.good
-    overtaken = (judgement.later * threads.same * threads.moves_on * good).max(axis=1)
+def still_holds(judgement: Judgement) -> Floats:
+    """For each of `judgement.rows`, about the probability that it is not out of date."""
+    threads = judgement.threads
+    overtaken = (judgement.sequel * threads.same * threads.moves_on * judgement.good).max(axis=1)
     overtaken *= 1 - judgement.aspects[judgement.rows] @ among(*_LASTING)
+    current = probability(-judgement.in_context["outdated"]) * (1 - _OVERTAKEN * overtaken)
+    current *= 1 - _is_answered(judgement)
     stands = np.maximum(_is_in_force(judgement), is_last_count(judgement))
     # Among many statements, word of a change can be missed, and a later report is seldom lacking.
-    kept = probability(judgement.in_context["useful"]) * stands * judgement.candidates.fewness
-    return np.maximum(good * (1 - _OVERTAKEN * overtaken), kept)
+    return np.maximum(current, stands * judgement.candidates.fewness)
+
+
+def _is_answered(judgement: Judgement) -> Floats:
+    """It is hearsay or in doubt, and a later statement of its story is sure."""
+    candidates, rows = judgement.candidates, judgement.rows
+    unsure = (candidates.marks.has("doubt", "hearsay") & ~candidates.denies)[rows]
+    return unsure * (judgement.sequel * judgement.same_story * judgement.good * ~unsure).max(axis=1)
 
 
 def _directs(judgement: Judgement) -> Floats:
@@ -46,7 +55,7 @@ def _is_in_force(judgement: Judgement) -> Floats:
     """What people are to act on stands until there is word of its end, or of what else to do."""
     candidates, rows, threads = judgement.candidates, judgement.rows, judgement.threads
     directs, ends = _directs(judgement), threads.kinds.phases @ np.isin(PHASES, _ENDINGS)
-    follows = judgement.later * np.maximum(judgement.same_story, threads.same)
+    follows = judgement.sequel * np.maximum(judgement.same_story, threads.same)
     # A faint sign of an end is enough to leave it to the model.
     changed = np.maximum(np.sqrt(follows * ends), follows * directs).max(axis=1)
     recent = candidates.age[rows] <= OLD_HOURS
@@ -54,17 +63,27 @@ def _is_in_force(judgement: Judgement) -> Floats:
 
 
 def is_last_count(judgement: Judgement) -> Mask:
-    """Of the dead or injured, where no key figure gives one. The rest of its post may be old."""
+    """Of the dead or injured, where no key figure gives one. The rest of its post may be old, so
+    it is the shortest that has the count, and it has no other count that has moved on."""
     candidates, rows = judgement.candidates, judgement.rows
     sure = ~(candidates.unsure | candidates.on("disputed") | candidates.counts.part)[rows]
-    counted = (candidates.counts.exact & candidates.counts.unsettled)[rows] & _CASUALTIES
-    counted &= sure[:, None]
-    return (counted & ~(judgement.later @ counted)).sum(axis=1) > 0
+    counted = (candidates.counts.exact & candidates.counts.unsettled)[rows] & sure[:, None]
+    words, posts = candidates.statements.word_counts[rows], candidates.posts[rows]
+    shorter = (posts == posts[:, None]) & (words < words[:, None])
+    last, old = np.zeros((2, len(rows)), dtype=bool)
+    for has, values in zip(
+        counted.T[CASUALTIES], candidates.counts.values[rows].T[CASUALTIES], strict=True
+    ):
+        # A lower count for another place is no update.
+        updates = judgement.later & has & ~(judgement.beyond & (values < values[:, None]))
+        last |= has & ~(updates | (shorter & has)).any(axis=1)
+        old |= has & (updates & (values != values[:, None])).any(axis=1)
+    return last & ~old
 
 
 def repeats(judgement: Judgement) -> Floats:
     """The probability that each column's statement adds nothing to each row's. Word of a change
-    does, and so does a first thing to do, a first count of casualties, or a denial."""
+    does, and so does another place, a denial, or a first thing to do or count of casualties."""
     candidates, rows, threads = judgement.candidates, judgement.rows, judgement.threads
     # Two lasting facts about one place are seldom one fact.
     passing = 1 - threads.kinds.phases[:, PHASES.index("fact")]
@@ -72,11 +91,15 @@ def repeats(judgement: Judgement) -> Floats:
     alike = np.maximum(judgement.same_story, _SAME_THREAD * in_thread)
     alike = np.maximum(alike, candidates.support.agreeing[rows][:, rows].toarray() > 0)
     directs, disputed = _directs(judgement), candidates.on("disputed")[rows]
-    counts = candidates.counts.exact[rows] @ _CASUALTIES
+    counts = candidates.counts.exact[rows][:, CASUALTIES]
+    ahead = threads.kinds.phases[:, PHASES.index("ahead")]
+    turns = np.maximum(threads.turns, candidates.on("ended")[rows] * (1 - ahead))
+    stance = candidates.statements.derived(profiles).stance[rows]
     adds = [
-        judgement.later * np.outer(1 - threads.turns, threads.turns),
+        judgement.later & (stance != stance[:, None]),
+        judgement.later * np.outer(1 - turns, turns),
         (directs - directs[:, None]).clip(min=0),
-        np.outer(~counts, counts),
+        ~counts @ counts.T,
     ]
-    alike = alike * (1 - candidates.fewness * np.max(adds, axis=0))
+    alike = alike * (1 - candidates.fewness * np.max([*adds, judgement.beyond.T], axis=0))
     return alike * np.equal.outer(disputed, disputed)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,7 @@ _WHEREABOUTS = (
     r"|(?: at | sa |#)[0-9]{1,4} \p{Lu}"
 )
 _OFFER = r"(?i)(?:call|ring|dial|text|phone) [0-9 ()+-]+ (?:for|to) |(?:^|[.:] )(?:for|to) .* call "
+_INVITES = r"(?:^|[.!] )(?:Do you n|N)eed [a-z ,]{3,40}\? (?i:call|ring|text|phone|dial) [0-9(+]"
 # Only a service gives a choice of a web page and a number.
 _OR_CALL = rf"{LINK} (?i:or|o|ou|oder) (?i:call|ring|phone|llam|lig|appel)"
 _DISTRESS_TAG = r"(?i)#[a-z]*(?:rescue|missing|sos(?-u:\b))"
@@ -120,6 +122,11 @@ def details_of(corpus: Corpus, places: Collection[Location]) -> Details:
     has = {name: words.count(cues.tokens(name)) > 0 for name in cues.names}
     texts = corpus.texts.str.replace_all(LINK, " ")
     has["distress"] |= texts.str.contains(_DISTRESS_TAG).to_numpy()
+    # "Need help? Call…" asks for none.
+    invites = texts.str.contains(_INVITES).to_numpy() & ~(
+        has["distress"] | has["kin"] | has["ours"]
+    )
+    has["asking"] &= ~invites
     distress, asking, kin = has["distress"], has["asking"], has["kin"]
     plea = distress | asking
     numbers = texts.str.replace_all(f"{_NO_PHONE}|{MENTION}", "x").str.extract_all(_DIGITS)
@@ -142,7 +149,9 @@ def details_of(corpus: Corpus, places: Collection[Location]) -> Details:
         "whereabouts": _matches(texts, _WHEREABOUTS, searched | appeals),
         "service first": service,
         "appeals": appeals,
-        "offer": _matches(texts, _OFFER, contact) | _matches(corpus.texts, _OR_CALL, contact),
+        "offer": invites
+        | _matches(texts, _OFFER, contact)
+        | _matches(corpus.texts, _OR_CALL, contact),
         "reports": words.count(corpus.derived(Lexicon, CUE_FILE).tokens("hazard", "closure")) > 0,
     }
     signs["gives away"] = _gives_away(signs)
@@ -209,14 +218,23 @@ def _names(
     )
     ordinary = ordinary_words(parts) | set(everywhere.str.to_titlecase())
 
-    def could_be_name(words: str) -> bool:
-        return not ordinary.issuperset(words.split()) and not _SITE.fullmatch(words)
-
+    could_be_name = partial(_could_be_name, ordinary=ordinary)
     kept = [
         [name for name in (*sought, *filter(could_be_name, mentioned)) if name not in public]
         for sought, mentioned in found
     ]
     return pl.Series([[], *kept], dtype=pl.List(pl.String)).gather(searched.cumsum() * searched)
+
+
+def _could_be_name(words: str, ordinary: set[str]) -> bool:
+    return not ordinary.issuperset(words.split()) and not _SITE.fullmatch(words)
+
+
+def names_someone(text: str, places: Collection[str]) -> bool:
+    """Other than an official, by a full name."""
+    names = [name for name in _found(_MENTIONED, text) if name not in places]
+    ordinary = ordinary_words(" ".join(names).split())
+    return any(_could_be_name(name, ordinary) for name in names)
 
 
 def _found(pattern: regex.Pattern[str], text: str) -> list[str]:

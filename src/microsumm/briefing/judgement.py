@@ -10,6 +10,8 @@ from microsumm.briefing.aspects import ASPECTS, among
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import also_among_few, features_of
 from microsumm.briefing.model import Features, Model
+from microsumm.briefing.reach import beyond
+from microsumm.briefing.staleness import is_stale
 from microsumm.briefing.stories import Pairing, pair_features, same_story
 from microsumm.briefing.subjects import NAMES
 from microsumm.briefing.threads import PHASES, Threads, bundled_thread_model
@@ -29,6 +31,8 @@ _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
 FRESH_HOURS = 12
 _OF_THE_MOMENT = ("passing", "remains")
+# These hold for the place that they name. A toll or a forecast moves on whatever place it names.
+_LOCAL = (*"evacuate warning health advice transport closure utility shelter ended aid".split(),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,15 +71,38 @@ class Judgement:
         return same_story(self.pairing(self.rows), self.model.stories)
 
     def pairing(self, rows: Ints) -> Pairing:
-        threads = self.threads if rows is self.rows else self._threads_among(rows)
-        return pair_features(self.candidates, rows, self.aspects, threads)
+        if rows is self.rows:
+            return pair_features(self.candidates, rows, self.aspects, self.threads, self.beyond)
+        reach = self._beyond_among(rows)
+        threads = self._threads_among(rows, reach)
+        return pair_features(self.candidates, rows, self.aspects, threads, reach)
 
     @cached_property
     def threads(self) -> Threads:
-        return self._threads_among(self.rows)
+        return self._threads_among(self.rows, self.beyond)
 
-    def _threads_among(self, rows: Ints) -> Threads:
-        return bundled_thread_model().threads(self.candidates.statements, self.features, rows)
+    def _threads_among(self, rows: Ints, reach: Mask) -> Threads:
+        threads = bundled_thread_model().threads(self.candidates.statements, self.features, rows)
+        return threads._replace(same=threads.same * ~(reach & reach.T))
+
+    @cached_property
+    def beyond(self) -> Mask:
+        """Whether each row's statement is about a place that each column's leaves out."""
+        return self._beyond_among(self.rows)
+
+    def _beyond_among(self, rows: Ints) -> Mask:
+        candidates = self.candidates
+        return beyond(candidates.statements.texts[rows], candidates.evidence.findings.geography)
+
+    @cached_property
+    def sequel(self) -> Mask:
+        """Whether each column's statement is `later`, and could stand for each row's."""
+        local = self.aspects[self.rows] @ among(*_LOCAL) > 0.5
+        return self.later & ~(self.beyond & local[:, None])
+
+    @cached_property
+    def stale(self) -> Mask:
+        return is_stale(self.candidates)[self.rows]
 
     @cached_property
     def later(self) -> Mask:
@@ -141,7 +168,7 @@ class Judgement:
         candidates, rows, retold = self.candidates, self.rows, self.retold
         alone = {name: logits[rows] for name, logits in self.alone.items()}
         lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
-        later = retold * self.later
+        later = retold * self.sequel
         same_numbers, other_numbers = self._numbers()
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
@@ -158,7 +185,7 @@ class Judgement:
                 **dict(zip(ASPECTS, aspects.T, strict=True)),
                 **self._sequels(),
                 **{f"phase {name}": fading[name] for name in PHASES},
-                "last of its story": (retold * ~self.later).max(axis=1) * (1 - later.max(axis=1)),
+                "last of its story": (retold * ~self.sequel).max(axis=1) * (1 - later.max(axis=1)),
                 "tellers": np.log1p(retold.sum(axis=1)),
                 "sources": np.log(candidates.voices[rows]),
                 "told later": later.sum(axis=1) / (retold.sum(axis=1) + _OWN_SAY),
@@ -182,7 +209,7 @@ class Judgement:
                 "subject ended later": subject_ended,
                 "subject ended later and passing": subject_ended * passing,
                 "recounted": candidates.recounted[rows],
-                "stale": candidates.stale[rows],
+                "stale": self.stale,
                 "gives a figure": counts.gives[rows].any(axis=1),
                 "unsettled count": counts.unsettled[rows].any(axis=1),
                 "unsettled and late": counts.unsettled[rows].any(axis=1) * lateness,
@@ -192,7 +219,7 @@ class Judgement:
     def _sequels(self) -> dict[str, np.ndarray]:
         """How surely some later statement, worth passing on and not in doubt, does each thing."""
         candidates, rows, threads = self.candidates, self.rows, self.threads
-        sure = self.later * (self.worth[rows] * ~candidates.unsure[rows]).astype(np.float32)
+        sure = self.sequel * (self.worth[rows] * ~candidates.unsure[rows]).astype(np.float32)
         # The true count that follows a denial bears it out.
         sure *= ~(candidates.denies & candidates.on("disputed"))[rows, None]
         in_story, overtaking = sure * self.same_story, sure * threads.same * threads.moves_on
@@ -213,6 +240,7 @@ class Judgement:
         best = {f"another {name}": chances.max(axis=1) for name, chances in sequels.items()}
         return best | {
             **{f"{name}, perhaps": np.sqrt(chances) for name, chances in best.items()},
+            "others' turn": (self.later * ~self.sequel * threads.turns).max(axis=1),
             "denies": candidates.denies[rows],
             "unsure": candidates.unsure[rows],
             "unsure and retold": candidates.unsure[rows] * in_story.max(axis=1),
@@ -224,7 +252,7 @@ class Judgement:
         how much of that tells of an end."""
         subjects = self.candidates.subjects[self.rows].astype(np.float32)
         alike = np.minimum(subjects @ subjects.T, 1) * self.worth[self.rows]
-        later = alike * self.later
+        later = alike * self.sequel
         return later.sum(axis=1) / (alike.sum(axis=1) + 1), np.log1p(later @ ends)
 
     def _numbers(self) -> tuple[np.ndarray, np.ndarray]:

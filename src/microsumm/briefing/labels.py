@@ -27,10 +27,11 @@ _SHOUTED = re.compile(
 _TEASING_QUOTE = re.compile(r"""['"“‘](?:\S+ ){0,4}\S+['"”’]: (?=(?:\S+ ){4})""")
 _STAMP = re.compile(r"[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
 _INNER_FLAG = re.compile(
-    r"(?<=[:-] )(?:(?i:breaking(?: news)?|just in|update|developing)(?::| -) |BREAKING(?: NEWS)? )"
+    r"(?<=[:-] )(?:(?i:breaking(?: news)?|just in|update|developing)(?::| -) |BREAKING NEWS "
+    r"|BREAKING (?![A-Z]{2}))"
 )
 # As in "Roads UPDATE: Highway 1 is closed".
-_AFTER_TOPIC = re.compile(r"(?<=[a-z]) \*?UPDATE ?[-:] ?")
+_AFTER_TOPIC = re.compile(r"^((?:\S+ ){0,3}?\S*[a-z])(?<!\b[Nn]o)(?<!\ban) \*?UPDATE ?[-:] ?")
 _CLOCK = re.compile(r"\d\d?(?:[:.]\d\d)?[ap]m|\d\d?:\d\d|[ap]m")
 _OWN_WORDS = re.compile(r"(?i:we|our|i|my)\b")
 _WORD = regex.compile(r"[\w'’]+(?:[:.]\d+\w*)?")
@@ -42,7 +43,9 @@ _TAIL = re.compile(
 _NOTE = re.compile(r"\s*\((?:blog|press release|(?i:via|credit:|photo:|photo by) [^()]+)\)\.?$")
 # News feeds give an outlet's name twice.
 _TWICE = re.compile(r" - ([A-Z][^-]{2,30}) - \1(?: -)?$")
-_FOR_MORE = re.compile(r"(?:[;,] (?:for )?more| (?:Learn|Read) more|(?<=[a-z]) MORE):?$")
+_FOR_MORE = re.compile(
+    r"(?:[;,] (?:for )?more| (?:Learn|Read) more|(?<=[a-z])(?<!many|much|. no) MORE):?$"
+)
 _SITE = re.compile(
     r"(?:[\w-]+\.)+(?:com|net|org|[a-z]{2})|[KW][A-Z]{2,3}-TV|(?:ABC|CBS|NBC|FOX|TV) ?\d+"
 )
@@ -77,7 +80,7 @@ def unlabelled(text: str, dropped: list[str] | None = None) -> str:
     if ": " in text or "- " in text:
         text = _INNER_FLAG.sub("", text)
     if " UPDATE" in text or "*UPDATE" in text:
-        text = _AFTER_TOPIC.sub(": ", text)
+        text = _AFTER_TOPIC.sub(r"\1: ", text)
     while (found := _LABEL.match(text)) and found[1].count(" ") <= _OUTLET_WORDS:
         rest = text[found.end() :]
         if not is_flag(found[1]):

@@ -15,7 +15,7 @@ from microsumm.brief_report import (
 )
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.currency import OLD_HOURS
+from microsumm.briefing.currency import OLD_HOURS, still_holds
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
@@ -50,10 +50,11 @@ def _on_disaster(judgement: Judgement, words: int) -> list[Line]:
     candidates = judgement.candidates
     rows = select(candidates, Situation(judgement, words), words)
     lead = next((row for row in rows if not candidates.pinned[row]), None)
-    lines = {
-        row: _line(candidates, row, _section(judgement, row, leads=row == lead), judgement.worth)
-        for row in rows
+    standing = judgement.rows[still_holds(judgement) > 0.5]
+    sections = {
+        row: _section(judgement, row, leads=row == lead, stands=row in standing) for row in rows
     }
+    lines = {row: _line(candidates, row, sections[row], judgement.worth) for row in rows}
 
     def place(row: int) -> tuple[int, bool, float]:
         """What happened reads from its start, and the current state from the latest."""
@@ -74,7 +75,7 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
     )
 
 
-def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
+def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> str:
     candidates = judgement.candidates
     if candidates.on("disputed")[row]:
         return DISPUTED
@@ -91,4 +92,6 @@ def _section(judgement: Judgement, row: int, *, leads: bool) -> str:
     section = BRIEF_SECTIONS[np.where(np.equal(BRIEF_SECTIONS, DISPUTED), -np.inf, logits).argmax()]
     if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED
-    return HAPPENED if section == WARNINGS and candidates.age[row] > OLD_HOURS else section
+    # What may be out of date does least harm as a part of what happened.
+    old = section == WARNINGS and candidates.age[row] > OLD_HOURS
+    return HAPPENED if old or (section in (STATE, WARNINGS) and not stands) else section

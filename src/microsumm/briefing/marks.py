@@ -20,13 +20,15 @@ _OTHER = "other"  # The line for all languages that have none of their own.
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
-_OPENERS = ("contrast", "sequel", "replies", "commands", "addressing", "answering")
+_OPENERS = ("contrast", "sequel", "replies", "commands", "addressing")
 _CUES = ("hazard", "hotline", "needs")
 # "It" stands for nothing in "it is not safe to go home".
 _EMPTY_IT = (
     r"(?i:it)(?: is|'s|’s| was)(?: [a-zA-Z]+){0,2} "
     r"(?:(?:un)?safe|dangerous|true|illegal|important|(?:im)?possible|late|early) (?:to|that|for) "
 )
+# "No word yet" answers no question.
+_NO_THING = r"^(?i:no|não|non) \p{L}"
 _LABEL = r"^((?:[^ :]+ ){0,3}[^ :]+): "
 _COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
 _SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
@@ -146,8 +148,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         wording.lexicon.tokens,
         sentences.words,
     )
-    # The "I" of "I-95" is nobody.
     own_cues = sentences.derived(Marks, CUE_FILE)
+    # The "I" of "I-95" is nobody.
     myself = own_cues.tokens("personal") & ~np.roll(wording.numbers, -1)
     opening = marks.places < _OPENING_WORDS
     dangling = marks.tokens("he") & ~marks.follows(marks.tokens("person"))
@@ -179,6 +181,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "begins": marks.having(listed(*STATES)),
         "negation": marks.having(listed("negation", "negation_after")),
         **{name: marks.starts_with(name) for name in _OPENERS},
+        "answering": marks.starts_with("answering")
+        & ~sentences.texts.str.contains(_NO_THING).to_numpy(),
         "pronoun": marks.has("he", "it", "its", "there"),
         "dangles": marks.having(dangling),
         "points": points | marks.having(lookup & opening),

@@ -6,12 +6,15 @@ from microsumm.briefing.details import ADDRESS, CONTACT, ordinary_words
 from microsumm.text.clean import LINK, MENTION
 
 WITHHELD = "[withheld]"
+_POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4,6}(?:-\d{3,4})?)\b"
 _WORD = regex.compile(r"(?<![\w\['’])\p{L}++(?!['’]t)")
 _OPENING = regex.compile(r"(?r)(?:^|[.!?] )\W*$")
 
 
 def masked(text: str) -> str:
-    text = ADDRESS.sub(WITHHELD, regex.sub(f"{LINK}|{CONTACT}|{MENTION}", WITHHELD, text))
+    text = ADDRESS.sub(
+        WITHHELD, regex.sub(f"{LINK}|{CONTACT}|{MENTION}|{_POSTCODE}", WITHHELD, text)
+    )
     words = _WORD.findall(text)
     ordinary = ordinary_words(words)
     english = 2 * sum(word in ordinary for word in words) >= len(words)
@@ -24,4 +27,8 @@ def masked(text: str) -> str:
         return WITHHELD if is_name else word
 
     gap = regex.escape(WITHHELD)
-    return regex.sub(rf"{gap}(?:[ ,.#]+(?:{gap}|\d[\w/-]*))+", WITHHELD, _WORD.sub(shown, text))
+    return regex.sub(
+        rf"{gap}(?:[ ,.#]+(?:{gap}|\d[\w/-]*+(?! (?:of|people|adults|kids)\b)))+",
+        WITHHELD,
+        _WORD.sub(shown, text),
+    )

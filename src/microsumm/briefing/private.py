@@ -22,6 +22,7 @@ _LEAST_CHANCES = (0.01, 0.3, 0.5)
 _SURNAME_POSTS = 4
 # What each of these gives away depends on the other signs.
 _DETAILS = ("contact", "name", "address", "whereabouts", "two capitals", "number and capital")
+_OF_A_PLEA = ("distress", "asking", "kin", "household")
 _PAIR_SCALE = 0.4
 # The start of a word stands for its forms, in any language.
 _STEM_LETTERS = 4
@@ -37,7 +38,7 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
     detailed = np.any([signs[name] for name in (*_DETAILS, "point", "distress", "kin")], axis=0)
     least = np.take(_LEAST_CHANCES, np.select([signs["gives away"], detailed], [0, 1], 2))
     private = (chances >= least) | (signs["ours"] & signs["kin"] & signs["distress"])
-    pleas = private & (signs["distress"] | signs["asking"])
+    pleas = private & np.any([signs[name] for name in _OF_A_PLEA], axis=0)
     given, official = pl.concat([details.names, details.numbers]), signs["service first"] & ~private
     return private | _repeating(corpus.texts, given, pleas, official), pleas
 
@@ -66,7 +67,10 @@ def _repeating(texts: pl.Series, details: pl.Series, pleas: Mask, official: Mask
     if own.is_empty():
         return np.zeros(len(texts), dtype=bool)
     last_words = own.str.extract(r" (\p{L}{4,})$").drop_nulls().to_list()
-    surnames = sorted(set(last_words) - ordinary_words(last_words))
+    # In "22 Quay Road Alby", the last word is a town.
+    as_towns = pl.Series([f" in {word}" for word in last_words], dtype=pl.String).implode()
+    towns = texts.str.extract_many(as_towns).explode().str.strip_prefix(" in ")
+    surnames = sorted(set(last_words) - ordinary_words(last_words) - set(towns))
     found = texts.str.extract_many([*own, *surnames], overlapping=True).to_frame("detail")
     uses = found.with_columns(official=official).with_row_index().explode("detail").drop_nulls()
     detail = pl.col("detail")

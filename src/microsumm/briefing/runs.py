@@ -26,6 +26,10 @@ _CLAUSE_WORDS = 5
 _TOLL = r"(?:at least |more than |over )?\d[\d,]* (?:\w+ )?(?:dead|killed|injured|hurt|missing)\b"
 _NEXT_CLAUSE = re.compile(rf"and (?:the|an?|all|more|at least|\d+) |{_TOLL}", re.IGNORECASE)
 _COUNTED = re.compile(r"(?i)\b(?:dead|die[sd]?|kill(?:s|ed)|toll|injure[sd]|hurt|missing)\b")
+_SO_MANY_MISSING = re.compile(
+    r"(?i)(?:at least |another )?\w+ (?:more |others? |people )*"
+    r"(?:is |are |remains? )?(?:still )?(?:missing|unaccounted for)"
+)
 _ONLINE = re.compile(r" (?:or (?:visit|see|check|go to)|at)$")
 _PAIRS = (("“", "”"), ("(", ")"), ("[", "]"), ("«", "»"))
 _ENCLOSING = re.compile(r"""["“”()\[\]«»'‘]""")
@@ -165,7 +169,7 @@ class SplitPost:
     def _is_answered(self, place: int) -> bool:
         """It is a question that the next sentence needs: "Need a tarp? Call 555-0142"."""
         question, answer = self.marks[place : place + 2]
-        leans = question.addressing or answer.answering or (answer.phone and not answer.hotline)
+        leans = question.addressing or answer.answering
         return question.asks and leans and not (question.doubt or answer.asks)
 
     @cached_property
@@ -236,6 +240,9 @@ class SplitPost:
         joint = self.sentences[place - 1].end
         # A headline's semicolon mostly parts two facts, and the second is often a toll.
         if sentence.opens or joint not in ".;؛" or (joint != "." and mark.numbered):
+            return False
+        # The missing are found, and what was told before them stays true.
+        if _SO_MANY_MISSING.fullmatch(sentence.text):
             return False
         broken_off = sentence.maybe_cut or (sentence.unfinished and not sentence.stopped)
         if sentence.cut or broken_off or self._is_idle(place):

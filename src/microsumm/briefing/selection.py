@@ -48,7 +48,7 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
         row = int(np.argmax(fitting))
         later = candidates.evidence.superseding(candidates.posts[row])
         if len(later) and not goal.lasting[row]:
-            draft.factors[candidates.posts == candidates.posts[row]] = 0
+            draft.factors[(candidates.posts == candidates.posts[row]) & ~goal.lasting] = 0
             draft.wanted |= np.isin(candidates.posts, later)
         else:
             draft.add(row)

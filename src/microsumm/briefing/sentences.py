@@ -125,8 +125,8 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
             tags += bare.dropped
             sentence.starred = bare.text[:1] == "*" and bare.text[1:2].isdigit()
             words = bare.text.strip(_EDGES)
-            # After a colon, the marks tell a quotation from a report.
-            words = words if sentences and sentences[-1].end == ":" else _unenquoted(words)
+            # After other words, the marks tell a quotation from a report.
+            words = words if len(sentences) > start else _unenquoted(words)
             sentence.text = words if words == sentence.text else unlabelled(words, tags)
             if any(map(str.isalnum, sentence.text)):
                 sentence.unfinished = is_cuttable(language) and _leads_on(sentence.text, open_words)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
-from microsumm.briefing.currency import good_now, is_last_count, repeats
+from microsumm.briefing.currency import is_last_count, repeats, still_holds
 from microsumm.briefing.judgement import Judgement
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
@@ -81,8 +81,9 @@ class Situation:
         self._term_voices = candidates.term_voices(judgement.worth)
         self._numbers = candidates.rare_numbers[rows]
         self._gist = candidates.gist[rows].power(2)
-        self._good, self._alike = good_now(judgement), repeats(judgement)
-        fit = ~(candidates.stale | candidates.elsewhere)[rows]
+        self._good = probability(judgement.in_context["useful"]) * still_holds(judgement)
+        self._alike = repeats(judgement)
+        fit = ~(judgement.stale | (candidates.elsewhere | candidates.accuses)[rows])
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._least_good = _LEAST_GOOD + _GOOD_AMONG_FEW * candidates.fewness
         self._least_score += _SCORE_AMONG_FEW * candidates.fewness

@@ -14,14 +14,17 @@ from microsumm.briefing.threads import Threads
 from microsumm.corpus.profiles import profiles
 from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability
-from microsumm.types import Floats, Ints
+from microsumm.types import Floats, Ints, Mask
 
 TRAITS = [
     *(f"both {aspect}" for aspect in ASPECTS),
     *(f"both on {name}" for name in NAMES),
     *(f"both count {kind}" for kind in KINDS),
 ]
-_OTHERWISE_AMONG_FEW = ("terms", "aspects", "thread", "other names", "agree", "posts apart")
+_OTHERWISE_AMONG_FEW = (
+    *("terms", "aspects", "thread", "agree", "posts apart"),
+    *("other names", "other places", "more places"),
+)
 
 
 class Pairing(NamedTuple):
@@ -40,8 +43,10 @@ def same_story(pairing: Pairing, model: Linear) -> Floats:
     return probability(logits)
 
 
-def pair_features(candidates: Candidates, rows: Ints, aspects: Floats, threads: Threads) -> Pairing:
-    """`threads` are those of the `rows`."""
+def pair_features(
+    candidates: Candidates, rows: Ints, aspects: Floats, threads: Threads, beyond: Mask
+) -> Pairing:
+    """`threads` and `beyond` are those of the `rows`."""
     statements, pairs = candidates.statements, Pairs(rows, rows)
     said, roots = statements.derived(profiles), np.sqrt(aspects[rows], dtype=np.float32)
     agreeing = candidates.support.agreeing[rows][:, rows].astype(np.float32).toarray()
@@ -51,6 +56,8 @@ def pair_features(candidates: Candidates, rows: Ints, aspects: Floats, threads: 
     counts = sized @ sized.T > 0
     measures = {
         **pairs.naming(said.names),
+        "other places": beyond & beyond.T,
+        "more places": beyond ^ beyond.T,
         "gist": np.sqrt(pairs.shared(candidates.gist)),
         "terms": terms,
         "starts": pairs.shared(statements.derived(word_starts).sqrt()),

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array, csr_array, hstack
 
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.model import bundled
-from microsumm.briefing.numerals import numbers_of
+from microsumm.briefing.numerals import numbers_of, worded_stems
 from microsumm.briefing.subjects import subjects_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
@@ -31,6 +31,7 @@ _EVERYWHERE_SHARE, _EVERYWHERE_COUNT = 0.15, 50
 _PRIOR_STATEMENTS = 20
 # "Evacuees" and "evacuation" are alike in so many letters, though their stems are not.
 _FIRST_LETTERS = 4
+_PAIRS_AT_ONCE = 50_000
 
 
 class Support:
@@ -46,8 +47,9 @@ class Support:
     def _held(self) -> coo_array:
         """The share of each row's terms and numbers, by idf, that each column's statement has."""
         statements = self._statements
-        worded = ~statements.stems.vocabulary.str.contains(r"\d").to_numpy()
-        terms = statements.derived(profiles).tfidf.sign()[:, np.flatnonzero(worded)]
+        terms = statements.derived(profiles).tfidf.sign()[
+            :, np.flatnonzero(worded_stems(statements))
+        ]
         terms = hstack([terms, statements.derived(numbers_of)], format="csr")
         most = max(_EVERYWHERE_SHARE * len(statements), _EVERYWHERE_COUNT)
         terms = terms[:, terms.sum(axis=0) <= most]
@@ -79,7 +81,9 @@ class Support:
         own, other, held = self._held.row, self._held.col, self._held.data
 
         def shared(matrix: csr_array, among: csr_array | None = None) -> Floats:
-            return matrix[own].multiply((matrix if among is None else among)[other]).sum(axis=1)
+            others, parts = matrix if among is None else among, len(own) // _PAIRS_AT_ONCE + 1
+            pairs = zip(np.array_split(own, parts), np.array_split(other, parts), strict=True)
+            return np.concatenate([matrix[a].multiply(others[b]).sum(axis=1) for a, b in pairs])
 
         def lacks(matrix: csr_array) -> Floats:
             return matrix.sum(axis=1)[own] - shared(matrix)

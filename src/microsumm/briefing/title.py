@@ -32,7 +32,7 @@ _DISEASES = {
     **{name: name for name in ("ebola", "dengue", "measles", "mpox", "zika", "influenza")},
 }
 # For a hazard, the more exact names that an event may have, with their patterns.
-_KINDS: dict[str | None, dict[str, str]] = {
+_KINDS: dict[str, dict[str, str]] = {
     "shipwreck": {f"{n} disaster": f"(?:^| ){n}(?:$|[ ,.])" for n in ("ferry", "boat", "ship")},
     "flood": {"dam failure": "dam (?:burst|break|breach|collapse|fail)"},
     "crash": {"train derailment": "derail|descarril|déraill|deragli|entgleis"},
@@ -78,12 +78,12 @@ def title_of(findings: Findings) -> str:
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     places = {place.name.lower() for place in event.geography.places if place.kind}
     places |= {name.lower().split()[-1] for name in where.split(", ") if name}
-    what = _commonest(sample, _KINDS.get(hazard, {}))
+    what = _commonest(sample, _KINDS.get(hazard or "", {}))
     # Fire crews come to any emergency, but a storm's power cut is still the storm's.
     if not is_widespread(hazard):
         mentions = hazards_in(tokenize(normalized(sample)))
         posts = mentions.filter(pl.col("hazard").eq_missing(hazard))["row"].n_unique()
-        what = what or _commonest(sample, _OTHERS, least=posts)
+        what = what or _commonest(sample, _OTHERS, least=max(posts + 1, _LEAST_POSTS))
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
         where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
@@ -137,7 +137,7 @@ def _commonest(sample: pl.Series, patterns: Mapping[str, str], least: int = _LEA
     lower = sample.str.to_lowercase()
     uses = {name: lower.str.contains(pattern).sum() for name, pattern in patterns.items()}
     best = max(uses, key=uses.__getitem__, default="")
-    return best if best and uses[best] >= max(least, 1, int(_OWN_SHARE * len(sample))) else ""
+    return best if best and uses[best] >= max(least, int(_OWN_SHARE * len(sample))) else ""
 
 
 def _usual(tokens: Tokens, positions: np.ndarray, *roles: str) -> str:

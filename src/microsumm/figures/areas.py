@@ -2,11 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 import polars as pl
 
 _NEAR_KM = 200  # Between the edges of two areas: as far as a strong quake does harm.
+_ADJECTIVE = r"^([A-Z][a-z]{2,}?)(?:ian|ean|an|ish|ese|i)$"
+_IRREGULAR = {
+    **{"Afghan": "Afghanistan", "Argentine": "Argentina", "Dutch": "Netherlands"},
+    **{"Filipino": "Philippines", "French": "France", "German": "Germany", "Greek": "Greece"},
+    **{"Irish": "Ireland", "Norwegian": "Norway", "Peruvian": "Peru", "Polish": "Poland"},
+    **{"Portuguese": "Portugal", "Spanish": "Spain", "Swiss": "Switzerland", "Thai": "Thailand"},
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,8 @@ class Areas:
     """The places that a disaster there could well reach."""
     around: tuple[str, ...] = ()
     """The names of the areas that it lies in."""
+    countries: int = 0
+    """How many the places are in."""
 
     def holds(self, area: str, name: str) -> bool:
         return area in self.names and self.lineages[area][0] in self.lineages.get(name, ())
@@ -30,7 +40,7 @@ class Areas:
 def areas_of(uses: Mapping[str, float], candidates: Sequence[str]) -> Areas:
     """Names are resolved together, each weighing as much as it is used. The main place is the
     first of the `candidates` that is on the map."""
-    from microsumm.geo.gazetteer import NONE, gazetteer
+    from microsumm.geo.gazetteer import COUNTRY, NONE, gazetteer
     from microsumm.geo.keys import name_keys
     from microsumm.geo.senses import CONFIDENT, weigh_senses
 
@@ -56,7 +66,29 @@ def areas_of(uses: Mapping[str, float], candidates: Sequence[str]) -> Areas:
         main_name,
         frozenset(name for name, near in zip(found, nearby, strict=True) if near),
         tuple(around),
+        len(set(world.enclosing(entries, COUNTRY).tolist()) - {NONE}),
     )
+
+
+def as_countries(names: pl.Series) -> pl.Series:
+    """With "Syria" for "Syrian": the largest country whose name is the stem and a short ending."""
+    names = names.replace(_IRREGULAR)
+    stems = names.str.extract(_ADJECTIVE)
+    if not stems.count():
+        return names
+    return stems.replace_strict(_country_stems(), default=None, return_dtype=pl.String).fill_null(
+        names
+    )
+
+
+@cache
+def _country_stems() -> dict[str, str]:
+    from microsumm.geo.gazetteer import COUNTRY, gazetteer
+
+    world = gazetteer()
+    countries = np.flatnonzero(world.kinds == COUNTRY)
+    names = world.names.gather(countries[np.argsort(world.populations[countries], kind="stable")])
+    return {name[: len(name) - ending]: name for name in names for ending in range(3)}
 
 
 def listed_part(names: pl.Series) -> pl.Series:

@@ -127,7 +127,7 @@ _GRAMMAR = f"(?= {_OPENINGS} | (?<= <hazard , :>)) (?: {'|'.join(_FORMS.values()
 _SEQUELS = {
     "corrected": "",
     "placed": "<in the word hazard , : - and part noun be>{0,10}",
-    "summed": "<^stop>{0,16}",
+    "summed": "<^stop number>{0,16}",
 }
 _FORM_OF_GROUP = [name for name, form in _FORMS.items() for _ in range(form.count("(<"))]
 
@@ -135,7 +135,7 @@ _FORM_OF_GROUP = [name for name, form in _FORMS.items() for _ in range(form.coun
 def matches(tokens: Tokens) -> pl.DataFrame:
     """The `surroundings` of each number in some form, with its `form`, `label` and `unit`."""
     text = tokens.letters
-    labelling, units = compiled(_LABELS), compiled("<speed area>")
+    labelling, units, further = map(compiled, (_LABELS, "<speed area>", "<further bodies>"))
     # Only sentences with a number and a label are searched, each with the token that ends it.
     sentences = tokens.have(".", "?", "end").cumsum()
     numbers = tokens.have(
@@ -144,15 +144,16 @@ def matches(tokens: Tokens) -> pl.DataFrame:
     labelled = tokens.have(*roles_in(f"{_LABELS} <area hazard>"))
     numbered = (np.bincount(sentences, numbers) * np.bincount(sentences, labelled))[sentences] > 0
     label: re.Match[str] | None = None
-    rows, last_end = [], 0
+    rows, last_end, adds = [], 0, False
     for match in search(_GRAMMAR, text, numbered | np.roll(numbered, 1)):
         group = match.lastindex or 0
         at, (start, stop), form = match.start(group), match.span(), _FORM_OF_GROUP[group - 1]
         if form in _SEQUELS:
-            label = label if compiled(_SEQUELS[form]).fullmatch(text, last_end, start) else None
+            follows = compiled(_SEQUELS[form]).fullmatch(text, last_end, start)
+            label = label if follows and (form != "summed" or adds) else None
         else:
             label = labelling.search(text, at, stop) or labelling.search(text, start, at)
-        last_end = stop
+        last_end, adds = stop, bool(further.search(text, max(start - 1, 0), stop + 1))
         unit = units.search(text, at, last_end)
         rows.append((form, at, label.start() if label else -1, unit.start() if unit else -1))
     schema = {"form": pl.String} | dict.fromkeys(("at", "label", "unit"), pl.Int64)

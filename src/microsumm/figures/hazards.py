@@ -43,7 +43,8 @@ _MEASURED = {
 
 
 def main_hazard(mentions: Mapping[str, float]) -> str:
-    commonest = max(sorted(mentions), key=mentions.__getitem__)
+    """Of two that are named alike, the first."""
+    commonest = max(mentions, key=mentions.__getitem__)
     exact = max(_MORE_EXACT.get(commonest, [commonest]), key=lambda name: mentions.get(name, 0))
     return exact if mentions.get(exact, 0) >= _EXACT_SHARE * mentions[commonest] else commonest
 

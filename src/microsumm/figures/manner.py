@@ -72,6 +72,7 @@ def manners() -> dict[str, pl.Expr]:
             f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard>) {IN_CLAUSE}*"
         )
         | after("<^stop then ,>* <in at> <the word hazard number>{0,3} <site homes>"),
+        "by_site": before("<site> <^stop then>*") | after("<^stop then>* <site>"),
         # "A week after 22 were killed", "the worst since a bomb killed 101".
         "looks_back": ~rises
         & (
@@ -95,9 +96,12 @@ def _stance() -> pl.Expr:
         "<^stop , : number and>* (?:<be> <word>? | <, : - .> <word onward then be the>*)? <denial>"
         "<report guess>? <stop , : - and official onward then>"
     )
-    guessed = before("<guess> <:>? <^stop , : number and then>*") | after(
-        f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>"
+    # "Up to" gives a peak or a rise in "winds of up to 180 km/h" and "blaze up to 2,000 acres".
+    reaches = label.is_in(["wind", "contained"]) | (_IS_MEASURE & before("<hazard> <guess>"))
+    guessed = (before("<guess>") & ~reaches) | before(
+        "<guess> <^stop , number and then> <^stop , : number and then>*"
     )
+    guessed |= after(f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>")
     # A drill or a game is another occasion, also for the posts that give its count without saying.
     elsewhen = before("<elsewhen> <^stop number>* | <unreal> .*")
     elsewhen |= after("<^stop then>* <elsewhen> | .* <unreal>")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -34,6 +35,9 @@ class Question:
 def questions(claims: pl.DataFrame, subject: Subject) -> Iterator[Question]:
     """From attributed claims: for each kind of figure the whole event's, then its places'."""
     by_kind = claims.partition_by("label", as_dict=True)
+    widespread = is_widespread(subject.hazard)
+    # Where the dead are told by country, one country's injured are not all of them either.
+    split = False
     for kind in KINDS:
         reports = by_kind.get((kind,))
         if reports is None or reports["support"].filter(_stated(reports)).sum() < 2:
@@ -45,14 +49,15 @@ def questions(claims: pl.DataFrame, subject: Subject) -> Iterator[Question]:
         # Values in the unit now in use. A conversion would show a number that no post has.
         if unit := reports["unit"].filter(_stated(reports)).tail(_LATELY).mode().sort()[0]:
             reports = reports.filter(unit=unit)
-        widespread = is_widespread(subject.hazard)
-        apart, divided = ([], False) if kind in _OF_NO_PLACE else _areas_apart(reports, widespread)
+        areas_apart = partial(_areas_apart, widespread=widespread, split=split)
+        apart, divided = ([], False) if kind in _OF_NO_PLACE else areas_apart(reports)
         if not apart:
             yield Question(subject, kind, None, unit, reports, reports.clear(), divided)
             continue
         reports = _shared_out(reports, apart, divided)
         # A place that is only ever named with others has no count of its own.
-        apart, divided = _areas_apart(reports, widespread)
+        apart, divided = areas_apart(reports)
+        split |= divided and kind == "dead"
         placed = reports["area"].is_in(apart).fill_null(False)
         rest = reports.filter(~placed)
         if len(rest):
@@ -84,11 +89,13 @@ def _is_withdrawn(tolls: pl.DataFrame) -> bool:
     return not len(given) or len(values) - 1 - given[-1] >= max(2, len(given) / 2)
 
 
-def _areas_apart(reports: pl.DataFrame, widespread: bool) -> tuple[list[str], bool]:
+def _areas_apart(
+    reports: pl.DataFrame, widespread: bool, split: bool = False
+) -> tuple[list[str], bool]:
     """The places whose counts are their own, the worst hit first; and whether the main place is
-    only one of them."""
+    only one of them, as it is known to be if the event is `split`."""
     stated = reports.filter(_stated(reports))
-    if not (stated["owns"] & stated["relation"].is_in(["inside", "beside"])).any():
+    if not (split or (stated["owns"] & stated["relation"].is_in(["inside", "beside"])).any()):
         return [], False
     relation, count = pl.col("relation"), pl.col("len")
     places = (
@@ -99,7 +106,7 @@ def _areas_apart(reports: pl.DataFrame, widespread: bool) -> tuple[list[str], bo
         .sort("value", "area", descending=True)
     )
     home, beside = places.filter(relation="home"), places.filter(relation="beside")
-    if beside["len"].sum() > _MINOR * float(home["len"].sum()):
+    if beside["len"].sum() > _MINOR * float(home["len"].sum()) or (split and len(home)):
         return places["area"].to_list(), True
     parts = places.filter(relation != "home")
     # The one place that has counts is where it all happened, unless a wide event has more.

@@ -8,7 +8,7 @@ import polars as pl
 from microsumm.figures.areas import Areas, areas_of
 from microsumm.figures.hazards import foreign_kinds, is_widespread, related_hazards
 from microsumm.figures.subject import Subject, name_keys
-from microsumm.figures.tally import ESTABLISHED, NEAR
+from microsumm.figures.tally import ESTABLISHED, NEAR, STEP
 
 Relation = Literal["home", "same", "inside", "beside", "unlisted", "unrelated"]
 """How a name stands to the event's main place. It is that place, or another name for the whole; a
@@ -28,6 +28,7 @@ _OUT_OF_SCALE = 10  # Times the highest toll that names the storm.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
 _INITIALS = 5  # Letters.
 _HELPED = ("rescued", "evacuated", "sheltered")
+_TAKEN_IN = (*_HELPED, "injured")
 _VALUE = ("label", "unit", "value")
 _SURE = ~pl.col("linked") | (pl.col("certainty") > 0.7)
 
@@ -138,6 +139,11 @@ def _is_part(subject: Subject) -> pl.Expr:
     only_one = ((value == 1) & (everybody > 1) & (everybody == everybody.max())).any().over("label")
     group &= ~((value == 0) & (pl.col("label") == "missing") & only_one)
     site = pl.col("at_one_site") & ~pl.col("label").is_in(_OF_NO_SITE)
+    # A hospital's patients are only some of those whom others count without naming it.
+    by_site = pl.mean("by_site").over(_VALUE) >= _PLACED
+    whole = value.filter((everybody > 1) & ~by_site).max().over("label")
+    share = by_site & (STEP * value < whole) & pl.col("label").is_in(_TAKEN_IN)
+    share &= ~pl.col("revised").any().over(_VALUE)
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
     # The event's magnitude is that of its main shock.
@@ -153,7 +159,7 @@ def _is_part(subject: Subject) -> pl.Expr:
     one_fire = (pl.col("label") == "contained") & named
     one_fire &= pl.col("key").filter(named).n_unique().over("label") > 1
     return (
-        group | stray | aftershock | one_fire | (site & is_widespread(subject.hazard))
+        group | share | stray | aftershock | one_fire | (site & is_widespread(subject.hazard))
     ).fill_null(False)
 
 
@@ -224,6 +230,9 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
         if key == subject.home:
             return "home"
+        # With no main place, each of several countries has its own counts.
+        if not subject.own and widespread and areas.countries > 1 and name in areas.names:
+            return "beside"
         # The gazetteer lacks "Philippine", which has the key of the Philippines.
         adjective = key in around and name not in areas.names
         # Letters that no place goes by are an agency's or a newspaper's.
@@ -237,9 +246,9 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
                 return "inside"
             if name in areas.neighbours and (widespread or linked):
                 return "beside" if widespread else "inside"
-            # Only a storm travels far. "First Boston, now Texas" does not make them one event.
+            # Only a storm or a wave travels far. "First Boston, now Texas" tells of two events.
             reached = any(areas.holds(place, name) for place in subject.places)
-            travels = subject.storms and (linked or reached)
+            travels = (subject.storms and (linked or reached)) or subject.hazard == "tsunami"
             return "beside" if key in subject.own or travels else "unrelated"
         # A building or a fire that many posts name is the event's, as a far city need not be.
         familiar = key in subject.familiar and name not in areas.names

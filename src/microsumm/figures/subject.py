@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from microsumm.figures.areas import listed_part
+from microsumm.figures.areas import as_countries, listed_part
 from microsumm.figures.hazards import is_widespread, main_hazard
 from microsumm.figures.mentions import STEM, hazards_in, names_in
 from microsumm.figures.patterns import CODES
@@ -68,7 +68,7 @@ def name_keys(names: pl.Series, ordinary: frozenset[str]) -> pl.DataFrame:
     written = names.drop_nulls().unique()
     # Without capitals, only the gazetteer tells a name from a word.
     caseless = (written == written.str.to_lowercase()).arg_true()
-    name = written.clone()
+    name = as_countries(written)
     if len(caseless):
         name.scatter(caseless, listed_part(written.gather(caseless)))
     word = pl.element()
@@ -92,7 +92,7 @@ def _subject(sample: tuple[str, ...]) -> Subject:
     votes = dict(enumerate(np.where(numbers * labels, _COUNTING_VOTE, 1.0).tolist()))
 
     hazards: dict[str, float] = defaultdict(float)
-    named = hazards_in(tokens).select("row", "hazard").unique()
+    named = hazards_in(tokens).select("row", "hazard").unique(maintain_order=True)
     for row, hazard in named.iter_rows():
         hazards[hazard] += votes[row]
     # Posts on an accident seldom name it, but many of them count people.
