@@ -327,9 +327,14 @@ def test_a_count_is_one_number_in_digits_or_in_words():
 
 
 def test_a_newer_count_is_not_hidden_by_a_figure_that_two_posts_give():
-    newer = "Prosecutor says 19 bodies have now been recovered, including the driver's"
-    brief = microsumm.brief(timed(*_TOLL[:2], (40, newer)))
-    assert [figure.current.value for figure in brief.figures] == [12] and newer in brief.texts
+    newer = "Prosecutor says 13 bodies have now been recovered, including the driver's"
+    posts = timed(
+        (0, "At least 4 dead after a landslide hits a bus near Alby"),
+        (1, "Four killed as Alby landslide buries bus"),
+        (2, newer),
+    )
+    brief = microsumm.brief(posts)
+    assert [figure.current.value for figure in brief.figures] == [4] and newer in brief.texts
 
 
 @pytest.mark.parametrize(

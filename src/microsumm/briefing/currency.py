@@ -8,6 +8,7 @@ import numpy as np
 from microsumm.briefing.aspects import among
 from microsumm.briefing.counts import CASUALTIES
 from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.threads import PHASES
 from microsumm.corpus.profiles import profiles
 from microsumm.figures.validity import MEASURES
@@ -18,7 +19,8 @@ from microsumm.types import Floats, Mask
 OLD_HOURS = 36
 """Nobody should act on an older warning."""
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
-_SAME_THREAD, _OVERTAKEN = 0.5, 0.6
+_SAME_THREAD, _OVERTAKEN = 0.65, 0.6
+_SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
 _ENDINGS = ("easing", "over", "denied")
@@ -94,9 +96,10 @@ def repeats(judgement: Judgement) -> Floats:
     counts = candidates.counts.exact[rows][:, CASUALTIES]
     ahead = threads.kinds.phases[:, PHASES.index("ahead")]
     turns = np.maximum(threads.turns, candidates.on("ended")[rows] * (1 - ahead))
-    stance = candidates.statements.derived(profiles).stance[rows]
+    said, pairs = candidates.statements.derived(profiles), Pairs(rows, rows)
+    reverses = pairs.outer(np.not_equal, said.stance) & (pairs.shared(said.tfidf) > _SAME_WORDS)
     adds = [
-        judgement.later & (stance != stance[:, None]),
+        judgement.later & reverses,
         judgement.later * np.outer(1 - turns, turns),
         (directs - directs[:, None]).clip(min=0),
         ~counts @ counts.T,
