@@ -497,3 +497,74 @@ def test_a_database_s_empty_date_is_no_time():
     ]
     brief = microsumm.brief(rows, timezone="Asia/Tokyo")
     assert "As of 1 May 2026 19:00" in brief.render("text")
+
+
+_BLAST = (0, "An explosion has destroyed a warehouse in Garston")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        (
+            "Death toll in the Garston blast stands at 14",
+            "Correction: four people died in the Garston explosion, not 14 as stated earlier",
+        ),
+        (
+            "Relatives can call the Garston casualty hotline on 0800 555 0127",
+            "Correction: the right number for the Garston hotline is 0800 555 0172",
+        ),
+        (
+            "Toxic smoke warning in effect for Garston. Stay indoors now",
+            "All clear for Garston. The threat has passed",
+        ),
+    ],
+)
+def test_a_correction_or_an_all_clear_takes_the_place_of_what_it_ends(earlier, later):
+    assert earlier in microsumm.brief(timed(_BLAST, (1, earlier))).texts
+    brief = microsumm.brief(timed(_BLAST, (1, earlier), (3, later)))
+    assert earlier not in brief.texts and later in brief.texts
+    assert not _under(brief, "disputed")
+
+
+def test_old_news_that_is_passed_on_with_a_remark_ends_no_newer_order():
+    lifted = "The evacuation order for Tarn Lake has been lifted"
+    order = "A new evacuation order is in effect for Tarn Lake. Leave now by Highway 3"
+    posts = timed(
+        (0, "A wildfire has burned 1,500 hectares near Tarn Lake"),
+        (1, lifted),
+        (6, order),
+        (7, f"Great news! RT @TarnEM: {lifted}"),
+    )
+    texts = microsumm.brief(posts).texts
+    assert order in texts and lifted not in texts
+
+
+@pytest.mark.parametrize(("hour", "section"), [(2, "warnings and advice"), (22, "what happened")])
+def test_a_warning_runs_out(hour, section):
+    warning = "A tornado warning is in effect for Torville until 7:15 PM"
+    posts = timed(
+        (0, "A tornado has destroyed 25 homes in Torville"),
+        (1, warning),
+        (hour, "Crews are removing debris from Main Street in Torville"),
+    )
+    assert warning in _under(microsumm.brief(posts), section)
+
+
+def test_a_figure_that_gains_its_place_is_the_same_figure():
+    tolls = [text.replace("Harbury", "Malawi") for _, text in _TOLL]
+    other = ["Flood kills 5 in Zambia", "Zambia flood toll at 5", "5 dead in Zambia floods"]
+    old = microsumm.brief(timed(*enumerate(tolls)))
+    new = microsumm.brief(timed(*enumerate(tolls + other)), since_brief=old)
+    assert [figure.label for figure in old.figures] == ["dead"]
+    assert [figure.label for figure in new.figures] == ["dead in Malawi", "dead in Zambia"]
+    assert list(new.figure_changes) == ["dead in Zambia"]
+
+
+def test_the_head_of_a_place_s_brief_says_whose_the_figures_are(sample):
+    head = microsumm.brief(sample, place="Eastfield").render("text").splitlines()[1]
+    assert "drawn from 58 posts" in head and "key figures for the whole event" in head
+
+
+def test_a_title_in_another_encoding_is_refused(sample):
+    with pytest.raises(OptionError, match="encoding"):
+        microsumm.brief(sample, title="Inondaci\udcf3n")

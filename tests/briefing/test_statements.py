@@ -40,6 +40,19 @@ def test_a_word_that_may_be_a_label_or_a_loose_end_stays_where_it_tells_somethin
     assert post.lower() in map(str.lower, cut(post))
 
 
+@pytest.mark.parametrize(
+    ("post", "lines"),
+    [
+        ("Tap water in Alby is safe to use (1/2)", []),
+        ("for flushing toilets in Alby only. (2/2)", []),
+        ("1/3 The Alby bridge is closed.", ["The Alby bridge is closed"]),
+        ("1/2 of Alby is under water", ["1/2 of Alby is under water"]),
+    ],
+)
+def test_half_a_sentence_of_a_thread_is_no_line(post, lines):
+    assert cut(post) == lines
+
+
 def test_a_second_quotation_keeps_its_marks():
     post = '"The Alby mill knew about the dust," a former worker alleges. "They ignored it."'
     assert all(line.count('"') == 4 for line in cut(post) if "ignored" in line) and cut(post)

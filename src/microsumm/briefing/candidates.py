@@ -153,6 +153,16 @@ class Candidates:
         """It doubts what it tells, without denying it."""
         return self.marks.has("doubt") & ~self.denies
 
+    def superseding(self, row: int) -> Ints:
+        """The posts that end the state that it gives. Words passed on count as their original."""
+        posts = self.statements.posts
+        relayed = posts["relayed"].to_numpy()
+        if relayed[row]:
+            same = np.flatnonzero((posts["text"] == posts["text"][row]).to_numpy() & ~relayed)
+            row = int(same[0]) if len(same) else row
+        retold = self.posts[relayed & (self.lateness < self.lateness[row])]
+        return np.setdiff1d(self.evidence.superseding(self.posts[row]), retold)
+
     @cached_property
     def accuses(self) -> Mask:
         """It alone names a suspect, who is not said to be held or charged."""

@@ -11,7 +11,11 @@ import msgspec
 import numpy as np
 
 from microsumm.brief_report import Brief, Change, Line
+from microsumm.briefing.counts import Counts
 from microsumm.briefing.features import wording_features
+from microsumm.briefing.marks import Marks
+from microsumm.briefing.numerals import numbers_of
+from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.reach import beyond
 from microsumm.briefing.threads import bundled_thread_model
 from microsumm.corpus import Corpus
@@ -19,7 +23,7 @@ from microsumm.corpus.repeats import compare
 from microsumm.errors import InputError
 from microsumm.geo import find_places
 from microsumm.read.encoding import read_text
-from microsumm.types import amount_of
+from microsumm.types import Figure, amount_of
 
 _OVERTAKES = 0.3
 
@@ -50,14 +54,14 @@ def read_earlier(source: Brief | str | os.PathLike[str]) -> Earlier:
     text = source.render("json") if isinstance(source, Brief) else read_text(Path(source), None)
     try:
         return msgspec.json.decode(text, type=Earlier)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         raise InputError(
             f"{source} is not a brief in JSON. Save one with `microsumm brief -o old.json`."
         ) from None
 
 
 def with_changes(brief: Brief, earlier: Earlier) -> Brief:
-    amounts = {old.label: amount_of(old.current.value, old.unit) for old in earlier.figures}
+    amounts = _former_amounts(brief.figures, earlier)
     figures = {
         figure.label: Change("new") if was is None else Change("changed", was)
         for figure in brief.figures
@@ -73,20 +77,40 @@ def with_changes(brief: Brief, earlier: Earlier) -> Brief:
     )
 
 
+def _former_amounts(figures: Sequence[Figure], earlier: Earlier) -> dict[str, str]:
+    """By label. A count gains its place once another place has one, and stays the same figure."""
+    amounts = {old.label: amount_of(old.current.value, old.unit) for old in earlier.figures}
+    for figure in figures:
+        if figure.kind in amounts and all(own.label != figure.kind for own in figures):
+            amounts.setdefault(figure.label, amounts.pop(figure.kind))
+    return amounts
+
+
 def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
-    """A line has changed if it came after one that has gone, and overtakes it."""
+    """A line has changed if it came after one that has gone, and overtakes it beyond doubt."""
     old, new = [line.text for line in earlier.lines], [line.text for line in lines]
     if not (old and new):
         return [Change("new")] * len(new)
     both = Corpus.from_texts([*old, *new], keep_copies=True)
-    same = compare(both, range(len(old))).repeats[len(old) :] | np.equal.outer(new, old)
+    later = np.array(
+        [not (own.time and earlier.as_of) or own.time > earlier.as_of for own in lines]
+    )
+    compared = compare(both, range(len(old)))
+    same = compared.repeats[len(old) :] | np.equal.outer(new, old)
+    # What was already posted then, and gives an old line's number in like words, is no news.
+    numbered = Pairs(len(old) + np.arange(len(new)), np.arange(len(old))).shared(numbers_of(both))
+    same |= compared.similar[len(old) :] & (numbered > 0) & ~later[:, None]
     changes = [None if known else Change("new") for known in same.sum(axis=1)]
-    later = [not (line.time and earlier.as_of) or line.time > earlier.as_of for line in lines]
     gone = np.flatnonzero(~same.any(axis=0))
-    fresh = np.flatnonzero(~same.any(axis=1) & np.array(later))
+    fresh = np.flatnonzero(
+        ~same.any(axis=1) & later & ~both.derived(Marks).has("doubt")[len(old) :]
+    )
     if len(gone) and len(fresh):
         model = bundled_thread_model()
         overtaken = model.overtaken(both, wording_features(both), gone, len(old) + fresh)
+        counts = Counts(both, (), None).values
+        was, now = counts[gone, None], counts[len(old) + fresh]
+        overtaken += ((was != now) & (was * now > 0)).any(axis=2)
         reach = beyond(both.texts, find_places(both.texts))
         overtaken *= ~(reach & reach.T)[np.ix_(gone, len(old) + fresh)]
         for row, own in zip(fresh, overtaken.T, strict=True):

@@ -6,11 +6,13 @@ Some mistakes cost more than others: to leave out an order that stands, or the o
 import numpy as np
 
 from microsumm.briefing.aspects import among
+from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.counts import CASUALTIES
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.threads import PHASES
 from microsumm.corpus.profiles import profiles
+from microsumm.figures.tally import ESTABLISHED
 from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability
@@ -20,6 +22,10 @@ OLD_HOURS = 36
 """Nobody should act on an older warning."""
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
 _SAME_THREAD, _OVERTAKEN = 0.65, 0.6
+_DAY_HOURS = 18
+# With no day after it.
+_UNTIL = r"(?i)(?:until|till) [0-9][0-9:.]* ?[ap]\.?m\.?(?: tonight| today| tomorrow)?(?:$|[,.;])"
+_NEGATED = 0b111  # The bits of a stance for negations and denials.
 _SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
@@ -36,14 +42,35 @@ def still_holds(judgement: Judgement) -> Floats:
     current *= 1 - _is_answered(judgement)
     stands = np.maximum(_is_in_force(judgement), is_last_count(judgement))
     # Among many statements, word of a change can be missed, and a later report is seldom lacking.
-    return np.maximum(current, stands * judgement.candidates.fewness)
+    return np.maximum(current, stands * judgement.candidates.fewness) * (1 - _is_cleared(judgement))
 
 
 def _is_answered(judgement: Judgement) -> Floats:
-    """It is hearsay or in doubt, and a later statement of its story is sure."""
+    """It is in doubt and a later one of its story is sure, or few tell it and one denies it."""
     candidates, rows = judgement.candidates, judgement.rows
-    unsure = (candidates.marks.has("doubt", "hearsay") & ~candidates.denies)[rows]
-    return unsure * (judgement.sequel * judgement.same_story * judgement.good * ~unsure).max(axis=1)
+    denies = candidates.denies[rows]
+    unsure = candidates.marks.has("doubt", "hearsay")[rows] & ~denies
+    settles = np.outer(unsure, ~unsure) * judgement.same_story
+    refutes = np.outer(~denies & (candidates.voices[rows] < ESTABLISHED), denies)
+    answers = np.maximum(settles, refutes * judgement.threads.same)
+    return (judgement.sequel * answers * judgement.good).max(axis=1)
+
+
+def _is_cleared(judgement: Judgement) -> Floats:
+    """It warns or sends people away, and there has since been an all-clear."""
+    candidates, rows = judgement.candidates, judgement.rows
+    clears = candidates.marks.has("all_clear") & ~candidates.unsure
+    clears &= candidates.statements.derived(profiles).stance & _NEGATED == 0
+    over = clears[rows] * (judgement.aspects[rows] @ among("ended"))
+    warns = judgement.aspects[rows] @ among("evacuate", "warning")
+    return warns * (judgement.sequel * over).max(axis=1) * candidates.fewness
+
+
+def has_run_out(candidates: Candidates) -> Mask:
+    """Its "today", "tomorrow" or "until 6 pm" is past, in whatever time zone it was written."""
+    marks, until = candidates.marks, candidates.statements.texts.str.contains(_UNTIL).to_numpy()
+    days = [marks.has("tomorrow") & ~until, marks.has("tomorrow", "today") | until]
+    return candidates.age > np.select(days, [OLD_HOURS, _DAY_HOURS], np.inf)
 
 
 def _directs(judgement: Judgement) -> Floats:

@@ -10,12 +10,14 @@ from microsumm.findings import Findings
 from microsumm.types import Figure, Reading
 
 MOST_FIGURES = 12
-"""Three rows of a page. Those of the whole event come first."""
+"""Three rows of a page. Those of the whole event come first, and the dead of each place."""
 
 
 def checkable(findings: Findings, private: pl.Series) -> tuple[Figure, ...]:
     """`private` has the indexes of the posts at hand that are not to be quoted."""
-    figures, event = findings.figures[:MOST_FIGURES], findings.event or findings
+    ranked = sorted(findings.figures, key=lambda f: bool(f.place) and f.kind != "dead")
+    figures = [figure for figure in findings.figures if figure in ranked[:MOST_FIGURES]]
+    event = findings.event or findings
     if not figures:
         return ()
     claims = event.all_claims

@@ -15,7 +15,7 @@ from microsumm.brief_report import (
 )
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.currency import OLD_HOURS, still_holds
+from microsumm.briefing.currency import OLD_HOURS, has_run_out, still_holds
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
@@ -50,7 +50,9 @@ def _on_disaster(judgement: Judgement, words: int) -> list[Line]:
     candidates = judgement.candidates
     rows = select(candidates, Situation(judgement, words), words)
     lead = next((row for row in rows if not candidates.pinned[row]), None)
-    standing = judgement.rows[still_holds(judgement) > 0.5]
+    standing = judgement.rows[
+        (still_holds(judgement) > 0.5) & ~has_run_out(candidates)[judgement.rows]
+    ]
     sections = {
         row: _section(judgement, row, leads=row == lead, stands=row in standing) for row in rows
     }
@@ -77,12 +79,13 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
 
 def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> str:
     candidates = judgement.candidates
-    if candidates.on("disputed")[row]:
+    if candidates.on("disputed")[row] and not candidates.marks.has("correction")[row]:
         return DISPUTED
     if candidates.cues["phone"][row]:
         return HELP
     if (
-        candidates.dated
+        stands
+        and candidates.dated
         and candidates.age[row] < FRESH_HOURS
         and judgement.aspects[row] @ among("warning") > _SURELY
     ):
@@ -94,4 +97,4 @@ def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> st
         return HAPPENED
     # What may be out of date does least harm as a part of what happened.
     old = section == WARNINGS and candidates.age[row] > OLD_HOURS
-    return HAPPENED if old or (section in (STATE, WARNINGS) and not stands) else section
+    return HAPPENED if old or (section in (STATE, WARNINGS, HELP) and not stands) else section

@@ -78,7 +78,9 @@ def _names(text: str) -> list[_Name]:
         after = text[name.end() :].lower().split()[:1]
         if not _listed(*_NO_PLACE).isdisjoint(words) or previous in _listed("storm", "person"):
             continue
-        as_place = previous in _listed("at", "toward") or bool(_CODE.match(name[0]))
+        # A warning can be "downgraded to Advice".
+        as_place = previous in _listed("at", "toward") and (previous != "to" or len(words) > 1)
+        as_place |= bool(_CODE.match(name[0]))
         as_place |= len(words) > 1 and not _listed("area", "site").isdisjoint(words)
         as_place |= after == ["residents"]
         joined = bool(found and found[-1][1] and _JOINT.fullmatch(text, end, name.start()))

@@ -46,7 +46,7 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
         if fitting.max() <= _FILLER * scores.max():
             break
         row = int(np.argmax(fitting))
-        later = candidates.evidence.superseding(candidates.posts[row])
+        later = candidates.superseding(row)
         if len(later) and not goal.lasting[row]:
             draft.factors[(candidates.posts == candidates.posts[row]) & ~goal.lasting] = 0
             draft.wanted |= np.isin(candidates.posts, later)

@@ -60,7 +60,9 @@ _BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP})[\s|•.]*")
 _INNER_STOP = re.compile(r"[.!?].|[^ -ɏ‘-”–—]")
 _BREAK_SIGNS = re.compile(r"[\n|•]")
 _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
-_SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?|\d/\d)[)\]]")
+_SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?)[)\]]")
+# "1/2 of the town" and "1/2 mile" are no places in a thread.
+_PART = re.compile(r" ?[(\[][1-9]/[2-9][)\]]|^(?:1/[2-9]:? (?=[A-Z])|[2-9]/[2-9]:? (?!of ))")
 _NUMBER = re.compile(r"[+(]?\d[\d ()/.-]{6}")
 _ENQUOTED = re.compile(r"""["“]([^"“”]+?)\.?["”]|['‘]([^'‘’]+?)\.?['’]""")
 _INITIALS = re.compile(r"(?<!\w)(?:\w\.)+[^\W\d]$")
@@ -110,7 +112,7 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
     """The sentences of an unescaped post, and the hashtags that are part of none, as words."""
     full = len(text) in _FULL_LENGTH
     text = text if text.isascii() and text.isprintable() else _visible(text)
-    text = usage.unsigned(text, is_speaker)
+    text, part = _unnumbered(usage.unsigned(text, is_speaker))
     open_words = word_lists()["open"].get(language) or stop_words(language)
     sentences: list[Sentence] = []
     # A laughing face marks a post as the tag #lol does.
@@ -140,11 +142,24 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
             earlier.aside = True
     if sentences:
         sentences[-1].false_stop = usage.many
+    # A sentence can go on from one post of a thread to the next.
+    if sentences and part:
+        sentences[0].cut |= part[0] > 1 and text[0].islower()
+        sentences[-1].cut |= part[0] < part[1] and not sentences[-1].stopped
     if sentences and usage.lost_ellipses and not text.rsplit(None, 1)[-1].startswith("#"):
         last = sentences[-1]
         last.cut |= full and bool(last.speaker or last.link)
         last.maybe_cut = len(sentences) > 1 and not last.stopped
     return sentences, tags
+
+
+def _unnumbered(text: str) -> tuple[str, tuple[int, int] | None]:
+    """Without its place in a thread, such as 1/2, and that place."""
+    found = _PART.search(text) if "/" in text else None
+    place, parts = map(int, found[0].strip(" ()[]:.").split("/")) if found else (1, 0)
+    if not found or place > parts:
+        return text, None
+    return (text[: found.start()] + text[found.end() :]).strip(), (place, parts)
 
 
 def _passages(text: str) -> Iterator[tuple[str | None, str]]:

@@ -38,6 +38,7 @@ class _Statement(NamedTuple):
     closes: bool = True
     maybe_cut: bool = False
     odd_tags: int = 0
+    relayed: bool = False
 
 
 def statements_of(
@@ -65,7 +66,8 @@ def statements_of(
             last = post.sentences[run[-1]]
             shape = run.start, len(run), last.stopped, last is post.sentences[-1], last.maybe_cut
             odd_tags = sum(post.sentences[place].odd_tags for place in run)
-            found.append(_Statement(row, post.text(run, where), voice, *shape, odd_tags))
+            relayed = last.speaker is not None
+            found.append(_Statement(row, post.text(run, where), voice, *shape, odd_tags, relayed))
             if clause := post.first_clause(run):
                 found.append(found[-1]._replace(text=clause, sentences=0, closes=False))
     table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
@@ -73,7 +75,11 @@ def statements_of(
     voices = pl.col("voice").rank("dense") - 1
     table = table.with_columns(voices, text=calm, shouted=calm != table["text"])
     statements = _as_corpus(posts, table["post"].to_numpy(), table["text"].to_list()).posts
-    return Corpus(statements.with_columns(*table.drop("text"), *copy_keys(table["text"])))
+    statements = statements.with_columns(*table.drop("text"), *copy_keys(table["text"]))
+    # To pass on an old post with a remark does not make it new.
+    time = pl.col("first_time")
+    original = pl.when("relayed").then(time.min().over("text")).otherwise(time)
+    return Corpus(statements.with_columns(first_time=original))
 
 
 def _all_split(posts: Corpus, reports_only: bool) -> list[tuple[SplitPost, list[str], str]]:

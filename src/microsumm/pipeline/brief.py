@@ -51,6 +51,8 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
         lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
     notices = [*view.notices, *_withheld_notice(withheld), *view.notices_on(figures)]
+    if more := len(view.findings.figures) - len(figures):
+        notices.append(f"The page has no room for {count_of(more, 'more key figure')}.")
     if not lines:
         notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
     brief = Brief(

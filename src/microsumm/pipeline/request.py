@@ -55,6 +55,8 @@ class Request:
         for name in ("query", "language", "place", "title"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise OptionError(f"{name} must be one string, not {value!r}.")
+            if value and value.encode(errors="replace").decode() != value:
+                raise OptionError(f"{name} has bytes that are no text in this system's encoding.")
         for name in ("pin", "drop"):
             value = getattr(self, name)
             if not (isinstance(value, Collection) and all(isinstance(i, Integral) for i in value)):

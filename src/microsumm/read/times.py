@@ -52,7 +52,7 @@ _STATES_OFFSET = r":\d\d(?:\.\d+)?(?: [ap]m)? ?(?:Z|UTC$|[-+]\d)|^\d{9,10}(?:\d{
 # What else dateutil is given, it would guess the order of.
 _CLEAR_ORDER = r"\p{L}{3}|^\d{4}-(?:0?\d|1[0-2])-|^\d{4}(?:0\d|1[0-2])\d\d"
 _BLANK = r"(?i)^\s*(?:|-+|n/?a|#n/a|nat|nan|null|none|unknown|0)\s*$"
-# Databases write the year 1 or 9999 where they have no date.
+# Databases write the year 1 or 9999, or the first instant of 1970, where they have no date.
 _REAL = datetime(1900, 1, 2, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 _SPREADSHEET_DAY_OF_1970 = 25_569
 
@@ -71,7 +71,7 @@ class TimeReader:
     def read(self, written: pl.Series, stated: pl.Series | None = None) -> pl.Series:
         """`stated` is each row's zone, if the file gives it apart from the time."""
         times = self._read(written, stated)
-        return times.set(~times.is_between(*_REAL), None)
+        return times.set(~times.is_between(*_REAL) | (times.to_physical() == 0), None)
 
     def _read(self, written: pl.Series, stated: pl.Series | None) -> pl.Series:
         times, rows = _parsed(written, [partial(_formatted, _FORMATS[0])])

@@ -15,7 +15,7 @@ from microsumm.types import Figure, Place, Post, Reading, amount_of
 CAVEAT = "As reported in posts, and not verified."
 CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
-_PLACES_NAMED = 10
+_PLACES_NAMED, _MANY_MENTIONS = 10, 100
 _RIVAL_LAPSES = timedelta(hours=24)
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # Advice for whoever runs the command, which those who are sent the page have no use for.
@@ -124,11 +124,17 @@ class Sheet:
         changes = "marked against the brief before"
         if brief.previous_as_of:
             changes = f"marked against the brief of {self.when(brief.previous_as_of)}"
+        scope = brief.scope
+        posts = outline.count_of(scope.matched or brief.input.used)
+        if scope.is_narrowed and not scope.matched:
+            posts = f"drawn from {posts}"
+        elif scope.first:
+            posts += f" since {self.when(scope.first)}"
         phrases = [
             brief.as_of and f"As of {self.when(brief.as_of)}",
-            outline.count_of(brief.scope.matched or brief.input.used)
-            + (f" since {self.when(brief.scope.first)}" if brief.scope.first else ""),
+            posts,
             *outline.coverage(brief, self.when, span=False),
+            "key figures for the whole event" * (scope.is_narrowed and bool(brief.figures)),
             changes * brief.compared,
             CAVEAT,
         ]
@@ -141,6 +147,8 @@ class Sheet:
         largest = {place.name: place for place in reversed(near)}
         near = [place for place in near if largest[place.name] is place]
         sure = [place for place in near if place.kind or _SITE.fullmatch(place.name)]
+        # Among many, what one post names is as often a slip as a place.
+        sure = [p for p in sure if p.size > 1 or near[0].size < _MANY_MENTIONS]
         # One word that no gazetteer has is seldom a place, unless the event is off the map.
         return (sure if near and near[0].kind else near)[:_PLACES_NAMED]
 
@@ -209,7 +217,9 @@ class Sheet:
 
     def _rival(self, figure: Figure, reading: Reading) -> Entry:
         rival = amount_of(reading.value, figure.unit)
-        how = "also reported" if reading.status == "disputed" else "newer but unconfirmed"
+        told, confirmed = reading.time, figure.current.last_confirmed
+        newer = reading.status == "unconfirmed" and not (told and confirmed and told < confirmed)
+        how = "newer but unconfirmed" if newer else "also reported"
         label = outline.capitalized(figure.label)
         text = f"{label}: {rival} is {how}, against {outline.amount(figure)}"
         return self._reading(text, reading)
