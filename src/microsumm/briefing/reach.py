@@ -9,7 +9,7 @@ import regex
 from microsumm.geo import Geography
 from microsumm.geo.gazetteer import NONE, gazetteer
 from microsumm.geo.roles import keys_with
-from microsumm.types import Mask
+from microsumm.types import Floats, Ints, Mask
 
 _WORD = r"(?:\p{Lu}[\p{L}\d]*(?:-[\p{Lu}\d]\w*)*)"
 _NAME = regex.compile(
@@ -54,18 +54,17 @@ def beyond(texts: pl.Series, geography: Geography) -> Mask:
     uses = has.sum(axis=0)
     is_own = uses >= max(_OWN_SHARE * len(texts), _OWN_STATEMENTS, uses.max(initial=0))
     has *= ~(is_own & (has @ ~is_own > 0)[:, None] & (listed == 0))
-    covered = has @ _holds(np.array([entries.get(key, NONE) for key in keys], int), is_own) > 0
+    covered = _covered(has, np.array([entries.get(key, NONE) for key in keys], int), is_own)
     named = has.any(axis=1)
     return ((has @ covered.T == 0) | (listed @ ~covered.T > 0)) & np.outer(named, named)
 
 
-def _holds(entries: np.ndarray, is_own: Mask) -> Mask:
-    """Whether each row's place is, or may well hold, each column's."""
-    world, located = gazetteer(), entries != NONE
-    both = np.outer(located, located)
-    near = ~both | (world.distances(entries, entries) < _TOWN_KM)
-    inside = both & world.within(entries, entries).T
-    return np.eye(len(entries), dtype=bool) | inside | (near & is_own[:, None])
+def _covered(has: Floats, entries: Ints, is_own: Mask) -> Mask:
+    """For each statement, the places that it names, and those that may well lie within them."""
+    world, located, covered = gazetteer(), entries != NONE, has > 0
+    covered[:, located] |= has[:, located] @ world.within(entries[located], entries[located]).T > 0
+    near = world.distances(entries[is_own], entries) < _TOWN_KM
+    return covered | (has[:, is_own] @ (near | ~np.outer(located[is_own], located)) > 0)
 
 
 def _names(text: str) -> list[_Name]:
