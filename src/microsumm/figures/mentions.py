@@ -5,6 +5,7 @@ import polars as pl
 
 from microsumm.figures.patterns import search
 from microsumm.figures.tokens import Tokens
+from microsumm.text.clean import UNSPACED
 from microsumm.types import Ints, Mask
 
 # Names are compared by their first letters, so that Philippine and Philippines are one.
@@ -50,6 +51,13 @@ def names_in(tokens: Tokens, within: Mask) -> pl.DataFrame:
         for match in search(pattern, tokens.letters, within)
         if match.lastindex
     ]
+    # Chinese and Japanese have no names but the places of their word lists.
+    if not {"zh", "ja"}.isdisjoint(tokens.languages):
+        names = np.flatnonzero(tokens.have("name") & within)
+        at = names[tokens.spellings(names).str.contains(f"^[{UNSPACED}]").to_numpy()]
+        listed = set(at.tolist())
+        others = [span for span in spans if span[0] not in listed]
+        spans = sorted([*others, *((n, n + 1, "place") for n in listed)])
     found = pl.DataFrame(
         spans, {"start": pl.Int64, "end": pl.Int64, "role": pl.String}, orient="row"
     )
