@@ -310,3 +310,18 @@ def test_a_figure_that_gains_its_place_is_the_same_figure():
     assert [figure.label for figure in old.figures] == ["dead"]
     assert [figure.label for figure in new.figures] == ["dead in Malawi", "dead in Zambia"]
     assert list(new.figure_changes) == ["dead in Zambia"]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Reports that the Alby evacuation order has been lifted are false",
+        "Alby residents will be able to return home on Friday at the earliest",
+        "Wait for the all clear before you go home to Alby",
+        "Rumours that the Alby fire has reached the school are untrue",
+    ],
+)
+def test_an_order_stands_while_its_end_is_only_awaited_or_denied(later):
+    order = "Evacuation order issued for Alby. Leave now"
+    posts = timed((0, "A wildfire has burned 900 hectares near Alby"), (1, order), (2, later))
+    assert order in _under(microsumm.brief(posts), "warnings and advice")

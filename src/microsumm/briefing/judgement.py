@@ -8,6 +8,7 @@ from propcache import cached_property
 
 from microsumm.briefing.aspects import ASPECTS, among
 from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.endings import leaves_standing
 from microsumm.briefing.features import also_among_few, features_of
 from microsumm.briefing.model import Features, Model
 from microsumm.briefing.reach import beyond
@@ -98,7 +99,8 @@ class Judgement:
     def sequel(self) -> Mask:
         """Whether each column's statement is `later`, and could stand for each row's."""
         local = self.aspects[self.rows] @ among(*_LOCAL) > 0.5
-        return self.later & ~(self.beyond & local[:, None])
+        apart = self.beyond | leaves_standing(self.candidates, self.rows)
+        return self.later & ~(apart & local[:, None])
 
     @cached_property
     def stale(self) -> Mask:
