@@ -169,7 +169,7 @@ class Candidates:
         alone = self.on("suspect") & (self.voices == 1) & ~self.on("charged", "ended")
         places = self.evidence.findings.geography.places
         names = {name for place in places for name in place.spellings}
-        alone[alone] = [names_someone(text, names) for text in self.statements.texts.filter(alone)]
+        alone[alone] = names_someone(self.statements.texts.filter(alone), names)
         return alone
 
     @cached_property

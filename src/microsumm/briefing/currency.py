@@ -12,6 +12,7 @@ from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.threads import PHASES
 from microsumm.corpus.profiles import profiles
+from microsumm.corpus.wording import Wording
 from microsumm.figures.tally import ESTABLISHED
 from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
@@ -23,9 +24,8 @@ OLD_HOURS = 36
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
 _SAME_THREAD, _OVERTAKEN = 0.65, 0.6
 _DAY_HOURS = 18
-# With no day after it.
+# A time that ends its clause, and so has no weekday or date.
 _UNTIL = r"(?i)(?:until|till) [0-9][0-9:.]* ?[ap]\.?m\.?(?: tonight| today| tomorrow)?(?:$|[,.;])"
-_NEGATED = 0b111  # The bits of a stance for negations and denials.
 _SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
@@ -59,8 +59,9 @@ def _is_answered(judgement: Judgement) -> Floats:
 def _is_cleared(judgement: Judgement) -> Floats:
     """It warns or sends people away, and there has since been an all-clear."""
     candidates, rows = judgement.candidates, judgement.rows
-    clears = candidates.marks.has("all_clear") & ~candidates.unsure
-    clears &= candidates.statements.derived(profiles).stance & _NEGATED == 0
+    marks, listed = candidates.marks, candidates.statements.derived(Wording).lexicon.tokens
+    negated = marks.having(listed("negation", "negation_after", "denial"))
+    clears = marks.has("all_clear") & ~candidates.unsure & ~negated
     over = clears[rows] * (judgement.aspects[rows] @ among("ended"))
     warns = judgement.aspects[rows] @ among("evacuate", "warning")
     return warns * (judgement.sequel * over).max(axis=1) * candidates.fewness

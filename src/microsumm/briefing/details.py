@@ -230,11 +230,11 @@ def _could_be_name(words: str, ordinary: set[str]) -> bool:
     return not ordinary.issuperset(words.split()) and not _SITE.fullmatch(words)
 
 
-def names_someone(text: str, places: Collection[str]) -> bool:
-    """Other than an official, by a full name."""
-    names = [name for name in _found(_MENTIONED, text) if name not in places]
-    ordinary = ordinary_words(" ".join(names).split())
-    return any(_could_be_name(name, ordinary) for name in names)
+def names_someone(texts: pl.Series, places: Collection[str]) -> list[bool]:
+    """For each text: other than an official, by a full name."""
+    found = [[name for name in _found(_MENTIONED, text) if name not in places] for text in texts]
+    ordinary = ordinary_words([word for names in found for word in " ".join(names).split()])
+    return [any(_could_be_name(name, ordinary) for name in names) for names in found]
 
 
 def _found(pattern: regex.Pattern[str], text: str) -> list[str]:

@@ -33,7 +33,7 @@ _KEY_FACT_POWER = 0.3
 FRESH_HOURS = 12
 _OF_THE_MOMENT = ("passing", "remains")
 # These hold for the place that they name. A toll or a forecast moves on whatever place it names.
-_LOCAL = (*"evacuate warning health advice transport closure utility shelter ended aid".split(),)
+_LOCAL = "evacuate warning health advice transport closure utility shelter ended aid".split()
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from microsumm.brief_report import (
 )
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.currency import OLD_HOURS, has_run_out, still_holds
+from microsumm.briefing.currency import OLD_HOURS
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
@@ -48,13 +48,12 @@ def lines_of(candidates: Candidates, model: Model, words: int) -> list[Line]:
 
 def _on_disaster(judgement: Judgement, words: int) -> list[Line]:
     candidates = judgement.candidates
-    rows = select(candidates, Situation(judgement, words), words)
+    situation = Situation(judgement, words)
+    rows = select(candidates, situation, words)
     lead = next((row for row in rows if not candidates.pinned[row]), None)
-    standing = judgement.rows[
-        (still_holds(judgement) > 0.5) & ~has_run_out(candidates)[judgement.rows]
-    ]
     sections = {
-        row: _section(judgement, row, leads=row == lead, stands=row in standing) for row in rows
+        row: _section(judgement, row, leads=row == lead, stands=situation.standing[row])
+        for row in rows
     }
     lines = {row: _line(candidates, row, sections[row], judgement.worth) for row in rows}
 

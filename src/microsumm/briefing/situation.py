@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
-from microsumm.briefing.currency import is_last_count, repeats, still_holds
+from microsumm.briefing.currency import has_run_out, is_last_count, repeats, still_holds
 from microsumm.briefing.judgement import Judgement
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
@@ -81,7 +81,10 @@ class Situation:
         self._term_voices = candidates.term_voices(judgement.worth)
         self._numbers = candidates.rare_numbers[rows]
         self._gist = candidates.gist[rows].power(2)
-        self._good = probability(judgement.in_context["useful"]) * still_holds(judgement)
+        holds = still_holds(judgement)
+        self._good = probability(judgement.in_context["useful"]) * holds
+        self.standing = (self._spread(holds) > 0.5) & ~has_run_out(candidates)
+        """For all statements: whether each is still to be taken as current."""
         self._alike = repeats(judgement)
         fit = ~(judgement.stale | (candidates.elsewhere | candidates.accuses)[rows])
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)

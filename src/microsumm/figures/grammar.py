@@ -144,16 +144,18 @@ def matches(tokens: Tokens) -> pl.DataFrame:
     labelled = tokens.have(*roles_in(f"{_LABELS} <area hazard>"))
     numbered = (np.bincount(sentences, numbers) * np.bincount(sentences, labelled))[sentences] > 0
     label: re.Match[str] | None = None
-    rows, last_end, adds = [], 0, False
+    rows, last_start, last_end = [], 0, 0
     for match in search(_GRAMMAR, text, numbered | np.roll(numbered, 1)):
         group = match.lastindex or 0
         at, (start, stop), form = match.start(group), match.span(), _FORM_OF_GROUP[group - 1]
         if form in _SEQUELS:
             follows = compiled(_SEQUELS[form]).fullmatch(text, last_end, start)
-            label = label if follows and (form != "summed" or adds) else None
+            if follows and form == "summed":  # Only a further count adds up to a total.
+                follows = further.search(text, max(last_start - 1, 0), last_end + 1)
+            label = label if follows else None
         else:
             label = labelling.search(text, at, stop) or labelling.search(text, start, at)
-        last_end, adds = stop, bool(further.search(text, max(start - 1, 0), stop + 1))
+        last_start, last_end = start, stop
         unit = units.search(text, at, last_end)
         rows.append((form, at, label.start() if label else -1, unit.start() if unit else -1))
     schema = {"form": pl.String} | dict.fromkeys(("at", "label", "unit"), pl.Int64)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 
@@ -49,14 +48,15 @@ def questions(claims: pl.DataFrame, subject: Subject) -> Iterator[Question]:
         # Values in the unit now in use. A conversion would show a number that no post has.
         if unit := reports["unit"].filter(_stated(reports)).tail(_LATELY).mode().sort()[0]:
             reports = reports.filter(unit=unit)
-        areas_apart = partial(_areas_apart, widespread=widespread, split=split)
-        apart, divided = ([], False) if kind in _OF_NO_PLACE else areas_apart(reports)
+        apart, divided = (
+            ([], False) if kind in _OF_NO_PLACE else _areas_apart(reports, widespread, split)
+        )
         if not apart:
             yield Question(subject, kind, None, unit, reports, reports.clear(), divided)
             continue
         reports = _shared_out(reports, apart, divided)
         # A place that is only ever named with others has no count of its own.
-        apart, divided = areas_apart(reports)
+        apart, divided = _areas_apart(reports, widespread, split)
         split |= divided and kind == "dead"
         placed = reports["area"].is_in(apart).fill_null(False)
         rest = reports.filter(~placed)
@@ -89,9 +89,7 @@ def _is_withdrawn(tolls: pl.DataFrame) -> bool:
     return not len(given) or len(values) - 1 - given[-1] >= max(2, len(given) / 2)
 
 
-def _areas_apart(
-    reports: pl.DataFrame, widespread: bool, split: bool = False
-) -> tuple[list[str], bool]:
+def _areas_apart(reports: pl.DataFrame, widespread: bool, split: bool) -> tuple[list[str], bool]:
     """The places whose counts are their own, the worst hit first; and whether the main place is
     only one of them, as it is known to be if the event is `split`."""
     stated = reports.filter(_stated(reports))
