@@ -99,6 +99,8 @@ class Reading:
     """A few of those posts, to quote."""
     last_confirmed: datetime | None = None
     """When it was last reported in new words, which a repost is not."""
+    qualifier: Literal["or more", "or so"] | None = None
+    """Where most of its posts say "over 200" or "5 to 15", or else "about 200"."""
 
 
 def amount_of(value: float, unit: str | None) -> str:

@@ -13,6 +13,8 @@ _IRREGULAR = {
     **{"Afghan": "Afghanistan", "Argentine": "Argentina", "Dutch": "Netherlands"},
     **{"Filipino": "Philippines", "French": "France", "German": "Germany", "Greek": "Greece"},
     **{"Irish": "Ireland", "Norwegian": "Norway", "Peruvian": "Peru", "Polish": "Poland"},
+    **{"Belgian": "Belgium", "Burmese": "Myanmar", "Cypriot": "Cyprus", "Danish": "Denmark"},
+    **{"Finnish": "Finland", "Malagasy": "Madagascar", "Mozambican": "Mozambique"},
     **{"Portuguese": "Portugal", "Spanish": "Spain", "Swiss": "Switzerland", "Thai": "Thailand"},
 }
 

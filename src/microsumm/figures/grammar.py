@@ -32,7 +32,7 @@ from microsumm.types import Ints
 
 # The number that a form gives is its one capturing group.
 _VALUE = "(<number>)"
-_LINK = f"""(?: {MOVES} <be>? (?:<from onward> <number>)? <to at : of the>? | <be> <to at of :>?
+_LINK = f"""(?: {MOVES} <be>? (?:<from onward of> <number>)? <to at : of the>? | <be> <to at of :>?
   | (?:<from> <number>)? <to at : ->)"""
 _COUNT_OF = "<count> <of the official be people homes disaster>* <outcome>"
 _TOLL = f"(?: <toll bare_toll> | {_COUNT_OF} | <outcome> <people of>* <count>)"
@@ -59,7 +59,7 @@ _FORMS = {
         {ROUGHLY} {_VALUE} (?= <people>? (?:{FINISHED} | <outcome>))""",
     # Dead: 14, injured: 200.
     "listed": f"""<outcome> <people>? <: -> {ROUGHLY} {_VALUE}
-        (?= <about people>? (?: <stop , - onward> | <outcome> <:>))
+        (?= <about people>? (?: <stop , - onward> | <homes>? <outcome> <:>))
         | <state> {_VALUE} (?= <,> <outcome> <number>)
         | (?<! <^stop :>) <state> {_VALUE} (?= <outcome> <number>)
         | (?<= <outcome> <number> <,>) <state> {_VALUE} (?= <stop>)""",
@@ -106,7 +106,8 @@ _FORMS = {
     "found": f"""(<state>) {DESCRIBED} <person people> <be>* <found>
         | <bodies> <be>? <of> <the>? <last>? (<state>) {DESCRIBED} <person people>""",
     # 12 died, not 60.
-    "corrected": f"(?<= <outcome number>) <, -> <negation> {_VALUE} (?= <stop , - then>)",
+    "corrected": f"""(?<= <outcome number>) <, - and>{{1,2}} <negation> {_VALUE}
+        (?= <stop , - then>)""",
     # Six more bodies were found, bringing the total to 17.
     "summed": f"(?<= <the word rise>) <count> <to> {ROUGHLY} {_VALUE} (?= <stop , - then onward>)",
     # Everyone on the list is now accounted for; nobody else is missing.

@@ -26,6 +26,7 @@ def figure_of(question: Question, value: float) -> Figure:
             status=_status(row, value),
             posts=tuple(posts_from(quotes.filter(value=row["value"]))),
             last_confirmed=row["last_confirmed"],
+            qualifier=("or more" if row["lower_bound"] else "or so") if row["rough"] else None,
         )
         for row in values.iter_rows(named=True)
     ]
@@ -57,6 +58,7 @@ def _values(reports: pl.DataFrame, current: float, kind: str) -> pl.DataFrame:
             doubted=stated.sum() <= (~affirmed).sum(),
             denied=(~affirmed).any(),
             rough=pl.mean("rough") > 0.5,
+            lower_bound=2 * pl.sum("lower_bound") > pl.sum("rough"),
             official=pl.col("official").any(),
             revised=pl.col("revised").any(),
         )

@@ -31,7 +31,7 @@ _BETWEEN = {
     "labels": ("state", "participle", "verb", "toll", "bodies"),
     "nouns": ("people", "group", "person", "homes", "customers", "unit"),
     "words": ("word",),
-    "moves": ("rise", "fall", "revise", "exceed"),
+    "moves": ("rise", "fall", "revise", "exceed", "nears"),
     "negations": ("negation",),
 }
 _FARTHEST = 12  # Tokens.

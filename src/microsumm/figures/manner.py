@@ -10,6 +10,7 @@ from microsumm.figures.patterns import (
     FINISHED,
     IN_CLAUSE,
     IN_PHRASE,
+    MOVES,
     ROUGHLY,
     UPPER_END,
     after,
@@ -33,6 +34,8 @@ def is_asserted() -> pl.Expr:
     former = before(f"<from> <a>? {ROUGHLY} <category magnitude>?") & (
         ~_IS_MEASURE | before("<fall revise rise> <from> .{0,3}") | after("<^stop>? <to>")
     )
+    # Many languages have one word for "of" and "from".
+    former |= before(f"{MOVES} <of> {ROUGHLY}") & after("<people>? <to> <number>")
     of_the_event = anywhere(
         "<official search toll bare_toll> | <number> <^stop>{0,4} <outcome>"
     ) | ((pl.col("form") == "found") & anywhere("<hazard disaster>"))
@@ -44,7 +47,7 @@ def is_asserted() -> pl.Expr:
 def manners() -> dict[str, pl.Expr]:
     """Columns for the table of `read_figures`."""
     from_to = "<^stop then number outcome verb>* (?:<number> <to>)?"
-    corrects = after(f"{COUNTED} <be official>* <outcome>? <, -> <negation> <number>")
+    corrects = after(f"{COUNTED} <be official>* <outcome>? <, - and>{{1,2}} <negation> <number>")
     falls = before(f"<fall> {from_to}") | after("<to>? <fall revise>")
     rises = before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}") | after("<to>? <rise>")
     # "Upgraded from magnitude 7.5 to magnitude 7.8". A quake does not grow, so that is a revision.
@@ -59,7 +62,8 @@ def manners() -> dict[str, pl.Expr]:
         # Given as a toll, or as confirmed.
         "official": _IS_TOLL | anywhere("<official>"),
         "revised": before(f"<revise> {from_to}")
-        | before(f"<revise> <:> {IN_CLAUSE}*")
+        | before(f"<revise> <^stop number>{{0,3}} <:> {IN_CLAUSE}*")
+        | after(f"{COUNTED} <outcome>? <be to onward>{{0,2}} <revise> <be>* <stop ,>")
         | ((_IS_TOLL | _IS_MEASURE) & falls)
         | (upgraded & (pl.col("label") == "magnitude"))
         | corrects,
@@ -68,10 +72,13 @@ def manners() -> dict[str, pl.Expr]:
         # Over or about so many, or the lower end of a range.
         "rough": before("<about exceed between> <to of>?")
         | after("<people>? <about> | <to or range> <number>"),
+        "lower_bound": (before("<above exceed between> <to of>?") & ~before("<nears> <to of>?"))
+        | after("<people>? <above> | <to or range> <number>"),
         "at_one_site": before(
-            f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard>) {IN_CLAUSE}*"
+            f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard toll>) {IN_CLAUSE}*"
         )
-        | after("<^stop then ,>* <in at> <the word hazard number>{0,3} <site homes>"),
+        | after("<^stop then ,>* <in at> <the which word hazard number>{0,3} <site homes>"),
+        "found": _is_found(),
         "by_site": before("<site> <^stop then>*") | after("<^stop then>* <site>"),
         # "A week after 22 were killed", "the worst since a bomb killed 101".
         "looks_back": ~rises
@@ -135,13 +142,21 @@ def _is_some_of_them() -> pl.Expr:
     """Those of whom more is told: "nine injured remain in hospital", "two missing men found"."""
     label = pl.col("label")
     fate = "<be>* <severe> <^disaster hazard> | <noun>? <be>* <moved_on>"
-    found = after(f"{COUNTED} <outcome> <word>? <noun>? <be>* <found>")
-    found = (found | before("(?:<bodies> <of> | <found>) <the>?")) & (pl.col("value") > 0)
     # All 40 of "six of the 40 injured" were injured, but not all of "157 of 671 rescued" rescued.
     of_all = before("<number> <of> <the>?")
     still_there = of_all & label.is_in(["rescued", "evacuated"]) & ~before("<the>")
     told_more = ~of_all & after(f"{COUNTED} <be>* <outcome> (?:{fate})")
-    return ((label == "missing") & found) | still_there | told_more
+    return _is_found() | still_there | told_more
+
+
+def _is_found() -> pl.Expr:
+    """Of the missing or the trapped, unlike "one body found, two still missing"."""
+    quiet = "<^stop , : - then and number outcome negation suppose guess onward found>"
+    found = after(f"{COUNTED} <outcome> {quiet}{{0,5}} <found accounted>")
+    found |= before("(?:<bodies> <of> | <found> <to>?) <the all>{0,2}") & ~before(
+        "<number bodies> <noun>? <be>* <found> | <negation suppose guess to> <be>* <found> .{0,3}"
+    )
+    return found & pl.col("label").is_in(["missing", "stranded"]) & (pl.col("value") > 0)
 
 
 def _is_one_of_two_groups() -> pl.Expr:

@@ -3,7 +3,7 @@
 import polars as pl
 
 # How many standard errors from chance a rank correlation must be to show which way a file runs.
-_BEYOND_CHANCE = 2.5
+_BEYOND_CHANCE, _LIKELY = 2.5, 1.2
 _FORWARDS, _BACKWARDS = pl.col("index"), -pl.col("last_index")
 
 
@@ -44,4 +44,4 @@ def _by_wording(claims: pl.DataFrame) -> list[pl.Expr]:
     # Otherwise a value that a toll often "rises to" follows lower ones; a correction comes last.
     rises = (stated & pl.col("rising")).sum().over("label", "value")
     often = 4 * rises > rises.max().over("label")
-    return [revised, often * value, _FORWARDS]
+    return [revised, often * value, _BACKWARDS if trend < -_LIKELY else _FORWARDS]

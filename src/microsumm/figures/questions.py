@@ -45,6 +45,8 @@ def questions(claims: pl.DataFrame, subject: Subject) -> Iterator[Question]:
             if _is_withdrawn(reports):
                 continue
             reports = reports.filter(pl.col("value") > 0)
+        if _are_found(reports):
+            continue
         # Values in the unit now in use. A conversion would show a number that no post has.
         if unit := reports["unit"].filter(_stated(reports)).tail(_LATELY).mode().sort()[0]:
             reports = reports.filter(unit=unit)
@@ -87,6 +89,16 @@ def _is_withdrawn(tolls: pl.DataFrame) -> bool:
     values = tolls["value"].filter(_stated(tolls)).to_numpy()
     given = values.nonzero()[0]
     return not len(given) or len(values) - 1 - given[-1] >= max(2, len(given) / 2)
+
+
+def _are_found(reports: pl.DataFrame) -> bool:
+    """Whether as many have been found as were last said to be missing, and hardly any post has
+    since said otherwise."""
+    stated, found = reports.filter(_stated(reports)), reports.filter("found")
+    if found.is_empty() or stated.is_empty():
+        return False
+    turn = found.filter(value=stated["value"][-1])["turn"].last()
+    return turn is not None and (stated["turn"] > turn).sum() <= 1
 
 
 def _areas_apart(reports: pl.DataFrame, widespread: bool, split: bool) -> tuple[list[str], bool]:

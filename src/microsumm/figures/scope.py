@@ -142,7 +142,8 @@ def _is_part(subject: Subject) -> pl.Expr:
     # A hospital's patients are only some of those whom others count without naming it.
     by_site = pl.mean("by_site").over(_VALUE) >= _PLACED
     whole = value.filter((everybody > 1) & ~by_site).max().over("label")
-    share = by_site & (STEP * value < whole) & pl.col("label").is_in(_TAKEN_IN)
+    shared = (*_TAKEN_IN, "dead") if is_widespread(subject.hazard) else _TAKEN_IN
+    share = by_site & (STEP * value < whole) & pl.col("label").is_in(shared)
     share &= ~pl.col("revised").any().over(_VALUE)
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
@@ -191,11 +192,26 @@ def _with_names(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         with_home=_names_any([subject.home] if subject.home else []),
         givers=pl.len().over(_VALUE),
     ).with_columns(key=pl.when(pl.col("is_place") | ~key.is_in(own)).then(key))
+    if is_widespread(subject.hazard):
+        claims = _with_opening_places(claims, own)
     # Dhaka is not a mere part of the event in Bangladesh while it is given the same counts.
     given, placed = pl.len().over(*_VALUE, "key"), key.count().over(_VALUE)
     mostly = key.is_not_null() & (2 * given > placed) & (given >= _PLACED * pl.col("givers"))
     return claims.with_columns(owns=mostly).with_columns(
         owns=pl.col("owns") & (pl.mean("owns").over("label", "key") >= 0.5)
+    )
+
+
+def _with_opening_places(claims: pl.DataFrame, own: list[str]) -> pl.DataFrame:
+    """As in "Honduras mourns its 23 dead", where another post gives that count for Honduras."""
+    key = pl.col("key")
+    given = {
+        name: pl.col(name).filter(key.is_not_null() & pl.col("is_place")).first().over(_VALUE)
+        for name in ("key", "name")
+    }
+    named = key.is_null() & pl.col("text").str.starts_with(given["name"]) & ~given["key"].is_in(own)
+    return claims.with_columns(
+        pl.when(named).then(theirs).otherwise(name).alias(name) for name, theirs in given.items()
     )
 
 

@@ -127,9 +127,9 @@ def _is_search_over() -> pl.Expr:
 
 def _counts_the_right_thing() -> pl.Expr:
     label, stated = pl.col("label"), pl.col("form") == "state"
-    of_homes = after(f"{UPPER_END} <about further of>* <word>? <homes>") | before(
-        f"<count> <of> <homes> .* | <homes> <participle> {ROUGHLY}"
-    )
+    of_homes = after(f"{UPPER_END} <about further of>* <word>? <homes>")
+    of_homes &= pl.col("form") != "listed"
+    of_homes |= before(f"<count> <of> <homes> .* | <homes> <participle> <: ->? {ROUGHLY}")
     return (
         pl.when(label == "without power")
         .then(True)

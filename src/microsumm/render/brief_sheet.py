@@ -212,7 +212,7 @@ class Sheet:
 
     def _figure(self, figure: Figure) -> Entry:
         change = self.brief.figure_changes.get(figure.label)
-        text = f"{outline.capitalized(figure.label)}: {outline.amount(figure)}"
+        text = f"{outline.capitalized(figure.label)}: {outline.qualified(figure)}"
         return self._reading(text, figure.current, change)
 
     def _rival(self, figure: Figure, reading: Reading) -> Entry:
@@ -221,7 +221,7 @@ class Sheet:
         newer = reading.status == "unconfirmed" and not (told and confirmed and told < confirmed)
         how = "newer but unconfirmed" if newer else "also reported"
         label = outline.capitalized(figure.label)
-        text = f"{label}: {rival} is {how}, against {outline.amount(figure)}"
+        text = f"{label}: {rival} is {how}, against {outline.qualified(figure)}"
         return self._reading(text, reading)
 
 

@@ -22,7 +22,7 @@ def render(summary: Summary) -> str:
         | {"section": "key figures (as reported)", "support": reading.support}
         | {"figure": figure.label, "value": reading.value, "status": reading.status}
         | {"first_reported": reading.time, "last_confirmed": reading.last_confirmed}
-        | {"place": figure.place, "unit": figure.unit}
+        | {"place": figure.place, "unit": figure.unit, "qualifier": reading.qualifier}
         for figure in summary.figures
         for reading in figure.history
     ]

@@ -92,6 +92,11 @@ def amount(figure: Figure) -> str:
     return amount_of(figure.current.value, figure.unit)
 
 
+def qualified(figure: Figure) -> str:
+    """As "600 or more"."""
+    return " ".join(filter(None, [amount(figure), figure.current.qualifier]))
+
+
 def confirmation(reading: Reading) -> datetime | None:
     """When a current value was last confirmed, if that is after its first report."""
     is_later = reading.status == "current" and reading.last_confirmed != reading.time
@@ -99,7 +104,7 @@ def confirmation(reading: Reading) -> datetime | None:
 
 
 def figure_line(figure: Figure) -> str:
-    line = f"{capitalized(figure.label)}: {amount(figure)}"
+    line = f"{capitalized(figure.label)}: {qualified(figure)}"
     doubts = "; ".join(f"{status}: {' or '.join(values)}" for status, values in conflicts(figure))
     return f"{line} ({doubts})" if doubts else line
 
