@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import MAXYEAR, MINYEAR, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -53,11 +53,14 @@ class Earlier(msgspec.Struct):
 def read_earlier(source: Brief | str | os.PathLike[str]) -> Earlier:
     text = source.render("json") if isinstance(source, Brief) else read_text(Path(source), None)
     try:
-        return msgspec.json.decode(text, type=Earlier)
+        earlier = msgspec.json.decode(text, type=Earlier)
+        if earlier.as_of and not MINYEAR < earlier.as_of.year < MAXYEAR:
+            raise msgspec.ValidationError  # No other time zone could show it.
     except (msgspec.DecodeError, RecursionError):
         raise InputError(
             f"{source} is not a brief in JSON. Save one with `microsumm brief -o old.json`."
         ) from None
+    return earlier
 
 
 def with_changes(brief: Brief, earlier: Earlier) -> Brief:

@@ -123,7 +123,7 @@ def repeats(judgement: Judgement) -> Floats:
     directs, disputed = _directs(judgement), candidates.on("disputed")[rows]
     counts = candidates.counts.exact[rows][:, CASUALTIES]
     ahead = threads.kinds.phases[:, PHASES.index("ahead")]
-    turns = np.maximum(threads.turns, candidates.on("ended")[rows] * (1 - ahead))
+    turns = np.maximum(threads.turns, candidates.on("ended", "easing")[rows] * (1 - ahead))
     said, pairs = candidates.statements.derived(profiles), Pairs(rows, rows)
     reverses = pairs.outer(np.not_equal, said.stance) & (pairs.shared(said.tfidf) > _SAME_WORDS)
     adds = [

@@ -9,7 +9,7 @@ _PLACE = r"[A-Z]{3}[A-Z .-]{0,25}(?:, [\w. ]+)?"
 _IN_CAPITALS = re.compile(
     rf"(?::|(?<=[a-z0-9])) {_PLACE}\(\w+\)(?: ?[-–—]+|$)|: {_PLACE}(?:\(\w+\)|--|—)"
 )
-_WITH_AGENCY = re.compile(r"(?:^ ?|: )(?:[A-Z][\w.]*,? ){0,4}\((\w+)\) ?(?:[-–—_:]+|(?=[A-Z]))")
+_WITH_AGENCY = re.compile(r"(?:^ ?|: )(?:[A-Z][\w.]*,? ){0,4}\((\w+)\) *(?:[-–—_:]+|(?=[A-Z]))")
 # A label at the start is no headline.
 _BARE = re.compile(r"(?<=.{25}): ([A-Z]{4,})(?: [A-Z]+)?(?:, [A-Z][\w.]+)? [-–] ")
 

@@ -16,9 +16,7 @@ from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
 from microsumm.text.clean import LINK, MENTION
 
-# Of each line's terms. A sentence with fewer has left out what the line is there for.
-_MIN_KEPT = 0.7
-# The words that a writer may add. Other grammar words, such as "over" or "may", change a statement.
+# The words that a writer may add or drop. Others, such as "over" or "may", change a statement.
 _JOINING = frozenset(
     "a an the is are was were has have been being and also while that of in at with there "
     "el la los las un una y es son está están ha han de en que".split()
@@ -46,7 +44,7 @@ class _Said:
 
 def is_faithful(sentence: str, lines: list[str]) -> bool:
     """It has the lines' numbers, names, links, negations, hedges and speakers, each of the same
-    thing, and no word of its own but those that join."""
+    thing, and differs from them in no word but those that join."""
     if _verbatim([sentence]) != _verbatim(lines):
         return False
     written, *cited = _read([sentence, *lines])
@@ -56,8 +54,7 @@ def is_faithful(sentence: str, lines: list[str]) -> bool:
         all(word in words or term in terms for word, term in written.words.items())
         and written.hedges == set().union(*(line.hedges for line in cited))
         and written.bound == set().union(*(line.bound for line in cited))
-        and all(line.names.issubset(written.words) for line in cited)
-        and all(_keeps(written.terms, line.terms) for line in cited)
+        and all(_keeps(written, line) for line in cited)
         and _stretches(written.terms, [line.terms for line in cited]) <= len(lines)
     )
 
@@ -89,10 +86,11 @@ def _read(texts: list[str]) -> Iterator[_Said]:
         )
 
 
-def _keeps(terms: list[int], line: list[int]) -> bool:
-    """Most of the line's terms, in its own order, or who did what to whom could be turned round."""
-    kept, remaining = [term for term in line if term in terms], iter(terms)
-    return len(kept) >= _MIN_KEPT * len(line) and all(term in remaining for term in kept)
+def _keeps(written: _Said, line: _Said) -> bool:
+    """One word less can turn a line round, as "lifted" does, and so can another order."""
+    small = {word for word, term in line.words.items() if term == STOP} - _JOINING
+    remaining = iter(written.terms)
+    return (small | line.names).issubset(written.words) and all(t in remaining for t in line.terms)
 
 
 def _stretches(terms: list[int], lines: list[list[int]]) -> int:

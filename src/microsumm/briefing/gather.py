@@ -7,6 +7,7 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.masking import masked
 from microsumm.briefing.statements import statements_of
 from microsumm.corpus import Corpus
+from microsumm.corpus.corpus import FEW_POSTS
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.method import Digest
 from microsumm.findings import Findings
@@ -14,7 +15,8 @@ from microsumm.types import Ints, Mask
 
 MOST_POSTS = 2_500
 """Cutting them takes about a third of a second."""
-_MIN_INFORMATIVE = 0.3
+# Among few posts, no other tells what one that is passed over would.
+_MIN_INFORMATIVE, _MIN_AMONG_FEW = 0.3, 0.1
 _POSTS_PER_NEED = 20
 # A place in a larger share of the posts is the event's own, and goes without saying.
 _LOCAL_SHARE = 0.2
@@ -58,7 +60,8 @@ def _worth_cutting(evidence: Evidence) -> Ints:
         best = np.argsort(-need.scores, kind="stable")[:_POSTS_PER_NEED]
         scores[best[need.scores[best] > 0]] += 1
     best = np.argsort(-scores, kind="stable")[:MOST_POSTS]
-    return best[scores[best] >= _MIN_INFORMATIVE]
+    few = len(evidence.corpus) < FEW_POSTS
+    return best[scores[best] >= (_MIN_AMONG_FEW if few else _MIN_INFORMATIVE)]
 
 
 def _local_places(findings: Findings) -> dict[str, str]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from microsumm.briefing.masking import without_sender
 from microsumm.briefing.private import private_posts
 from microsumm.corpus import Corpus
 from microsumm.findings import Findings
@@ -42,7 +43,7 @@ def checkable(findings: Findings, private: pl.Series) -> tuple[Figure, ...]:
         posts = {
             wordings.get(p.index): p for p in reversed(reading.posts) if p.index not in unquotable
         }
-        kept = tuple(post for post in reading.posts if post in posts.values())
+        kept = tuple(without_sender(post) for post in reading.posts if post in posts.values())
         return replace(reading, support=max(support, 1), posts=kept[: max(support, 1)])
 
     return tuple(

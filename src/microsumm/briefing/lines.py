@@ -17,6 +17,7 @@ from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.currency import OLD_HOURS
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
+from microsumm.briefing.masking import without_sender
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
 from microsumm.briefing.situation import Situation
@@ -71,9 +72,8 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
     statement = candidates.statements.posts.row(row, named=True)
     sources = posts_from(candidates.quoted[candidates.posts[agreeing[:MOST_SOURCES]]])
     pinned = bool(candidates.pinned[row])
-    return Line(
-        section, statement["text"], len(agreeing), tuple(sources), statement["first_time"], pinned
-    )
+    quoted = tuple(map(without_sender, sources))
+    return Line(section, statement["text"], len(agreeing), quoted, statement["first_time"], pinned)
 
 
 def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> str:

@@ -21,6 +21,7 @@ _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
 _OPENERS = ("contrast", "sequel", "replies", "commands", "addressing")
+_ANYWHERE = ("unreal", "staged", "unsure", "saying", "joke", "remains")
 _CUES = ("hazard", "hotline", "needs")
 # "It" stands for nothing in "it is not safe to go home".
 _EMPTY_IT = (
@@ -89,6 +90,7 @@ class Marked(NamedTuple):
     """A phone number is none: "Please call…" does not say whom."""
     doubt: bool
     unreal: bool
+    staged: bool
     saying: bool
     negation: bool
     contrast: bool
@@ -158,6 +160,8 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     question = sentences.texts.str.contains("[?¿؟？]").to_numpy()
     dangling |= marks.tokens("predicate") & (marks.places == 0) & ~question[words.rows]
     dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
+    # As in "The bridge there has collapsed".
+    dangling |= marks.tokens("there") & opening & (marks.places > 1)
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
     bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)
@@ -175,7 +179,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     columns = {
         "words": words.lengths - words.count(words.matching(r"^\d")) * phones,
         "doubt": doubt,
-        **{name: marks.has(name) for name in ("unreal", "unsure", "saying", "joke", "remains")},
+        **{name: marks.has(name) for name in _ANYWHERE},
         "we": marks.having(marks.tokens("we") & ~country) & ~introduced,
         "ends": marks.having(listed(*STATES.values())),
         "begins": marks.having(listed(*STATES)),

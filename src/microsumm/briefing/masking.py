@@ -1,14 +1,31 @@
-"""Show a private post that is pinned, without whatever could be a name, an address or a number."""
+"""Show a post without what is private in it: a pinned plea's details, or a sender's number."""
+
+from dataclasses import replace
 
 import regex
 
 from microsumm.briefing.details import ADDRESS, CONTACT, ordinary_words
 from microsumm.text.clean import LINK, MENTION
+from microsumm.types import Post
 
 WITHHELD = "[withheld]"
 _POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4,6}(?:-\d{3,4})?)\b"
+# A handle on Mastodon has the form of an address, but no mail provider's name.
+_SENDER = regex.compile(
+    r"(?i)^[^\p{L}]*(?:\d[ ().-]*){7}[^\p{L}]*$|\+\d{7}|@(?:g|hot|proton)?mail\."
+    r"|@(?:yahoo|outlook|icloud|live|aol|gmx|s\.whatsapp)\."
+)
 _WORD = regex.compile(r"(?<![\w\['’])\p{L}++(?!['’]t)")
 _OPENING = regex.compile(r"(?r)(?:^|[.!?] )\W*$")
+
+
+def quotable_author(author: str | None) -> str | None:
+    """An export of messages gives a telephone number or an e-mail address as the author."""
+    return None if author is None or _SENDER.search(author) else author
+
+
+def without_sender(post: Post) -> Post:
+    return replace(post, author=quotable_author(post.author))
 
 
 def masked(text: str) -> str:

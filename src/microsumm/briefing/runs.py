@@ -46,6 +46,8 @@ class SplitPost:
     author: str | None
     reports_only: bool
     """Opinion and the writer's own affairs are then no statements."""
+    among_many: bool
+    """Others are then likely to tell what an unknown "we" does."""
 
     def runs(self, *, cuttable: bool) -> list[range]:
         """Each sentence with those that it needs, or with a next one that needs it. Without word
@@ -55,6 +57,7 @@ class SplitPost:
             not 0 < count <= _MOST_IN_POST
             or self.tags.doubt
             or self.tags.joke
+            or self.tags.staged
             or any(mark.unreal for mark in everything)
         ):
             return []
@@ -102,8 +105,8 @@ class SplitPost:
         return _capitalized(clause) if whole else None
 
     def text(self, run: range, places: list[str]) -> str:
-        """With its speaker if it says "we", the `places` of its tags if it names none, and the link
-        that a reader needs in order to act."""
+        """With its speaker or in quotes if it says "we", the `places` of its tags if it names none,
+        and the link that a reader needs in order to act."""
         own, marks = self.sentences[run.start : run.stop], self.marks[run.start : run.stop]
         text = _capitalized(own[0].text)
         for before, sentence in pairwise(own):
@@ -116,8 +119,9 @@ class SplitPost:
         text += "…" * own[-1].cut
         for link in (link for sentence in own for link in sentence.inner_links):
             text = text.replace(INNER_LINK, link, 1)
-        if self.reports_only and marks[0].we and (speaker := own[0].speaker or self.author):
-            text = f"{speaker.lstrip('@')}: {text}"
+        if self.reports_only and marks[0].we:
+            speaker = own[0].speaker or self.author
+            text = f"{speaker.lstrip('@')}: {text}" if speaker else f"“{text}”"
         if places and not (
             any(mark.local for mark in marks) or any(p.lower() in text.lower() for p in places)
         ):
@@ -182,9 +186,8 @@ class SplitPost:
 
     def _can_start(self, place: int) -> bool:
         sentence, mark, before = self.sentences[place], self.marks[place], self.marks[:place]
-        if mark.dangles or (
-            self.reports_only and mark.we and not (sentence.speaker or self.author)
-        ):
+        unknown = self.among_many and not (sentence.speaker or self.author)
+        if mark.dangles or (self.reports_only and mark.we and unknown):
             return False
         if sentence.opens or (place == 1 and self._is_call(0) and not mark.sequel):
             return not (self.reports_only and mark.replies)

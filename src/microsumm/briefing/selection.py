@@ -7,7 +7,9 @@ import numpy as np
 from microsumm.briefing.candidates import Candidates
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.repeats import compare, products
+from microsumm.digest.cues import PHONE
 from microsumm.errors import OptionError
+from microsumm.text.clean import LINK
 from microsumm.types import Floats, Mask
 
 # A line costs this many words besides its own, or scraps would win.
@@ -52,6 +54,9 @@ def select(candidates: Candidates, goal: Goal, words: int) -> list[int]:
             draft.wanted |= np.isin(candidates.posts, later)
         else:
             draft.add(row)
+    for row in draft.ways_to_act():
+        if draft.factors[row] and draft.costs[row] <= words - draft.words:
+            draft.add(row)
     return draft.rows
 
 
@@ -77,12 +82,25 @@ class _Draft:
         worth = self._goal.gains(self._chosen) * self.factors * _SUPERSEDES**self.wanted
         return worth * novelty / (self._candidates.statements.word_counts + _WORDS_FOR_A_LINE)
 
+    def ways_to_act(self) -> list[int]:
+        """The statements that lengthen a line by a number to call or a link to follow."""
+        statements = self._candidates.statements
+        means = statements.texts.str.count_matches(f"{LINK}|{PHONE}").to_numpy()
+        found = np.zeros(len(statements), dtype=bool)
+        for row in self.rows:
+            found |= self._lengthening(row) & (means > means[row])
+        return np.flatnonzero(found).tolist()
+
+    def _lengthening(self, row: int) -> Mask:
+        posts = self._candidates.posts
+        same_start = (posts == posts[row]) & (self._starts == self._starts[row])
+        return same_start & (self._ends > self._ends[row])
+
     def add(self, row: int) -> None:
         """A line may later be lengthened by the sentence that follows it in its post."""
         candidates, statements = self._candidates, self._candidates.statements
         same_post = candidates.posts == candidates.posts[row]
-        same_start = same_post & (self._starts == self._starts[row])
-        longer = same_start & (self._ends > self._ends[row])
+        same_start, longer = same_post & (self._starts == self._starts[row]), self._lengthening(row)
         kept = [row if same_start[line] else line for line in self.rows]
         self.rows = kept if row in kept else [*kept, row]
         self._chosen.append(row)

@@ -51,7 +51,7 @@ _PAUSE = re.compile(r"(?<=[^.\s]) ?\.\. ?(?=[^.\s])")
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Cs}\ufffd--[\n\u200c]]", regex.V1)
 _PICTURES = regex.compile(
     r"(?:[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\ufe0f\u20e3►▸→]"
-    r"|(?<!\S)(?:[:;]'?-?[()DP/]+|</?3|[-=]*>{2,}|[-=]+>|\*+)(?!\S))+ *"
+    r"|(?<!\S)(?:[:;]'?-?[()DP/3]+|</?3|[-=]*>{2,}|[-=]+>|\*+)(?!\S))+ *"
 )
 _SIGNS = re.compile(r"[^ -~]|[;<>*]")
 # Two spaces may be a lost line break, or a slip before a name.

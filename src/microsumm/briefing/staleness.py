@@ -1,13 +1,17 @@
 """Statements that are plainly out of date, whatever the model makes of them."""
 
+from datetime import timedelta
 from operator import ne
 
 import numpy as np
 import polars as pl
 
 from microsumm.briefing.candidates import Candidates
+from microsumm.briefing.numerals import tokens_of
 from microsumm.corpus.profiles import profiles
-from microsumm.figures.tally import ESTABLISHED
+from microsumm.corpus.repeats import products
+from microsumm.figures.tally import ESTABLISHED, FLUCTUATING, NEAR
+from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Mask
 
@@ -17,14 +21,25 @@ _NUMBER = r"[0-9](?:[ -]?[0-9]){6,14}"
 _RATHER_THAN = "(?:[,(] ?(?:and )?not|instead of) "
 _NOT_THIS_NUMBER = rf"{_RATHER_THAN}\+?({_NUMBER})"
 _NOT_THIS_COUNT = rf"{_RATHER_THAN}([0-9]{{1,4}})(?:$|[ .)])"
+_NOT_THIS_NAME = rf"{_RATHER_THAN}(?:the |in |at )?(\p{{Lu}}\w+)"
+_MOST_CORRECTIONS, _SAME_WORDS = 50, 0.3
+_FRAUD = "(?:scam|fake|fraud|phishing|bogus)"
+_SITE = r"((?:[a-z0-9-]+\.)+[a-z]{2,}(?:/[\w/-]+)?)"
+_FRAUDULENT = (
+    rf"(?i){_SITE}/? (?:\w+ )?(?:is|are) (?:an? )?{_FRAUD}",
+    rf"(?i){_FRAUD}\w* (?:\w+ )?(?:site|website|link|page):? (?:https?://)?{_SITE}",
+)
+# A smaller count, or a round one, could be of anything.
+_TELLING, _RETOLD_FOR = 21, timedelta(hours=12)
 
 
 def is_stale(candidates: Candidates) -> Mask:
     """It doubts what many now report, or gives a size, a trend or a number that is left behind."""
     settled = candidates.unsure & (candidates.echoes > _SETTLING_VOICES)
     outsized = _other_size(candidates) & ~_may_update(candidates)
-    corrected = _miscounted(candidates) | _misdialled(candidates)
-    return settled | outsized | corrected | _outgrown(candidates)
+    corrected = _miscounted(candidates) | _misdialled(candidates) | _misnamed(candidates)
+    overtaken = _outgrown(candidates) | _has_former_count(candidates)
+    return settled | outsized | corrected | overtaken | _leads_to_fraud(candidates)
 
 
 def _other_size(candidates: Candidates) -> Mask:
@@ -37,6 +52,49 @@ def _other_size(candidates: Candidates) -> Mask:
     # A short number to call looks like a count.
     calls = (cues["phone"] | (cues["contact"] & cues["hotline"])).to_numpy()
     return counts.differs & ~refutes & (superseded | ~(counts.part | calls))
+
+
+def _has_former_count(candidates: Candidates) -> Mask:
+    """In whatever words: "two Canadians among 233 victims", posted while the toll was 233."""
+    findings, tokens = candidates.evidence.findings, candidates.statements.derived(tokens_of)
+    totals = {f.kind: float(f.current.value) for f in findings.figures if not f.place}
+    value, total = pl.col("value"), pl.col("label").replace_strict(totals, default=0.0)
+    former = findings.claims.filter(
+        ~pl.col("label").is_in([*FLUCTUATING, *MEASURES]),
+        pl.col("stance") == "stated",
+        value.is_between(_TELLING, total / NEAR),
+        value % 10 > 0,
+        ~value.is_in([float(figure.current.value) for figure in findings.figures]),
+    )
+    given = tokens.of("number").join(former.select("value", "time").unique(), "value")
+    posted = candidates.statements.posts["first_time"].gather(given["row"])
+    then = ((posted - given["time"]).abs() <= _RETOLD_FOR).fill_null(True)
+    return np.isin(np.arange(len(candidates.posts)), given["row"].filter(then)) & ~candidates.denies
+
+
+def _misnamed(candidates: Candidates) -> Mask:
+    """It has the name that a later correction of the same words takes back: "Loay, not Loboc"."""
+    texts = candidates.statements.texts
+    taken_back = texts.str.extract(_NOT_THIS_NAME)
+    corrects = candidates.marks.has("correction", "amends") & taken_back.is_not_null().to_numpy()
+    wrong = np.zeros(len(texts), dtype=bool)
+    for row in np.flatnonzero(corrects)[:_MOST_CORRECTIONS].tolist():
+        alike = products(candidates.gist, np.array([row]))[:, 0] > _SAME_WORDS
+        named = texts.str.contains(taken_back[row], literal=True).to_numpy()
+        wrong |= alike & named & (candidates.lateness < candidates.lateness[row])
+    return wrong & ~corrects
+
+
+def _leads_to_fraud(candidates: Candidates) -> Mask:
+    """It gives a site that a post calls a scam, even one that is not quoted."""
+    findings = candidates.evidence.findings
+    posts = (findings.event or findings).posts["text"]
+    posts = posts.filter(posts.str.contains(f"(?i){_FRAUD}"))
+    sites = pl.concat(posts.str.extract(pattern) for pattern in _FRAUDULENT).drop_nulls().unique()
+    gives = candidates.statements.texts.str.contains_any(
+        [*sites, "\0"], ascii_case_insensitive=True
+    )
+    return gives.to_numpy() & ~candidates.on("disputed")
 
 
 def _may_update(candidates: Candidates) -> Mask:

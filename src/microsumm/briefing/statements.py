@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from microsumm.briefing.marks import sentence_marks
+from microsumm.briefing.masking import quotable_author
 from microsumm.briefing.runs import SplitPost
 from microsumm.briefing.sentences import is_cuttable, split_post
 from microsumm.briefing.usage import Usage, unshouted
@@ -110,7 +111,10 @@ def _split(posts: Corpus, reports_only: bool) -> Iterator[tuple[SplitPost, list[
             )
             for mark in islice(marks, len(own))
         ]
-        yield SplitPost(own, marked, next(marks), author, reports_only), tags, language
+        post = SplitPost(
+            own, marked, next(marks), quotable_author(author), reports_only, usage.many
+        )
+        yield post, tags, language
 
 
 def _as_corpus(posts: Corpus, rows: Ints, texts: list[str]) -> Corpus:

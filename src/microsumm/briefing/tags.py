@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from microsumm.briefing.labels import listed
+from microsumm.briefing.labels import is_speaker, listed
 from microsumm.briefing.usage import PUNCTUATION, Usage, camel_words
 from microsumm.text.clean import MENTION
 
@@ -68,6 +68,10 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
         if ATTRIBUTED.search(" ".join(tokens[:place])):
             return False
         if _spelled(tokens[place - 1]).lower() in open_words or _MODIFIER.search(tokens[place - 1]):
+            return True
+        before = tokens[place - 1].lower().rstrip(":")
+        credits = before in "-–—" and is_speaker(usage.read(tokens[place])[0])
+        if tokens[place][0] == "@" and (credits or before in listed("before_handle")):
             return True
         # One that repeats a word of the sentence is only a tag.
         repeats = _spelled(tokens[place]).lower() in map(str.lower, tokens[:place])

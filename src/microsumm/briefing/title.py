@@ -198,7 +198,7 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
     peers = [
         place
         for place in much_named
-        if sizes[place] >= _PEER_SHARE * sizes[main] and not one_spot
+        if sizes[place] >= max(_PEER_SHARE * sizes[main], _LEAST_POSTS) and not one_spot
         if place != main and not holds(place, main) and not holds(main, place)
     ]
     named = [main, *peers[:1]]
