@@ -76,8 +76,8 @@ class Counts:
             self.gives[rows.to_numpy(), column] = True
             agrees[:, KINDS.index(figure.kind)] |= self.gives[:, column]
             settled[KINDS.index(figure.kind)] |= figure.place is None
-        self.differs: Mask = (self.sized & ~agrees) @ settled
-        """For each statement: whether it gives another size than a key figure does."""
+        self.differs: Mask = self.sized & ~agrees & settled
+        """It gives another size than a key figure does."""
         self.unsettled: Mask = self.sized & ~agrees & ~settled
         self.tolls: Mask = self.sized & ~np.isin(KINDS, _NAMING)
         """What a brief tells once. So too with one missing person, of whom many posts tell."""
@@ -129,6 +129,10 @@ def _numbers_of(words: pl.DataFrame, tokens: Tokens) -> pl.DataFrame:
         (pl.col("clause") == pl.col("clause_right")) | of_people,
         value == value.round(),
     )
+    # In "kill 100, force 20,000 from their homes" each number has its own word. Of two that are as
+    # near, it is the one that follows, as in "4 dead 100 injured".
+    gap = (pl.col("position") - pl.col("position_right") - 0.25).abs()
+    near = near.filter(gap == gap.min().over("position_right"))
     quakes = tokens.of("hazard", "magnitude").filter(
         pl.col("meaning").is_in(["earthquake", "magnitude"])
     )

@@ -6,10 +6,10 @@ Some mistakes cost more than others: to leave out an order that stands, or the o
 import numpy as np
 
 from microsumm.briefing.aspects import among
-from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.counts import CASUALTIES
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.pairs import Pairs
+from microsumm.briefing.staleness import OLD_HOURS
 from microsumm.briefing.threads import PHASES
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.wording import Wording
@@ -19,13 +19,8 @@ from microsumm.figures.vocabulary import KINDS
 from microsumm.network import probability
 from microsumm.types import Floats, Mask
 
-OLD_HOURS = 36
-"""Nobody should act on an older warning."""
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
 _SAME_THREAD, _OVERTAKEN = 0.65, 0.6
-_DAY_HOURS = 18
-# A time that ends its clause, and so has no weekday or date.
-_UNTIL = r"(?i)(?:until|till) [0-9][0-9:.]* ?[ap]\.?m\.?(?: tonight| today| tomorrow)?(?:$|[,.;])"
 _SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
@@ -65,13 +60,6 @@ def _is_cleared(judgement: Judgement) -> Floats:
     over = clears[rows] * (judgement.aspects[rows] @ among("ended"))
     warns = judgement.aspects[rows] @ among("evacuate", "warning")
     return warns * (judgement.sequel * over).max(axis=1) * candidates.fewness
-
-
-def has_run_out(candidates: Candidates) -> Mask:
-    """Its "today", "tomorrow" or "until 6 pm" is past, in whatever time zone it was written."""
-    marks, until = candidates.marks, candidates.statements.texts.str.contains(_UNTIL).to_numpy()
-    days = [marks.has("tomorrow") & ~until, marks.has("tomorrow", "today") | until]
-    return candidates.age > np.select(days, [OLD_HOURS, _DAY_HOURS], np.inf)
 
 
 def _directs(judgement: Judgement) -> Floats:

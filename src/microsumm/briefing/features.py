@@ -40,6 +40,8 @@ _SHAPES = {
     "large number": r"[0-9]{3}|[0-9],[0-9]|illion|lakh|crore",
 }
 _POST_SHAPES = {"link": LINK, "repost": "RT @", "exclaims": "!", "mentions": "@[^@]*@"}
+_NEWSROOM = "news|notici|break|times|post|herald|daily|bbc|cnn|abc|cbs|nbc|reuters|afp|tv|radio"
+_AGENCY = "gov|police|city|county|fire|redcross|red_cross|emerg|nws|usgs|fema|sheriff|mayor|oem"
 _POST_CUES = ("reply", "personal", "sympathy", "cut_off", "hashtags")
 _VERBS = {
     "present": "^VB[ZP]$",
@@ -117,6 +119,7 @@ def _standing(candidates: Candidates) -> dict[str, Any]:
         **{f"post {name}": cues[name] for name in _POST_CUES},
         **{f"post {name}": texts.str.contains(shape) for name, shape in _POST_SHAPES.items()},
         **_oddities(statements),
+        **{name: of[posts] for name, of in _sources(candidates.quoted).items()},
         **_on_the_event(candidates),
         "opens": cut["start"] == 0,
         "two sentences": cut["sentences"] > 1,
@@ -136,6 +139,25 @@ def _standing(candidates: Candidates) -> dict[str, Any]:
         "centrality": np.log(evidence.centrality[posts]).clip(-3, 1),
         "detached": evidence.relevance.detached[posts],
     }
+
+
+def _sources(posts: pl.DataFrame) -> dict[str, np.ndarray]:
+    """An account that others often pass on is mostly an agency's or a newsroom's."""
+    text = pl.col("text").str.to_lowercase()
+    relayed = text.str.extract(r"rt @([a-z0-9_]+)")
+    source = pl.coalesce(relayed, pl.col("author").str.to_lowercase().str.strip_prefix("@"))
+    cited = posts.select(relayed.alias("name")).drop_nulls()["name"].value_counts()
+    uses = source.replace_strict(cited["name"], cited["count"], default=0, return_dtype=pl.Int64)
+    found = (
+        posts.select(
+            (uses.log1p() / 2).alias("source passed on"),
+            source.str.contains(_NEWSROOM).alias("source a newsroom"),
+            source.str.contains(_AGENCY).alias("source an agency"),
+        )
+        .fill_null(0)
+        .fill_null(False)
+    )
+    return {name: column.to_numpy() for name, column in found.to_dict().items()}
 
 
 def _on_the_event(candidates: Candidates) -> dict[str, Any]:

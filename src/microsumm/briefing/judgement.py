@@ -11,8 +11,10 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.endings import leaves_standing
 from microsumm.briefing.features import also_among_few, features_of
 from microsumm.briefing.model import Features, Model
+from microsumm.briefing.numerals import tallies_of
+from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.reach import beyond
-from microsumm.briefing.staleness import is_stale
+from microsumm.briefing.staleness import has_run_out, is_stale
 from microsumm.briefing.stories import Pairing, pair_features, same_story
 from microsumm.briefing.subjects import NAMES
 from microsumm.briefing.threads import PHASES, Threads, bundled_thread_model
@@ -172,6 +174,8 @@ class Judgement:
         lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
         later = retold * self.sequel
         same_numbers, other_numbers = self._numbers()
+        outcounted = Pairs(rows, rows).outcounted(candidates.statements.derived(tallies_of))[1]
+        run_out = has_run_out(candidates)[rows]
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
         in_story = {f"story's {k}": self._in_story @ probability(of) for k, of in alone.items()}
@@ -211,6 +215,11 @@ class Judgement:
                 "subject ended later": subject_ended,
                 "subject ended later and passing": subject_ended * passing,
                 "recounted": candidates.recounted[rows],
+                "outcounted": np.log1p((self.later * outcounted) @ self.worth[rows]),
+                "outcounted in its story": (later * outcounted).max(axis=1),
+                "run out": run_out,
+                "run out and passing": run_out * passing,
+                "commands and aged": candidates.marks.starts_with("commands", "advice")[rows] * age,
                 "stale": self.stale,
                 "gives a figure": counts.gives[rows].any(axis=1),
                 "unsettled count": counts.unsettled[rows].any(axis=1),

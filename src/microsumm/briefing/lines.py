@@ -15,12 +15,12 @@ from microsumm.brief_report import (
 )
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
-from microsumm.briefing.currency import OLD_HOURS
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.masking import without_sender
 from microsumm.briefing.model import Model
 from microsumm.briefing.selection import select
 from microsumm.briefing.situation import Situation
+from microsumm.briefing.staleness import OLD_HOURS
 from microsumm.briefing.topical import Topics
 from microsumm.types import Floats, posts_from
 

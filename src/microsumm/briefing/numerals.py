@@ -10,6 +10,7 @@ from microsumm.types import Mask
 
 # Such as a telephone's or a road's. A time or a date is none.
 _CODE = "^[^:/]*[0-9][^:/]*$"
+_SPANS = "years months weeks days hours minutes mins seconds miles meters metres times".split()
 
 
 def tokens_of(statements: Corpus) -> Tokens:
@@ -19,6 +20,18 @@ def tokens_of(statements: Corpus) -> Tokens:
 def worded_stems(statements: Corpus) -> Mask:
     """Those that have no digit."""
     return ~statements.stems.vocabulary.str.contains(r"\d").to_numpy()
+
+
+def tallies_of(statements: Corpus) -> pl.DataFrame:
+    """The `row`, `thing` and `value` of whatever is counted: structures, gallons, aftershocks."""
+    tokens = statements.derived(tokens_of)
+    counting = tokens.have("number", "unit") & (tokens.values > 1)
+    counting &= ~np.roll(tokens.have("label"), 1)
+    at, plain = np.flatnonzero(counting), tokens.have("word", "name", "unit", "group", "homes")
+    following = [tokens.at(at + n).with_columns(value=tokens.values[at]) for n in (1, 2)]
+    found = pl.concat(following).filter(pl.lit(pl.Series(plain)).gather("position"))
+    plural = pl.col("word").str.contains("^[a-z]{3,}s$") & ~pl.col("word").is_in(_SPANS)
+    return found.filter(plural).select("row", "value", thing="word")
 
 
 def numbers_of(statements: Corpus) -> csr_array:

@@ -9,8 +9,9 @@ from scipy.sparse import csr_array
 
 from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
-from microsumm.briefing.currency import has_run_out, is_last_count, repeats, still_holds
+from microsumm.briefing.currency import is_last_count, repeats, still_holds
 from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.staleness import has_run_out
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability

@@ -15,6 +15,11 @@ from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Mask
 
+OLD_HOURS = 36
+"""Nobody should act on an older warning."""
+_DAY_HOURS = 18
+# A time that ends its clause, and so has no weekday or date.
+_UNTIL = r"(?i)(?:until|till) [0-9][0-9:.]* ?[ap]\.?m\.?(?: tonight| today| tomorrow)?(?:$|[,.;])"
 _SETTLING_VOICES = 10
 _SLIPPED_DIGITS = 2
 _NUMBER = r"[0-9](?:[ -]?[0-9]){6,14}"
@@ -36,10 +41,17 @@ _TELLING, _RETOLD_FOR = 21, timedelta(hours=12)
 def is_stale(candidates: Candidates) -> Mask:
     """It doubts what many now report, or gives a size, a trend or a number that is left behind."""
     settled = candidates.unsure & (candidates.echoes > _SETTLING_VOICES)
-    outsized = _other_size(candidates) & ~_may_update(candidates)
+    outsized = _other_size(candidates)
     corrected = _miscounted(candidates) | _misdialled(candidates) | _misnamed(candidates)
     overtaken = _outgrown(candidates) | _has_former_count(candidates)
     return settled | outsized | corrected | overtaken | _leads_to_fraud(candidates)
+
+
+def has_run_out(candidates: Candidates) -> Mask:
+    """Its "today", "tomorrow" or "until 6 pm" is past, in whatever time zone it was written."""
+    marks, until = candidates.marks, candidates.statements.texts.str.contains(_UNTIL).to_numpy()
+    days = [marks.has("tomorrow") & ~until, marks.has("tomorrow", "today") | until]
+    return candidates.age > np.select(days, [OLD_HOURS, _DAY_HOURS], np.inf)
 
 
 def _other_size(candidates: Candidates) -> Mask:
@@ -51,7 +63,8 @@ def _other_size(candidates: Candidates) -> Mask:
     refutes = candidates.denies & (candidates.numbers.sum(axis=1) <= 1)
     # A short number to call looks like a count.
     calls = (cues["phone"] | (cues["contact"] & cues["hotline"])).to_numpy()
-    return counts.differs & ~refutes & (superseded | ~(counts.part | calls))
+    differs = (counts.differs & ~_may_update(candidates)).any(axis=1)
+    return differs & ~refutes & (superseded | ~(counts.part | calls))
 
 
 def _has_former_count(candidates: Candidates) -> Mask:
@@ -98,14 +111,15 @@ def _leads_to_fraud(candidates: Candidates) -> Mask:
 
 
 def _may_update(candidates: Candidates) -> Mask:
-    """It gives a higher count than a key figure that few have given, and came after them."""
-    updates = np.zeros(len(candidates.posts), dtype=bool)
-    times = candidates.statements.posts["first_time"]
+    """For each of `KINDS`: it gives a higher count than a figure that few have given, and later."""
+    values, times = candidates.counts.values, candidates.statements.posts["first_time"]
+    updates = np.zeros(values.shape, dtype=bool)
     for figure in candidates.evidence.findings.figures:
         if figure.current.support < ESTABLISHED and figure.current.time:
-            higher = candidates.counts.values[:, KINDS.index(figure.kind)] > figure.current.value
-            updates |= (times > figure.current.time).fill_null(False).to_numpy() & higher
-    return updates & ~candidates.unsure
+            kind, later = KINDS.index(figure.kind), times > figure.current.time
+            higher = values[:, kind] > figure.current.value
+            updates[:, kind] |= later.fill_null(False).to_numpy() & higher
+    return updates & ~candidates.unsure[:, None]
 
 
 def _outgrown(candidates: Candidates) -> Mask:

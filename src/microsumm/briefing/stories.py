@@ -7,6 +7,7 @@ import numpy as np
 from microsumm.briefing.aspects import ASPECTS
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.model import Linear
+from microsumm.briefing.numerals import tallies_of
 from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.subjects import NAMES
 from microsumm.briefing.support import word_starts
@@ -68,6 +69,7 @@ def pair_features(
         "one disputed": pairs.outer(np.not_equal, candidates.on("disputed")),
         "aspects": roots @ roots.T,
         "same number": pairs.shared(candidates.rare_numbers) > 0,
+        "same thing counted": pairs.outcounted(statements.derived(tallies_of))[0],
         "posts apart": np.sqrt(pairs.apart(candidates.lateness)),
         "hours apart": np.log1p(pairs.apart(candidates.age)),
         "other language": pairs.outer(np.not_equal, statements.languages.rank("dense").to_numpy()),
