@@ -32,8 +32,8 @@ from microsumm.types import Ints
 
 # The number that a form gives is its one capturing group.
 _VALUE = "(<number>)"
-_LINK = f"""(?: {MOVES} <be>? (?:<from onward of> <number>)? <to at : of the>? | <be> <to at of :>?
-  | (?:<from> <number>)? <to at : ->)"""
+_LINK = f"""(?: {MOVES}{{1,4}} <be>? (?:<from onward of> <number>)? <to at : of the>?
+  | <be> <to at of :>? | (?:<from> <number>)? <to at : ->)"""
 _COUNT_OF = "<count> <of the official be people homes disaster>* <outcome>"
 _TOLL = f"(?: <toll bare_toll> | {_COUNT_OF} | <outcome> <people of>* <count>)"
 _OBJECT = f"{UPPER_END} <about further of>* (?: <word>? <noun> | {FINISHED} | <verb outcome>)"

@@ -153,6 +153,7 @@ def _is_found() -> pl.Expr:
     """Of the missing or the trapped, unlike "one body found, two still missing"."""
     quiet = "<^stop , : - then and number outcome negation suppose guess onward found>"
     found = after(f"{COUNTED} <outcome> {quiet}{{0,5}} <found accounted>")
+    found |= before("<state> <be>?") & after(f"<people>? {quiet}{{0,5}} <found accounted>")
     found |= before("(?:<bodies> <of> | <found> <to>?) <the all>{0,2}") & ~before(
         "<number bodies> <noun>? <be>* <found> | <negation suppose guess to> <be>* <found> .{0,3}"
     )

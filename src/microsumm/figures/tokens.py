@@ -64,7 +64,8 @@ _NUMBER = """(?: <a>? <fraction> | <a> (?= <scale multiplier>) | <number numeral
 # Digits alone need no composing. The first test lets the search skip ahead.
 _COMPOUND = f"""(?= <a fraction number numeral scale multiplier>)
 (?! <number> (?! <scale multiplier fraction> | <and> <a>? <fraction>)) {_NUMBER}"""
-_REPLACED = "<number> <people>? <instead> (?= <,>? <least about only>* <number>)"
+_REPLACED = """(?: (<number>) <people>? <instead> | <of> (<number>) <people>? <to>)
+(?= <,>? <least about only>* (<number>))"""
 # A count can look like a year, but 1800 and 2000 seldom are.
 _YEAR = "^(?:19[0-9]{2}|(?:18|20)(?:0[1-9]|[1-9][0-9]))$"
 _ORDINAL = "^([1-9][0-9]{0,2})(?:st|nd|rd|th)$"
@@ -282,7 +283,14 @@ def _with_numbers(codes: Ints, values: Floats) -> tuple[Ints, Floats, Mask]:
     # What names something or counts time is no count: "Terminal 3", "March 12", "6 pm".
     other = (np.roll(codes, 1) == CODES["label"]) | (np.roll(codes, -1) == CODES["unit"])
     codes[other & (codes == CODES["number"])] = CODES["unit"]
-    # The Turkish "48 değil 41" is read as "revised to 41".
-    for old in compiled(_REPLACED).finditer(codes.tobytes().decode()):
-        codes[old.start() : old.end()], codes[old.end() - 1] = CODES["revise"], CODES["to"]
+    _with_corrections(codes, values)
     return codes, values, kept
+
+
+def _with_corrections(codes: Ints, values: Floats) -> None:
+    """The Turkish "48 değil 41" and the Spanish "de 48 a 41" get the roles of "revised to 41"."""
+    for found in compiled(_REPLACED).finditer(codes.tobytes().decode()):
+        falls = values[found.start(3)] < values[max(found.start(1), found.start(2))]
+        if falls or found[1]:  # "De 5 a 15" may be a range.
+            codes[found.start() : found.end()] = CODES["revise" if falls else "rise"]
+            codes[found.end() - 1] = CODES["to"]
