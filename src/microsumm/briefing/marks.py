@@ -20,7 +20,7 @@ _OTHER = "other"  # The line for all languages that have none of their own.
 _OPENING_WORDS = 4
 # No dictionary has "lol" or "lmfao".
 _SLANG_LETTERS = 5
-_OPENERS = ("contrast", "sequel", "replies", "commands", "addressing")
+_OPENERS = ("contrast", "replies", "commands", "addressing")
 _ANYWHERE = ("unreal", "staged", "unsure", "saying", "joke", "remains")
 _CUES = ("hazard", "hotline", "needs")
 # "It" stands for nothing in "it is not safe to go home".
@@ -30,6 +30,8 @@ _EMPTY_IT = (
 )
 # "No word yet" answers no question.
 _NO_THING = r"^(?i:no|não|non) \p{L}"
+# "6 were in other parts of the county" leaves out what it counts.
+_SOME = r"^[0-9][0-9,]* (?:are|were|was|of (?:them|these|those)) (?:in|from|at|on|are|were) "
 _LABEL = r"^((?:[^ :]+ ){0,3}[^ :]+): "
 _COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
 _SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
@@ -185,6 +187,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "begins": marks.having(listed(*STATES)),
         "negation": marks.having(listed("negation", "negation_after")),
         **{name: marks.starts_with(name) for name in _OPENERS},
+        "sequel": marks.starts_with("sequel") | sentences.texts.str.contains(_SOME).to_numpy(),
         "answering": marks.starts_with("answering")
         & ~sentences.texts.str.contains(_NO_THING).to_numpy(),
         "pronoun": marks.has("he", "it", "its", "there"),
