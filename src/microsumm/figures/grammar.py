@@ -33,7 +33,7 @@ from microsumm.types import Ints
 # The number that a form gives is its one capturing group.
 _VALUE = "(<number>)"
 _LINK = f"""(?: {MOVES}{{1,4}} <be>? (?:<from onward of> <number>)? <to at : of the>?
-  | <be> <to at of :>? | (?:<from> <number>)? <to at : ->)"""
+  | <be> <to at of :>? | (?:<from> <number>)? <to at : - up_to>)"""
 _COUNT_OF = "<count> <of the official be people homes disaster>* <outcome>"
 _TOLL = f"(?: <toll bare_toll> | {_COUNT_OF} | <outcome> <people of>* <count>)"
 _OBJECT = f"{UPPER_END} <about further of>* (?: <word>? <noun> | {FINISHED} | <verb outcome>)"
@@ -84,7 +84,7 @@ _FORMS = {
     # Winds of 130 mph; 130 mph winds.
     "wind": f"""<wind> <^stop , number lesser>{{0,5}} {_VALUE} <about>? <speed>
         | {_VALUE} <about>? <speed> <common>{{0,2}} <wind>""",
-    "burned": f"{_VALUE} {UPPER_END} <about of>? <area>",
+    "burned": f"{_VALUE} {UPPER_END} <about of>? <area> | <area> <:> {_VALUE}",
     "contained": f"""{_VALUE} <percent> <contained>
         | <contained> <^stop , number>{{0,4}} {_VALUE} <percent>""",
     # 14 people are confirmed dead.
@@ -157,7 +157,7 @@ def matches(tokens: Tokens) -> pl.DataFrame:
         else:
             label = labelling.search(text, at, stop) or labelling.search(text, start, at)
         last_start, last_end = start, stop
-        unit = units.search(text, at, last_end)
+        unit = units.search(text, at, stop) or units.search(text, start, at)
         rows.append((form, at, label.start() if label else -1, unit.start() if unit else -1))
     schema = {"form": pl.String} | dict.fromkeys(("at", "label", "unit"), pl.Int64)
     found = pl.DataFrame(rows, schema, orient="row")

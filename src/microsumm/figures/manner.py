@@ -50,6 +50,7 @@ def manners() -> dict[str, pl.Expr]:
     corrects = after(f"{COUNTED} <be official>* <outcome>? <, - and>{{1,2}} <negation> <number>")
     falls = before(f"<fall> {from_to}") | after("<to>? <fall revise>")
     rises = before(f"<rise exceed> (?:<from> <number>)? <to of>? {ROUGHLY}") | after("<to>? <rise>")
+    rises |= _IS_TOLL & before("<^guess> <up_to>")
     # "Upgraded from magnitude 7.5 to magnitude 7.8". A quake does not grow, so that is a revision.
     measure = "<a>? <category magnitude>?"
     regraded = f"(?:<from> {measure} <number> <magnitude>?)? <to> {measure}"
@@ -103,15 +104,19 @@ def _stance() -> pl.Expr:
         "<^stop , : number and>* (?:<be> <word>? | <, : - .> <word onward then be the>*)? <denial>"
         "<report guess>? <stop , : - and official onward then>"
     )
-    # "Up to" gives a peak or a rise in "winds of up to 180 km/h" and "blaze up to 2,000 acres".
+    # "Up to" gives a peak or a rise in "winds of up to 180 km/h" and "toll up to 22".
     reaches = label.is_in(["wind", "contained"]) | (_IS_MEASURE & before("<hazard> <guess>"))
+    reaches |= (pl.col("form") == "toll") & before("<^guess> <up_to>")
     guessed = (before("<guess>") & ~reaches) | before(
         "<guess> <^stop , number and then> <^stop , : number and then>*"
     )
     guessed |= after(f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>")
+    # "Militants claim 137 killed", unlike "floods claim 137 lives".
+    guessed |= before(f"<name word> <claim> {ROUGHLY}") & after("<word noun>? <participle>")
     # A drill or a game is another occasion, also for the posts that give its count without saying.
     elsewhen = before("<elsewhen> <^stop number>* | <unreal> .*")
     elsewhen |= after("<^stop then>* <elsewhen> | .* <unreal>")
+    elsewhen |= after("<noun>? <outcome>? <since> <year>")
     # "The worst since 2010, when 200 died."
     elsewhen |= before(f"<since> <number> <,> <then> {ROUGHLY}")
     # "5 more dead" is a step; in "5 dead and 40 others injured", 40 is the whole count.

@@ -20,7 +20,7 @@ people group homes customers be official revise fall only rise exceed claim coun
 suppose negation denial report part severe further daily elsewhen lately unreal opinion plea mine
 site unit percent label lesser a to at or and between from of the in there since onward which then
 after common disaster person victim attribute found last search moved_on all nobody accounted
-above nears instead
+above nears instead up_to
 , : - range ? .
 """.split()
 CODES = {role: code for code, role in enumerate(_ROLES, 0x10)}
@@ -33,6 +33,7 @@ _FAMILIES = {
     "word": "word name common opinion plea site a ordinal attribute last search nobody accounted",
     "about": "about above",
     "exceed": "exceed nears",
+    "guess": "guess up_to",
     "hazard": "hazard storm",
     "number": "number year",
     "outcome": "state participle",

@@ -232,6 +232,7 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             is_place=pl.mean("is_place") >= 0.5,
             linked=pl.mean("with_own") > (_LINKED if is_widespread(subject.hazard) else 0.5),
             with_home=(pl.col("with_home") & pl.col("alone")).any(),
+            is_source=pl.col("text").str.contains(pl.col("name") + ":", literal=True).all(),
             uses=pl.len(),
         )
         .sort("key")
@@ -243,7 +244,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     around = name_keys(pl.Series(areas.around, dtype=pl.String), frozenset())["key"]
     widespread = is_widespread(subject.hazard)
 
-    def relation(key: str, name: str, is_place: bool, linked: bool, with_home: bool) -> Relation:
+    def relation(key: str, name: str, *facts: bool) -> Relation:
+        is_place, linked, with_home, is_source = facts
         if key == subject.home:
             return "home"
         # With no main place, each of several countries has its own counts.
@@ -253,7 +255,10 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
         adjective = key in around and name not in areas.names
         # Letters that no place goes by are an agency's or a newspaper's.
         initials = is_place and name.isupper() and len(name) <= _INITIALS
-        if not subject.own or adjective or (initials and name not in areas.names):
+        # So is an unknown name that only ever stands before a colon.
+        unlisted = name not in areas.names
+        speaker = (initials or is_source) and (unlisted or (initials and is_source and name[2:]))
+        if not subject.own or adjective or (is_place and speaker):
             return "same"
         if name in areas.names and areas.main and is_place:
             if areas.holds(name, areas.main):

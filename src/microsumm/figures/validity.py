@@ -112,7 +112,7 @@ def _is_single_death() -> pl.Expr:
 def _is_none() -> pl.Expr:
     """Of the missing or the dead. Not so "no further deaths", or "she is not missing"."""
     label, code = pl.col("label"), pl.col("code")
-    of_somebody = (code == CODES["negation"]) & before("<^there stop , :> <be>")
+    of_somebody = (code == CODES["negation"]) & before("<^there stop , :> <be> | <number> <noun>?")
     no_deaths = (label == "dead") & (code != CODES["all"]) & ~after("<further>")
     return ((label == "missing") | no_deaths) & ~of_somebody
 
