@@ -1,5 +1,6 @@
 """What a brief tells as an event goes on: what stands, what has ended, and what has changed."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import polars as pl
@@ -325,3 +326,82 @@ def test_an_order_stands_while_its_end_is_only_awaited_or_denied(later):
     order = "Evacuation order issued for Alby. Leave now"
     posts = timed((0, "A wildfire has burned 900 hectares near Alby"), (1, order), (2, later))
     assert order in _under(microsumm.brief(posts), "warnings and advice")
+
+
+QUAKE = [(0, "Magnitude 6.8 earthquake strikes Bohol"), (0, "Buildings collapse in Bohol quake")]
+
+
+@pytest.mark.parametrize(
+    ("told", "correction"),
+    [
+        ("Loboc bridge is closed", "Correction: Loay bridge is closed, not Loboc bridge"),
+        ("Donate to quake victims at https://bohol-aid.xyz", "The site bohol-aid.xyz is a scam"),
+    ],
+)
+def test_a_name_or_a_site_that_is_taken_back_gets_no_line(told, correction):
+    assert told in microsumm.brief(timed(*QUAKE, (1, told))).texts
+    assert told not in microsumm.brief(timed(*QUAKE, (1, told), (2, correction))).texts
+
+
+def test_a_warning_of_scams_leaves_the_site_that_it_recommends():
+    appeal = "Donate to Bohol quake victims at https://redcross.example"
+    warning = "Beware of fake appeals. Give only through redcross.example"
+    texts = microsumm.brief(timed(*QUAKE, (1, appeal), (2, warning))).texts
+    assert any("https://redcross.example" in text for text in texts)
+
+
+def test_a_former_toll_gets_no_line_in_other_words():
+    brief = microsumm.brief(
+        timed(
+            *QUAKE,
+            (1, "Bohol earthquake death toll rises to 233"),
+            (2, "Two Canadians among 233 in Bohol earthquake, embassy says"),
+            (20, "Bohol earthquake death toll rises to 413"),
+            (21, "413 people have died in the Bohol quake, officials confirm"),
+            (22, "Police confirm 413 dead in Bohol"),
+        )
+    )
+    assert any("413" in text for text in brief.texts)
+    assert not any("233" in text for text in brief.texts)
+
+
+def test_spare_words_go_to_the_link_that_a_line_leads_on_to():
+    post = "12,000 homes are without power in Loon. Report outages at https://boheco.example/cuts"
+    assert post in microsumm.brief(timed(*QUAKE, (1, post))).texts
+
+
+def test_a_senders_number_is_in_no_format():
+    posts = timed(*QUAKE, (1, "We have no water in Maribojoc since the quake"))
+    brief = microsumm.brief(posts.with_columns(author=pl.Series(["ap", "afp", "+639175550000"])))
+    assert any("Maribojoc" in text for text in brief.texts)
+    for name in ("text", "markdown", "html", "json"):
+        assert "9175550000" not in brief.render(name)
+
+
+def test_an_earlier_brief_from_the_year_1_is_refused(tmp_path):
+    old = tmp_path / "old.json"
+    old.write_text('{"as_of": "0001-01-01T00:00:00+05:00", "figures": [], "lines": []}')
+    with pytest.raises(microsumm.InputError, match="not a brief"):
+        microsumm.brief(timed(*QUAKE), since_brief=old)
+
+
+@pytest.mark.parametrize(
+    ("words", "shown"),
+    [(("Over", "More than"), "600 or more"), (("About", "Nearly"), "600 or so"), (("", ""), "600")],
+)
+def test_a_key_figure_is_no_surer_than_its_posts(words, shown):
+    first, second = words
+    posts = timed(
+        *QUAKE,
+        (1, f"{first} 600 people injured in the Bohol earthquake"),
+        (2, f"Officials: {second} 600 were hurt in Bohol"),
+        (3, f"Bohol quake leaves {first} 600 injured"),
+    )
+    assert f"Injured: {shown} (" in microsumm.brief(posts).render("text")
+    assert re.search(rf"Injured: {shown}(?! or)", microsumm.summarize(posts).render("text"))
+
+
+def test_the_title_says_near_where_the_posts_do():
+    places = ("Plant explosion near Waco, Texas", "Dozens hurt in explosion near Waco")
+    posts = [*places, "Homes burn after the explosion near Waco"]
+    assert " near Waco" in microsumm.brief(posts).title

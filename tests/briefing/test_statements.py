@@ -179,7 +179,9 @@ def test_a_line_is_clean_and_keeps_its_hedge_speaker_and_link(post, line):
         "This is the main street of Alby",
         "Photos of the flood in Alby http://t.co/x",
         "Why the dam at Alby failed http://t.co/x",
-        "We need blankets at the Corn Hall",
+        "Alby dam has collapsed #fakenews",
+        "Alby dam has collapsed #exercise",
+        "Both were pulled alive from the rubble in Alby",
         "RT @council: The water in Alby is safe to drink unl…",
         "RT @council: The water in Alby is safe for washing, not for htt",
         "Flood victims in Alby can get help at",
@@ -441,3 +443,24 @@ def test_a_name_that_only_signs_headlines_is_an_outlet():
 
     assert lines() == headlines
     assert lines("The road to Valley Beacon is closed")[0] == f"{headlines[0]} - Valley Beacon"
+
+
+@pytest.mark.parametrize(
+    ("post", "line"),
+    [
+        ("We need blankets at the Corn Hall", "“We need blankets at the Corn Hall”"),
+        ("Alby bridge has collapsed - @AlbyPolice", "Alby bridge has collapsed - AlbyPolice"),
+        ("Blood needed in Alby, contact @redcross", "Blood needed in Alby, contact redcross"),
+        ("Crews respond to the growing #Alby #fire", "Crews respond to the growing Alby"),
+        ("@feedbot Alby police detain two builders", "Alby police detain two builders"),
+        ("Texas Dept. of Public Safety: Quay Road in Alby is closed", None),
+        ("The Alby shelter is open. Now full, go to the Brill gym", None),
+    ],
+)
+def test_a_line_keeps_its_speaker_and_whatever_completes_it(post, line):
+    assert cut(post) == [line or post]
+
+
+def test_a_count_without_its_noun_starts_no_line():
+    lines = cut("Floods have killed 14 in Kent. 6 were in other parts of Monroe County")
+    assert lines and all(line.startswith("Floods") for line in lines)

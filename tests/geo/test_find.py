@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from microsumm.geo import find_places
+from microsumm.geo.acronyms import without_acronyms
 from microsumm.geo.gazetteer import DATA, DISTRICT, NONE, REGION, TOWN, distance_km, gazetteer
 from microsumm.geo.keys import name_keys
 from microsumm.geo.locate import _settle, locate
@@ -240,3 +241,13 @@ def test_a_storm_is_no_place_though_posts_use_its_name_as_one():
     names = {place.name for place in find_places(pl.Series(texts)).places}
     assert names == {"Georgia"}
     assert "Ravenna" in {place.name for place in find_places(pl.Series(texts[4:])).places}
+
+
+def test_an_agency_is_no_town():
+    posts = [f"Floods in Manila, PAGASA says the rain will last {n} days" for n in range(2, 8)]
+    found = pl.DataFrame(
+        {"row": range(6), "start": 18, "end": 24, "written": "PAGASA"},
+    ).with_columns(entry=gazetteer().look_up(pl.Series(["pagasa"]))["entry"][0])
+    assert without_acronyms(found, pl.Series(posts)).is_empty()
+    dateline = pl.Series([post.replace("PAGASA says", "PAGASA (AP) -") for post in posts])
+    assert len(without_acronyms(found, dateline)) == 6

@@ -60,6 +60,7 @@ _BREAK = re.compile(rf"(?:\n|\s[|•]+\s|(?<!\S)\.\s|{_GAP})[\s|•.]*")
 _INNER_STOP = re.compile(r"[.!?].|[^ -ɏ‘-”–—]")
 _BREAK_SIGNS = re.compile(r"[\n|•]")
 _JOINT = re.compile(r"(; |؛ |: | [-–—]+ )")
+_UNNAMED_SOURCE = re.compile(r"(?i)(?:an? )?(?:official|source)s? (?:with|close|familiar) ")
 _SIGNATURE = re.compile(r"\s[-^][A-Z]{2,3}\.?$|\s*[(\[](?i:videos?|photos?|pics?)[)\]]")
 # "1/2 of the town" and "1/2 mile" are no places in a thread.
 _PART = re.compile(r" ?[(\[][1-9]/[2-9][)\]]|^(?:1/[2-9]:? (?=[A-Z])|[2-9]/[2-9]:? (?!of ))")
@@ -343,6 +344,7 @@ def _clauses(text: str, *, cut: bool) -> list[Sentence]:
         says_more = _length(clause) > _SPEAKER_WORDS or (cut and clause is rest[-1])
         # A headline's capitals make any words look like a name.
         says_more &= cut or before.text.istitle() or not is_speaker(clause)
+        says_more &= joint != ": " or not _names_speaker(unlabelled(before.text))
         # A number belongs to its label, and a dash before lower case interrupts a sentence.
         interrupts = joint[0] == " " and clause[:1].islower()
         goes_on = interrupts or (joint == ": " and _NUMBER.match(clause))
@@ -354,6 +356,13 @@ def _clauses(text: str, *, cut: bool) -> list[Sentence]:
     clauses[-1].cut, clauses[-1].stopped = cut, bare != text
     clauses[-1].end = _full_stop(text)
     return clauses
+
+
+def _names_speaker(text: str) -> bool:
+    """As "Texas Dept. of Public Safety" and "Official with knowledge of the case" do."""
+    last = text.rpartition(": ")[2]
+    in_headline = last.istitle() and _length(last) > _SPEAKER_WORDS
+    return (is_speaker(last) and not in_headline) or bool(_UNNAMED_SOURCE.match(last))
 
 
 def _full_stop(text: str) -> str:

@@ -12,6 +12,7 @@ from microsumm.briefing.candidates import closeness
 from microsumm.briefing.currency import is_last_count, repeats, still_holds
 from microsumm.briefing.judgement import Judgement
 from microsumm.briefing.staleness import has_run_out
+from microsumm.briefing.subjects import NAMES
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
 from microsumm.network import probability
@@ -58,6 +59,7 @@ _GOOD_AMONG_FEW, _SCORE_AMONG_FEW = 0.1, -8
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
 _NOTHING_NEW, _LONE_STORY = 0.02, 0.3
+_OF_ANY_REPORT = ("strikes", "dead", "casualties")
 # The first line is chosen almost wholly by how well it opens. It keeps so much of its score if it
 # is not about the event itself, and for each doubt or unsettled count.
 _OPENING_POWER, _OPENS_ASIDE, _OPENING_FLAW = 6, 0.3, 0.5
@@ -87,7 +89,12 @@ class Situation:
         self.standing = (self._spread(holds) > 0.5) & ~has_run_out(candidates)
         """For all statements: whether each is still to be taken as current."""
         self._alike = repeats(judgement)
-        fit = ~(judgement.stale | (candidates.elsewhere | candidates.accuses)[rows])
+        # An order that was given is a part of what happened, but "Leave now" and a plea are not.
+        bids = candidates.marks.starts_with("commands", "advice")[rows]
+        bids |= self._aspects @ among("needs") > 0.5
+        unfit = (candidates.elsewhere | candidates.accuses)[rows] | (bids & ~self.standing[rows])
+        fit = ~(judgement.stale | unfit)
+        self._subjects = csr_array(candidates.subjects[rows] * ~np.isin(NAMES, _OF_ANY_REPORT))
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._least_good = _LEAST_GOOD + _GOOD_AMONG_FEW * candidates.fewness
         self._least_score += _SCORE_AMONG_FEW * candidates.fewness
@@ -172,6 +179,9 @@ class Situation:
         )
         wanted = (self._good * new > self._least_good) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
+        # "Explosion rips plant" and "Explosion hits plant" differ in nothing that matters.
+        more = untold(self._names) + untold(self._numbers) + untold(self._subjects)
+        wanted &= (self._aspects @ among("event") < 0.5) | (more > 0)
         if judgement.candidates.fewness > 0.5:
             wanted &= ~same_figure | (untold(self._names) + untold(self._numbers) > 0)
         # An earlier count can stand beside a later one only if it is another place's.

@@ -19,6 +19,7 @@ _MODIFIER = re.compile(r"(?:flood|rain|quake|storm|fire|war)-(?:hit|stricken|\w+
 _DECIMAL = re.compile(r"\d[.,]\d$")
 ATTRIBUTED = re.compile(r"""[,"”'’] (?:\S+ ){1,6}(?i:says|said)$""")
 _SAYS = ("says", "said", "confirms", "reports", "warns", "dice", "confirma", "informa")
+_HAZARD_LABELS = ("fire:", "fires:", "flood:", "floods:", "earthquake:", "quake:", "storm:")
 _SHOUTED_VERBS = ("IS", "HAS", "WAS", "WILL", "WOULD")
 # Most tags are those of many posts.
 _REMEMBERED = 4_096
@@ -90,13 +91,16 @@ def untagged(sentence: str, usage: Usage, open_words: frozenset[str]) -> Untagge
     headless = follows_on and tokens[start - 1][0] == "@" and first not in _SAYS
     if follows_on or (start and tokens[start - 1][-1] == ":"):
         start -= 1
-    while start and joins(tokens[start - 1], tokens[start]):
+    # As in "#Lithgow Fire: Road closed".
+    start -= bool(start and tokens[start - 1][0] == "#" and first.lower() in _HAZARD_LABELS)
+    while start and tokens[start - 1][0] != "@" and joins(tokens[start - 1], tokens[start]):
         start -= 1
-    # "To aid #Haiti" and "survivors of 7.8 #quake" lack their last word.
+    # "To aid #Haiti", "the growing #CampFire" and "survivors of 7.8 #quake" lack their last word.
     before = tokens[end - 2].lower() if end > 1 and tokens[end - 1][-1].isalnum() else ""
     magnitude = before in open_words and _DECIMAL.match(tokens[end - 1])
     verb = before == "to" and tokens[end - 1].lower() in listed("transitive")
-    if end < len(tokens) and (magnitude or (verb and not is_label(tokens[end]))):
+    described = before in listed("articles") and tokens[end - 1].lower() in listed("describing")
+    if end < len(tokens) and (magnitude or described or verb):
         end += 1
     while end < len(tokens) and (
         leads_on(end) or (end > plain[-1] + 1 and tokens[end - 1][-1] == ",")

@@ -66,6 +66,7 @@ _TITLE_NAME = re.compile("(?![A-Z]{2,}[a-z])[A-Za-zÀ-ž]")
 _COUNTRY_SHARE = 0.8
 # Posts that name more regions than this alike are about no one place.
 _MOST_REGIONS = 3
+_PREPOSITIONS = ("(?:near|outside)", "in")
 _WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands", "Republic")
 
 
@@ -87,7 +88,15 @@ def title_of(findings: Findings) -> str:
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
         where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
-    return what[0].upper() + what[1:] + f" in {where}" * bool(where)
+    joint = "near" if _is_near(where, sample) else "in"
+    return what[0].upper() + what[1:] + f" {joint} {where}" * bool(where)
+
+
+def _is_near(where: str, sample: pl.Series) -> bool:
+    """Posts name a well-known town for a village outside it."""
+    name = pl.escape_regex(where.partition(",")[0])
+    near, within = (sample.str.contains(f"(?i) {word} #?{name}").sum() for word in _PREPOSITIONS)
+    return near > max(within, 1)
 
 
 def _without_rumours(texts: pl.Series) -> pl.Series:

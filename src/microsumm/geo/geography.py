@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from propcache import cached_property
 
+from microsumm.geo.acronyms import without_acronyms
 from microsumm.geo.gazetteer import CONTINENT, COUNTRY, KINDS, NONE, REGION, gazetteer
 from microsumm.geo.keys import AFFIXES, name_keys
 from microsumm.geo.locate import locate
@@ -171,7 +172,7 @@ def find_places(texts: pl.Series, tagger: Tagger | None = None) -> Geography:
         .agg("copy")
     )
     mentions = locate(find_mentions(copies["text"], tagger or bundled_tagger()))
-    mentions = without_storms(mentions, copies["text"])
+    mentions = without_acronyms(without_storms(mentions, copies["text"]), copies["text"])
     mentions = mentions.with_columns(key=pl.when(entry=NONE).then("key").otherwise(pl.lit("")))
     identity = ["entry", "key"]
     spelling = pl.col("spelling")
