@@ -134,3 +134,15 @@ def test_nothing_but_pleas():
     brief = microsumm.brief(PLEAS[:4])
     assert not brief.lines
     assert "Okonkwo" not in brief.render("json") and "private details" in str(brief)
+
+
+@pytest.mark.parametrize(
+    ("post", "private"),
+    [
+        ("URGENT\n\n14 Mill Lane, Alby\n0917 123 4567\n\nBoat needed", True),
+        ("Water rising fast\n\nWe are at 9 Elm Close\nPlease send someone", True),
+        ("INSPECTIONS\n\nUnsafe: 34\nSafe: 720\n\nRequest an inspection at 707-555-0119.", False),
+    ],
+)
+def test_a_notice_in_paragraphs_is_public_and_a_plea_in_paragraphs_is_not(post, private):
+    assert private_posts(Corpus.from_texts([post]))[0].tolist() == [private]

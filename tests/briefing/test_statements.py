@@ -464,3 +464,34 @@ def test_a_line_keeps_its_speaker_and_whatever_completes_it(post, line):
 def test_a_count_without_its_noun_starts_no_line():
     lines = cut("Floods have killed 14 in Kent. 6 were in other parts of Monroe County")
     assert lines and all(line.startswith("Floods") for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("post", "lines"),
+    [
+        (
+            "🔴 EVACUATION ORDER\nZones 1 and 2\n\nEVACUATION WARNING - be ready\nZone 3 in Alby",
+            ["Evacuation order: Zones 1 and 2", "Evacuation warning - be ready: Zone 3 in Alby"],
+        ),
+        (
+            "Roads closed:\n• Quay Road\n• Mill Lane\n\nRoads open:\n• High Street\n• Elm Close",
+            ["Roads closed: Quay Road, Mill Lane", "Roads open: High Street, Elm Close"],
+        ),
+        (
+            "UPDATE 18:00\n\nThe Alby shelter has closed.\n\nhttps://example.org/x #flood",
+            ["The Alby shelter has closed"],
+        ),
+        (
+            "Alby flood update\n🏠 1,200 homes flooded\n🚑 3 injured",
+            ["Alby flood update: 1,200 homes flooded; 3 injured"],
+        ),
+    ],
+)
+def test_a_list_stays_with_the_heading_above_it(post, lines):
+    assert list(map(str.lower, cut(post))) == list(map(str.lower, lines))
+
+
+@pytest.mark.parametrize("limit", ["Only for ambulances.", "But not for lorries or buses yet."])
+def test_a_paragraph_that_limits_the_one_before_stays_with_it(limit):
+    lines = cut(f"Quay bridge in Alby is open.\n\n{limit}")
+    assert lines and all(limit[:-1] in line for line in lines)

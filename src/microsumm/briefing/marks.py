@@ -32,6 +32,7 @@ _EMPTY_IT = (
 _NO_THING = r"^(?i:no|não|non) \p{L}"
 # "6 were in other parts of the county" leaves out what it counts.
 _SOME = r"^[0-9][0-9,]* (?:are|were|was|of (?:them|these|those)) (?:in|from|at|on|are|were) "
+_BAD_NEWS = "(?i)(?:saddened|sad|regret) to (?:confirm|share|announce|report) "
 _LABEL = r"^((?:[^ :]+ ){0,3}[^ :]+): "
 _COUNTRY = r"(?:^|[^A-Z] )US(?:[$-]| [A-Z]?[a-z0-9$]|$)"
 _SHORT_CODE = r"(?:[Tt]e?xt|TEXT|SMS) [^ ]+ to [0-9]{4,6}"
@@ -196,7 +197,7 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
         "teases": (marks.has("teasing") | marks.having(lookup)) & ~doubt,
         "asks": question | marks.starts_with("asking"),
         **{name: marks.having(cues.tokens(name)) for name in _CUES},
-        "sympathy": own_cues.has("sympathy"),
+        "sympathy": own_cues.has("sympathy") & ~sentences.texts.str.contains(_BAD_NEWS).to_numpy(),
         "remark": marks.having(myself | marks.tokens("opinion", "unsure")),
         "feels": marks.has("opinion"),
         "acting": marks.having(marks.tokens("resource") | (marks.tokens("act") & bidding)),

@@ -23,6 +23,8 @@ _SURNAME_POSTS = 4
 # What each of these gives away depends on the other signs.
 _DETAILS = ("contact", "name", "address", "whereabouts", "two capitals", "number and capital")
 _OF_A_PLEA = ("distress", "asking", "kin", "household")
+_OF_A_PERSON = ("distress", "kin", "household", "name", "identifies", "point")
+_PARAGRAPHS = r"(?s)\n\s*\n.+\n"
 _PAIR_SCALE = 0.4
 # The start of a word stands for its forms, in any language.
 _STEM_LETTERS = 4
@@ -36,7 +38,10 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
     signs, features = details.signs, features_of(corpus, details)
     chances = probability(bundled("private", "private").logits(features)[:, 0])
     detailed = np.any([signs[name] for name in (*_DETAILS, "point", "distress", "kin")], axis=0)
-    least = np.take(_LEAST_CHANCES, np.select([signs["gives away"], detailed], [0, 1], 2))
+    # A notice in paragraphs gives the number or the address of a service, and tells of nobody.
+    personal = np.any([signs[name] for name in _OF_A_PERSON], axis=0)
+    notice = corpus.texts.str.contains(_PARAGRAPHS).to_numpy() & ~personal
+    least = np.take(_LEAST_CHANCES, np.select([signs["gives away"] & ~notice, detailed], [0, 1], 2))
     private = (chances >= least) | (signs["ours"] & signs["kin"] & signs["distress"])
     pleas = private & np.any([signs[name] for name in _OF_A_PLEA], axis=0)
     given, official = pl.concat([details.names, details.numbers]), signs["service first"] & ~private

@@ -15,7 +15,7 @@ from microsumm.briefing.labels import is_flag, listed
 from microsumm.briefing.marks import Marked
 from microsumm.briefing.sentences import INNER_LINK, Sentence
 
-_MIN_WORDS, _MAX_WORDS, _MOST_SENTENCES = 3, 45, 4
+_MIN_WORDS, _MAX_WORDS, _MOST_SENTENCES = 3, 55, 6
 # Each is weighed against all others. A post that has more in 2,000 characters is no report.
 _MOST_IN_POST = 150
 # A sentence of so few words can be a verdict on the one before: "Not true", "Police say".
@@ -167,7 +167,12 @@ class SplitPost:
         # "Find your zone:" is nothing without its link.
         if sentence.announces and mark.words <= _VERDICT_WORDS and not (linked or mark.phone):
             return False
-        unseen = mark.points and not (linked or mark.phone or sentence.inner_links)
+        lists = sentence.set_off and ": " in sentence.text
+        # "This is false" points to the sentence before it, where there is no link to point to.
+        follows = place > run.start and not (self.among_many or any(s.link for s in self.sentences))
+        seen = linked or mark.phone or sentence.inner_links or lists
+        seen = seen or (follows and not self._is_idle(place))
+        unseen = mark.points and not seen
         return not (self.reports_only and (mark.remark or unseen))
 
     def _is_answered(self, place: int) -> bool:
@@ -194,13 +199,14 @@ class SplitPost:
         earlier = self.sentences[:place]
         if mark.sequel or mark.contrast or mark.pronoun or earlier[-1].end not in ".;؛":
             return False
-        spoken = any(m.saying for m in before) or any(
-            ": " in s.text or s.end == ":" for s in earlier
-        )
+        labelled = any(": " in s.text or s.end == ":" for s in earlier) and not sentence.set_off
+        spoken = labelled or any(m.saying for m in before)
         if not _is_closed(earlier) or (spoken and not (mark.saying or mark.phone)):
             return False
         if not self.reports_only:
             return True
+        if sentence.set_off and (mark.begins or mark.ends or mark.needs or mark.hotline):
+            return ": " in sentence.text or mark.named
         if mark.phone:  # It has to say whose number it is.
             return mark.named or mark.hotline or mark.hazard
         # It has to say for itself what and where it is about. Advice goes with what it follows.
@@ -244,6 +250,10 @@ class SplitPost:
         # A headline's semicolon mostly parts two facts, and the second is often a toll.
         if sentence.opens or joint not in ".;؛" or (joint != "." and mark.numbered):
             return False
+        # A new paragraph is a new matter, unless it has a word that reaches back.
+        leans = mark.sequel or mark.dangles or mark.narrows or mark.qualified or mark.negation
+        if sentence.set_off and not (leans or mark.saying):
+            return False
         # The missing are found, and what was told before them stays true.
         if _SO_MANY_MISSING.fullmatch(sentence.text):
             return False
@@ -273,10 +283,10 @@ class SplitPost:
         return mark.feels or mark.joke or points or credits
 
     def _is_call(self, place: int) -> bool:
-        """It only calls for attention: "Update", "Wow"."""
+        """It only calls for attention: "Update", "Wow", "Thank you, Alby"."""
         sentence, mark = self.sentences[place], self.marks[place]
         bears = mark.doubt or mark.negation or mark.narrows or mark.joke or mark.asks
-        if mark.words > _SCRAP_WORDS or sentence.end != "." or bears:
+        if mark.words > _SCRAP_WORDS + 2 * mark.feels or sentence.end != "." or bears:
             return False
         return mark.remark or is_flag(sentence.text)
 

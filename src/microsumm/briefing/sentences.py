@@ -17,6 +17,7 @@ from microsumm.briefing.labels import (
     unlabelled,
     word_lists,
 )
+from microsumm.briefing.layout import HARD_SPACE, paragraphs
 from microsumm.briefing.tags import ATTRIBUTED, parted, untagged
 from microsumm.briefing.usage import Usage
 from microsumm.text.clean import LINK, MENTION, UNSPACED
@@ -85,6 +86,8 @@ class Sentence:
     """The account that it is quoted from."""
     opens: bool = False
     """It is the first of the post, or of a post that is quoted in it."""
+    set_off: bool = False
+    """It starts a later paragraph, or it is a list under its heading."""
     aside: bool = False
     """It comments on a quoted post."""
     stopped: bool = False
@@ -123,7 +126,7 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
         if handle and handle[1:].lower() in listed("satirists"):
             tags.append("satire")
         passage = parted(without_datelines(passage, usage), usage, open_words)
-        for sentence in _split(passage, language, open_words, lost_links=usage.lost_links):
+        for sentence in _in_paragraphs(passage, language, open_words, usage):
             bare = untagged(unlabelled(sentence.text, tags), usage, open_words)
             tags += bare.dropped
             sentence.starred = bare.text[:1] == "*" and bare.text[1:2].isdigit()
@@ -215,6 +218,17 @@ def _unquoted(passage: str) -> str:
     return passage
 
 
+def _in_paragraphs(
+    passage: str, language: str, open_words: frozenset[str], usage: Usage
+) -> Iterator[Sentence]:
+    for number, paragraph in enumerate(paragraphs(passage)):
+        found = _split(paragraph, language, open_words, lost_links=usage.lost_links)
+        for place, sentence in enumerate(found):
+            sentence.set_off = (number > 0 and place == 0) or HARD_SPACE in sentence.text
+            sentence.text = sentence.text.replace(HARD_SPACE, " ")
+            yield sentence
+
+
 def _split(
     passage: str, language: str, open_words: frozenset[str], *, lost_links: bool
 ) -> Iterator[Sentence]:
@@ -295,19 +309,15 @@ def _lines(text: str, open_words: frozenset[str]) -> list[str]:
         return "\n" if text[found.end() : found.end() + 1].isupper() else " "
 
     lines: list[str] = []
-    listing = False
     if _SIGNS.search(text) or " :" in text or text[:1] == ":":
         text = _PICTURES.sub(gap, text)
     may_break = "  " in text or " ." in text or _BREAK_SIGNS.search(text) or text[:1] == "."
     for line in filter(str.strip, _BREAK.split(text) if may_break else [text]):
         line = " ".join(line.split()).removeprefix("- ").replace(" : ", ": ").replace(" , ", ", ")
         last = lines[-1].rsplit(None, 1)[-1] if lines else "."
-        if lines and (last[-1] in ":,،" or last.lower() in open_words):
-            listing, lines[-1] = last[-1] == ":", f"{lines[-1]} {line}"
-        elif (
-            last[-1] not in _STOPS + "?؟" and line[0] not in "#@" and (listing or line[0].islower())
-        ):
-            lines[-1] += f", {line}" if listing else f" {line}"
+        goes_on = last[-1] not in _STOPS + "?؟" and line[0].islower()
+        if lines and (goes_on or last[-1] in ":,،" or last.lower() in open_words):
+            lines[-1] += f" {line}"
         else:
             lines.append(line)
     return lines

@@ -66,7 +66,8 @@ _TITLE_NAME = re.compile("(?![A-Z]{2,}[a-z])[A-Za-zÀ-ž]")
 _COUNTRY_SHARE = 0.8
 # Posts that name more regions than this alike are about no one place.
 _MOST_REGIONS = 3
-_PREPOSITIONS = ("(?:near|outside)", "in")
+_PREPOSITIONS = {"in": "in(?: the)?", "near": "(?:near|outside)", "at": "at(?: the)?"}
+_TSUNAMI_WARNING = "tsunami (?:warning|alert|advisory|watch|threat)|(?:no|de) tsunami"
 _WITH_ARTICLE = ("Philippines", "Netherlands", "Bahamas", "Maldives", "Islands", "Republic")
 
 
@@ -76,6 +77,8 @@ def title_of(findings: Findings) -> str:
     few = len(event.sample) < FEW_POSTS
     texts = _without_rumours(event.sample) if few else event.sample
     sample, hazard = title_sample(texts), hazard_of(texts)
+    if hazard == "tsunami" and _is_only_feared(sample):
+        hazard = "earthquake"
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
     places = {place.name.lower() for place in event.geography.places if place.kind}
     places |= {name.lower().split()[-1] for name in where.split(", ") if name}
@@ -88,15 +91,25 @@ def title_of(findings: Findings) -> str:
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
         where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
-    joint = "near" if _is_near(where, sample) else "in"
-    return what[0].upper() + what[1:] + f" {joint} {where}" * bool(where)
+    joint = _preposition(where, sample) if where and where.lower() not in what else ""
+    return what[0].upper() + what[1:] + f" {joint} {where}" * bool(joint)
 
 
-def _is_near(where: str, sample: pl.Series) -> bool:
-    """Posts name a well-known town for a village outside it."""
+def _preposition(where: str, sample: pl.Series) -> str:
+    """Posts name a well-known town for a village outside it, and a firm as they do a place."""
     name = pl.escape_regex(where.partition(",")[0])
-    near, within = (sample.str.contains(f"(?i) {word} #?{name}").sum() for word in _PREPOSITIONS)
-    return near > max(within, 1)
+    uses = {
+        word: sample.str.contains(f"(?i)(?:^| ){pattern} #?{name}").sum()
+        for word, pattern in _PREPOSITIONS.items()
+    }
+    usual = max(uses, key=uses.__getitem__)
+    return usual if uses[usual] >= _LEAST_POSTS else "in"
+
+
+def _is_only_feared(sample: pl.Series) -> bool:
+    """Of a tsunami after a quake."""
+    told, warned = (sample.str.contains(f"(?i){p}").sum() for p in ("tsunami", _TSUNAMI_WARNING))
+    return 2 * warned > told and sample.str.contains("(?i)quake|sismo|terremoto").any()
 
 
 def _without_rumours(texts: pl.Series) -> pl.Series:
