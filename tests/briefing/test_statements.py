@@ -482,6 +482,10 @@ def test_a_count_without_its_noun_starts_no_line():
             ["The Alby shelter has closed"],
         ),
         (
+            "🟢 LIFTED: order for Alby\n🔴 STILL IN FORCE: order for Brill",
+            ["Lifted: order for Alby. Still in force: order for Brill"],
+        ),
+        (
             "Alby flood update\n🏠 1,200 homes flooded\n🚑 3 injured",
             ["Alby flood update: 1,200 homes flooded; 3 injured"],
         ),

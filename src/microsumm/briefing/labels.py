@@ -25,7 +25,7 @@ _SHOUTED = re.compile(
 )
 # As in "'Like a war zone': Flood leaves 300 homeless in Alby".
 _TEASING_QUOTE = re.compile(r"""['"“‘](?:\S+ ){0,4}\S+['"”’]: (?=(?:\S+ ){4})""")
-_FEED_NAME = re.compile(r"[^:]{1,30} :: ")
+_FEED_NAME = re.compile(r"^[^:]{1,30} :: ")
 _STAMP = re.compile(r"[\d/.-]{6,10} \d\d?:\d\d:\d\d(?: [AP]M)? ")
 _INNER_FLAG = re.compile(
     r"(?<=[:-] )(?:(?i:breaking(?: news)?|just in|update|developing)(?::| -) |BREAKING NEWS "
@@ -78,8 +78,8 @@ def unlabelled(text: str, dropped: list[str] | None = None) -> str:
     added to `dropped`."""
     if text[:1].isdigit() and (found := _STAMP.match(text)):
         text = text[found.end() :]
-    if found := " :: " in text and _FEED_NAME.match(text):
-        text = text[found.end() :]
+    if " :: " in text:
+        text = _FEED_NAME.sub("", text)
     if ": " in text or "- " in text:
         text = _INNER_FLAG.sub("", text)
     if " UPDATE" in text or "*UPDATE" in text:

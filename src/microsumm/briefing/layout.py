@@ -80,7 +80,9 @@ def _is_heading(pair: list[str], *, opens: bool) -> bool:
     if words.endswith(":"):
         return True
     stands_out = _is_item(first) != _is_item(second) and (opens or _is_item(second))
-    return (opens and _is_title(words)) or (stands_out and _is_short(words) and ": " not in words)
+    if ": " in words:  # "LIFTED: Oak Hill" is an item like the next.
+        return opens and _is_title(words) and not _is_item(first) and not _is_title(_bare(second))
+    return (opens and _is_title(words)) or (stands_out and _is_short(words))
 
 
 def _items(lines: list[str], *, headed: bool) -> list[str]:

@@ -33,6 +33,7 @@ _WEIGHTS = {
     "directs": 2.5,
     "soft news": -2.5,
     "early count": -4.0,
+    "replaced": -8.0,
     "no verb": -0.8,
     "maybe cut": -1.3,
     "odd tags": -0.7,
@@ -55,6 +56,8 @@ _LEAST_GOOD, _LEAST_NEW = 0.2, 0.55
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 # Among a few statements there is room for all, so only their own worth keeps the weak ones out.
 _GOOD_AMONG_FEW, _SCORE_AMONG_FEW = 0.1, -8
+# A later statement replaces one that it is this much likelier to be good and current than.
+_SURER = 0.15
 # What is left of an aspect for each line that it has.
 _ASPECT_AGAIN = 0.3
 # What a statement counts for that tells nothing new, and a story that no other voice tells.
@@ -98,7 +101,10 @@ class Situation:
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)
         self._least_good = _LEAST_GOOD + _GOOD_AMONG_FEW * candidates.fewness
         self._least_score += _SCORE_AMONG_FEW * candidates.fewness
-        self._merit = _weighed(self._merits())
+        # Whichever of two alike gets a line keeps the other out, so the later has to come first.
+        surer = judgement.sequel * (self._good - self._good[:, None] > _SURER)
+        replaced = (self._alike * surer).max(axis=1) * candidates.fewness
+        self._merit = _weighed(self._merits() | {"replaced": replaced})
         self.lasting = self._spread(1.0 * is_last_count(judgement)) > 0
         self.quality = self._spread(np.exp(self._merit) * fit)
 
