@@ -345,7 +345,7 @@ def test_a_name_or_a_site_that_is_taken_back_gets_no_line(told, correction):
 
 def test_a_warning_of_scams_leaves_the_site_that_it_recommends():
     appeal = "Donate to Bohol quake victims at https://redcross.example"
-    warning = "Beware of fake appeals. Give only through redcross.example"
+    warning = "redcross.ex is a scam. Beware of fake appeals and give only through redcross.example"
     texts = microsumm.brief(timed(*QUAKE, (1, appeal), (2, warning))).texts
     assert any("https://redcross.example" in text for text in texts)
 

@@ -12,7 +12,7 @@ WITHHELD = "[withheld]"
 _POSTCODE = r"\b(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4,6}(?:-\d{3,4})?)\b"
 # A handle on Mastodon has the form of an address, but no mail provider's name.
 _SENDER = regex.compile(
-    r"(?i)^[^\p{L}]*(?:\d[ ().-]*){7}[^\p{L}]*$|\+\d{7}|@(?:g|hot|proton)?mail\."
+    r"(?i)^(?=(?:\D*+\d){7})\P{L}*+$|\+\d{7}|@(?:g|hot|proton)?mail\."
     r"|@(?:yahoo|outlook|icloud|live|aol|gmx|s\.whatsapp)\."
 )
 _WORD = regex.compile(r"(?<![\w\['’])\p{L}++(?!['’]t)")

@@ -31,7 +31,7 @@ def tallies_of(statements: Corpus) -> pl.DataFrame:
     following = [tokens.at(at + n).with_columns(value=tokens.values[at]) for n in (1, 2)]
     found = pl.concat(following).filter(pl.lit(pl.Series(plain)).gather("position"))
     plural = pl.col("word").str.contains("^[a-z]{3,}s$") & ~pl.col("word").is_in(_SPANS)
-    return found.filter(plural).select("row", "value", thing="word")
+    return found.filter(plural).group_by("row", thing="word").agg(pl.max("value"))
 
 
 def numbers_of(statements: Corpus) -> csr_array:
