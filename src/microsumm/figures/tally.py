@@ -152,13 +152,14 @@ class Tally:
         # The other step is a recent one, and no established value lies between the two.
         band = established.cumsum()
         beside = (band == band[:, None]) & (first >= first[:, None] - RECENT) & ~established
-        climbs = (beside & (near | (steps & official))) @ voices > 1
+        fresh = np.where(self._only_retold(), voices.clip(max=1), voices)
+        climbs = (beside & (near | (steps & official))) @ fresh > 1
         # The last word on a figure that has moved before, if it is a plain step on.
         last = self.span[1] == self.voices.cumsum().argmax()
         earlier = (gaps <= np.log(LEAP)) & (first < first[:, None]) & self.stated
         goes_on = last & (earlier.sum(axis=1) > 1) & (earlier @ voices >= ESTABLISHED)
         goes_on &= self.count(self.gives, "plain") > 0
-        return ((voices > 1) & ~self._only_retold()) | ((climbs | goes_on) & ~(near @ established))
+        return (fresh > 1) | ((climbs | goes_on) & ~(near @ established))
 
     def _only_retold(self) -> Mask:
         """Whether its second voice came after a report of a higher count, and gave no sign of
