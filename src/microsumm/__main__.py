@@ -1,7 +1,7 @@
 import gc
 import sys
 
-_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main() -> None:
