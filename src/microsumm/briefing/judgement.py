@@ -62,6 +62,10 @@ class Judgement:
         return probability(self.alone["worth"])
 
     @cached_property
+    def run_out(self) -> Mask:
+        return has_run_out(self.candidates)
+
+    @cached_property
     def rows(self) -> Ints:
         """The likeliest and the pinned. Only they are compared, and all that follows is of them."""
         promise = self.worth * probability(self.alone["key fact"]) ** _KEY_FACT_POWER
@@ -174,8 +178,8 @@ class Judgement:
         lateness, counts, aspects = candidates.lateness[rows], candidates.counts, self.aspects[rows]
         later = retold * self.sequel
         same_numbers, other_numbers = self._numbers()
-        outcounted = Pairs(rows, rows).outcounted(candidates.statements.derived(tallies_of))[1]
-        run_out = has_run_out(candidates)[rows]
+        outcounted = Pairs(rows, rows).outcounted(candidates.statements.derived(tallies_of))
+        run_out = self.run_out[rows]
         ends = np.maximum(aspects @ among("ended"), candidates.on("ended", "easing")[rows])
         age, passing = np.log1p(candidates.age[rows]), probability(alone["passing"])
         in_story = {f"story's {k}": self._in_story @ probability(of) for k, of in alone.items()}

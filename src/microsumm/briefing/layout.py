@@ -12,10 +12,10 @@ from microsumm.text.clean import HASHTAG, LINK, MENTION
 
 HARD_SPACE = "\ue001"
 """No sentence is parted at one. No visible text has this character."""
+PICTURE = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\ufe0f►▸→]"
 _HEADING_WORDS = 8
-_PICTURES = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\ufe0f►▸→]"
-_BULLET = regex.compile(rf"(?:\d\ufe0f?\u20e3|{_PICTURES}|[•·▪]|[-–*] |[1-9][.)] | )+")
-_CLOSING_PICTURES = regex.compile(rf"(?r)(?:{_PICTURES}| )+$")
+_BULLET = regex.compile(rf"(?:\d\ufe0f?\u20e3|{PICTURE}|[•·▪]|[-–*] |[1-9][.)] | )+")
+_CLOSING_PICTURES = regex.compile(rf"(?r)(?:{PICTURE}| )+$")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _WORDLESS = re.compile(rf"{LINK}|{HASHTAG}|{MENTION}")
 _JOINT = re.compile(r"(?<=[:;]) | (?=[-–—]+ )")
@@ -89,17 +89,12 @@ def _items(lines: list[str], *, headed: bool) -> list[str]:
     """The first lines, as far as they are alike and none has several sentences."""
 
     def is_alike(line: str) -> bool:
-        words = _bare(line)
-        alike = _is_item(line) == _is_item(lines[0])
+        words, bulleted = _bare(line), _is_item(line)
+        if bulleted != _is_item(lines[0]) or words.endswith(":") or _GOES_ON.search(words):
+            return False
         # Without a heading, "Closed: Quay Road" is a statement of its own.
-        listed = (_is_item(line) or words[-1:] != ".") if headed else _is_item(line)
-        listed &= headed or ": " not in words
-        return (
-            alike
-            and listed
-            and _has_words(line)
-            and not (words.endswith(":") or _GOES_ON.search(words))
-        )
+        listed = (bulleted or not words.endswith(".")) if headed else bulleted and ": " not in words
+        return listed and _has_words(line)
 
     return [_bare(line).rstrip(".,;") for line in takewhile(is_alike, lines)]
 

@@ -22,8 +22,8 @@ def worded_stems(statements: Corpus) -> Mask:
     return ~statements.stems.vocabulary.str.contains(r"\d").to_numpy()
 
 
-def tallies_of(statements: Corpus) -> pl.DataFrame:
-    """The `row`, `thing` and `value` of whatever is counted: structures, gallons, aftershocks."""
+def tallies_of(statements: Corpus) -> csr_array:
+    """Each statement's highest count of each thing: structures, gallons, aftershocks."""
     tokens = statements.derived(tokens_of)
     counting = tokens.have("number", "unit") & (tokens.values > 1)
     counting &= ~np.roll(tokens.have("label"), 1)
@@ -31,7 +31,9 @@ def tallies_of(statements: Corpus) -> pl.DataFrame:
     following = [tokens.at(at + n).with_columns(value=tokens.values[at]) for n in (1, 2)]
     found = pl.concat(following).filter(pl.lit(pl.Series(plain)).gather("position"))
     plural = pl.col("word").str.contains("^[a-z]{3,}s$") & ~pl.col("word").is_in(_SPANS)
-    return found.filter(plural).group_by("row", thing="word").agg(pl.max("value"))
+    counted = found.filter(plural).group_by("row", "word").agg(pl.max("value"))
+    cells = counted["row"].to_numpy(), counted["word"].rank("dense").to_numpy()
+    return csr_array((counted["value"].to_numpy(), cells), (len(statements), len(counted) + 1))
 
 
 def numbers_of(statements: Corpus) -> csr_array:

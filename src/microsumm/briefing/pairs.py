@@ -26,18 +26,16 @@ class Pairs:
     def apart(self, values: Floats) -> Floats:
         return abs(self.outer(np.subtract, values.astype(np.float32)))
 
-    def outcounted(self, tallies: pl.DataFrame) -> tuple[Mask, Mask]:
-        """Whether two count the same thing, and whether the second has more of it."""
+    def outcounted(self, tallies: csr_array) -> Mask:
+        """Whether the second has more of something that both count."""
         first, second = (
-            pl.DataFrame({"row": own}).with_row_index().join(tallies.cast({"row": int}), "row")
-            for own in (self.rows.astype(np.int64), self.columns.astype(np.int64))
+            pl.DataFrame({"at": own.row, "thing": own.col, "count": own.data})
+            for own in (tallies[self.rows].tocoo(), tallies[self.columns].tocoo())
         )
-        both = first.join(second, "thing")
-        same, more = np.zeros((2, len(self.rows), len(self.columns)), dtype=bool)
-        higher = both.filter(pl.col("value_right") > pl.col("value"))
-        for mask, pairs in ((same, both), (more, higher)):
-            mask[pairs["index"].to_numpy(), pairs["index_right"].to_numpy()] = True
-        return same, more
+        higher = first.join(second, "thing").filter(pl.col("count_right") > pl.col("count"))
+        more = np.zeros((len(self.rows), len(self.columns)), dtype=bool)
+        more[higher["at"].to_numpy(), higher["at_right"].to_numpy()] = True
+        return more
 
     def naming(self, names: csr_array) -> dict[str, Mask]:
         """Whether two have a name in common, and if not, whether both or one have any."""

@@ -88,19 +88,19 @@ class _Draft:
         means = statements.texts.str.count_matches(f"{LINK}|{PHONE}").to_numpy()
         found = np.zeros(len(statements), dtype=bool)
         for row in self.rows:
-            found |= self._lengthening(row) & (means > means[row])
+            found |= self._same_start(row) & (self._ends > self._ends[row]) & (means > means[row])
         return np.flatnonzero(found).tolist()
 
-    def _lengthening(self, row: int) -> Mask:
+    def _same_start(self, row: int) -> Mask:
         posts = self._candidates.posts
-        same_start = (posts == posts[row]) & (self._starts == self._starts[row])
-        return same_start & (self._ends > self._ends[row])
+        return (posts == posts[row]) & (self._starts == self._starts[row])
 
     def add(self, row: int) -> None:
         """A line may later be lengthened by the sentence that follows it in its post."""
         candidates, statements = self._candidates, self._candidates.statements
         same_post = candidates.posts == candidates.posts[row]
-        same_start, longer = same_post & (self._starts == self._starts[row]), self._lengthening(row)
+        same_start = self._same_start(row)
+        longer = same_start & (self._ends > self._ends[row])
         kept = [row if same_start[line] else line for line in self.rows]
         self.rows = kept if row in kept else [*kept, row]
         self._chosen.append(row)

@@ -17,7 +17,7 @@ from microsumm.briefing.labels import (
     unlabelled,
     word_lists,
 )
-from microsumm.briefing.layout import HARD_SPACE, paragraphs
+from microsumm.briefing.layout import HARD_SPACE, PICTURE, paragraphs
 from microsumm.briefing.tags import ATTRIBUTED, parted, untagged
 from microsumm.briefing.usage import Usage
 from microsumm.text.clean import LINK, MENTION, UNSPACED
@@ -51,7 +51,7 @@ _ELLIPSIS = re.compile(r"\s*(?:…|\.{3,})[.…]*")
 _PAUSE = re.compile(r"(?<=[^.\s]) ?\.\. ?(?=[^.\s])")
 _UNSEEN = regex.compile(r"[\p{Cc}\p{Cf}\p{Co}\p{Cn}\p{Cs}\ufffd--[\n\u200c]]", regex.V1)
 _PICTURES = regex.compile(
-    r"(?:[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\ufe0f\u20e3►▸→]"
+    rf"(?:{PICTURE}|\u20e3"
     r"|(?<!\S)(?:[:;]'?-?[()DP/3]+|</?3|[-=]*>{2,}|[-=]+>|\*+)(?!\S))+ *"
 )
 _SIGNS = re.compile(r"[^ -~]|[;<>*]")

@@ -11,7 +11,6 @@ from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import closeness
 from microsumm.briefing.currency import is_last_count, repeats, still_holds
 from microsumm.briefing.judgement import Judgement
-from microsumm.briefing.staleness import has_run_out
 from microsumm.briefing.subjects import NAMES
 from microsumm.corpus.bag import unit_rows
 from microsumm.corpus.profiles import profiles
@@ -89,7 +88,7 @@ class Situation:
         self._gist = candidates.gist[rows].power(2)
         holds = still_holds(judgement)
         self._good = probability(judgement.in_context["useful"]) * holds
-        self.standing = (self._spread(holds) > 0.5) & ~has_run_out(candidates)
+        self.standing = (self._spread(holds) > 0.5) & ~judgement.run_out
         """For all statements: whether each is still to be taken as current."""
         self._alike = repeats(judgement)
         # An order that was given is a part of what happened, but "Leave now" and a plea are not.
@@ -186,13 +185,14 @@ class Situation:
         wanted = (self._good * new > self._least_good) & (self._merit + gains > self._least_score)
         wanted &= new > _LEAST_NEW
         # "Explosion rips plant" and "Explosion hits plant" differ in nothing that matters.
-        more = untold(self._names) + untold(self._numbers) + untold(self._subjects)
-        wanted &= (self._aspects @ among("event") < 0.5) | (more > 0)
+        new_name = untold(self._names) > 0
+        specific = new_name | (untold(self._numbers) > 0)
+        wanted &= (self._aspects @ among("event") < 0.5) | specific | (untold(self._subjects) > 0)
         if judgement.candidates.fewness > 0.5:
-            wanted &= ~same_figure | (untold(self._names) + untold(self._numbers) > 0)
+            wanted &= ~same_figure | specific
         # An earlier count can stand beside a later one only if it is another place's.
         earlier = second_count & (judgement.candidates.recounted[rows] > 0)
-        wanted &= ~earlier | new_figure | self.lasting[rows] | (untold(self._names) > 0)
+        wanted &= ~earlier | new_figure | self.lasting[rows] | new_name
         return self._spread(np.exp(gains) * wanted)
 
     def _leads(self) -> Floats:

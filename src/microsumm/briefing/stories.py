@@ -69,7 +69,7 @@ def pair_features(
         "one disputed": pairs.outer(np.not_equal, candidates.on("disputed")),
         "aspects": roots @ roots.T,
         "same number": pairs.shared(candidates.rare_numbers) > 0,
-        "same thing counted": pairs.outcounted(statements.derived(tallies_of))[0],
+        "same thing counted": pairs.shared(statements.derived(tallies_of)) > 0,
         "posts apart": np.sqrt(pairs.apart(candidates.lateness)),
         "hours apart": np.log1p(pairs.apart(candidates.age)),
         "other language": pairs.outer(np.not_equal, statements.languages.rank("dense").to_numpy()),

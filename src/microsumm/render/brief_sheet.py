@@ -9,6 +9,7 @@ from math import ceil
 from unicodedata import east_asian_width
 
 from microsumm.brief_report import DISPUTED, Brief, Change, Line, Prose
+from microsumm.figures.tally import NEAR, STEP
 from microsumm.render import outline
 from microsumm.types import Figure, Place, Post, Reading, amount_of
 
@@ -16,7 +17,6 @@ CAVEAT = "As reported in posts, and not verified."
 CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
 _PLACES_NAMED, _MANY_MENTIONS = 10, 100
-_ALIKE, _ABOVE = 1.1, 1.5  # Ratios.
 _RIVAL_LAPSES = timedelta(hours=24)
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # Advice for whoever runs the command, which those who are sent the page have no use for.
@@ -230,11 +230,11 @@ def _rivals(figure: Figure) -> tuple[Reading, ...]:
     """A storm has had many categories, and a rumour that nobody has told for a day is over. Nor is
     it a dispute that some say 70 and others 75, or that 1,253 is "1,200 or more"."""
     current = figure.current
-    highest = current.value * (_ABOVE if current.qualifier == "or more" else _ALIKE)
+    highest = current.value * (STEP if current.qualifier == "or more" else NEAR)
 
     def is_live(reading: Reading) -> bool:
         told, confirmed = reading.last_confirmed or reading.time, current.last_confirmed
-        if reading.status == "disputed" and current.value / _ALIKE < reading.value < highest:
+        if reading.status == "disputed" and current.value / NEAR < reading.value < highest:
             return False
         over = told is not None and confirmed is not None and confirmed - told > _RIVAL_LAPSES
         return reading.status in ("disputed", "unconfirmed") and not over
