@@ -40,7 +40,7 @@ def _labels(event: Event) -> pl.DataFrame:
     """A post that was read and gives no figure has one row, without a `value`."""
     labels = pl.read_csv(LABELS / "numbers" / f"{event.name}.csv", schema_overrides=_SCHEMA)
     labels = labels.join(posts_in(event.path).select("text", post="index"), on="post")
-    return labels.with_columns(wording=wordings(normalized(labels["text"])))
+    return labels.with_columns(wording=wordings(labels["text"]))
 
 
 def _with_truth(figures: pl.DataFrame, labels: pl.DataFrame, post: str) -> pl.DataFrame:

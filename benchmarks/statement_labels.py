@@ -36,10 +36,21 @@ def keyed(posts: Sequence[int], texts: Sequence[str]) -> pl.DataFrame:
     return pl.DataFrame({"post": posts, "key": map(key, texts)}, {"post": int, "key": int})
 
 
+def _joined(statements: pl.DataFrame, labels: pl.DataFrame) -> pl.DataFrame:
+    """A statement has the labels of its own post, or else those of another with its words."""
+    return (
+        statements.with_row_index("own")
+        .join(labels, "key", "left")
+        .sort("own", pl.col("post") != pl.col("post_right"), "post_right")
+        .filter(pl.col("own").is_first_distinct())
+        .drop("own", "post_right")
+    )
+
+
 def readings_of(event: str, posts: list[int], texts: list[str], *, early: bool) -> pl.DataFrame:
     """A row for each statement: its `verdict` and `section` as a line of a brief, or else nulls."""
     readings = of_event("readings", event).filter(early=int(early))
-    return keyed(posts, texts).join(readings, ["post", "key"], "left", maintain_order="left")
+    return _joined(keyed(posts, texts), readings)
 
 
 def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
@@ -50,7 +61,7 @@ def labels_of(event: str, posts: list[int], texts: list[str]) -> pl.DataFrame:
     # A story with no number is one that no other statement tells.
     labels = labels.with_columns(pl.col("story").fill_null(-1 - pl.col("index").cast(pl.Int64)))
     labels = pl.concat([labels, of_event("grades", event)], how="diagonal")
-    found = keyed(posts, texts).join(labels, ["post", "key"], "left", maintain_order="left")
+    found = _joined(keyed(posts, texts), labels)
     return found.join(
         of_event("openings", event), "key", "left", maintain_order="left"
     ).with_columns(pl.col("outdated", "outdated_early") == 1)

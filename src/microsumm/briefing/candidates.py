@@ -39,6 +39,8 @@ class Candidates:
     quoted: pl.DataFrame
     """Those posts, as they may be shown."""
     pinned: Mask
+    retellings: Ints
+    """The posts that only pass on what others said before."""
 
     @cached_property
     def posts(self) -> Ints:
@@ -154,14 +156,8 @@ class Candidates:
         return self.marks.has("doubt") & ~self.denies
 
     def superseding(self, row: int) -> Ints:
-        """The posts that end the state that it gives. Words passed on count as their original."""
-        posts = self.statements.posts
-        relayed = posts["relayed"].to_numpy()
-        if relayed[row]:
-            same = np.flatnonzero((posts["text"] == posts["text"][row]).to_numpy() & ~relayed)
-            row = int(same[0]) if len(same) else row
-        retold = self.posts[relayed & (self.lateness < self.lateness[row])]
-        return np.setdiff1d(self.evidence.superseding(self.posts[row]), retold)
+        """The posts that end the state that it gives. To pass on old words ends nothing."""
+        return np.setdiff1d(self.evidence.superseding(self.posts[row]), self.retellings)
 
     @cached_property
     def accuses(self) -> Mask:

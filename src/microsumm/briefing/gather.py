@@ -5,6 +5,7 @@ import polars as pl
 
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.masking import masked
+from microsumm.briefing.retellings import originals
 from microsumm.briefing.statements import statements_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.corpus import FEW_POSTS
@@ -37,10 +38,10 @@ def candidates_of(findings: Findings, digest: Digest, pinned: Mask, private: Mas
         reports_only=evidence.disaster,
         pinned=np.flatnonzero(pinned[rows]).tolist(),
     ).posts
-    owners = rows[statements["post"].to_numpy()]
-    return Candidates(
-        Corpus(statements.with_columns(post=owners)), evidence, quoted, pinned[owners]
-    )
+    cut = statements.with_columns(post=rows[statements["post"].to_numpy()])
+    own = originals(cut, corpus.posts["key"].gather(cut["post"]))
+    retellings = np.setdiff1d(cut["post"], own["post"])
+    return Candidates(Corpus(own), evidence, quoted, pinned[own["post"].to_numpy()], retellings)
 
 
 def _quotable(posts: pl.DataFrame, private: Mask) -> pl.DataFrame:

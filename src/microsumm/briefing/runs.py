@@ -7,7 +7,7 @@ lost by being strict.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from propcache import cached_property
 
@@ -104,10 +104,27 @@ class SplitPost:
         whole = _is_closed([Sentence(clause)]) and not sentence.inner_links
         return _capitalized(clause) if whole else None
 
+    @property
+    def own_words(self) -> str:
+        """Without a remark on the post that it quotes, or a call for attention."""
+        places = dropwhile(self._is_call, range(len(self.sentences)))
+        return "".join(self.sentences[p].text for p in places if not self.sentences[p].aside)
+
     def text(self, run: range, places: list[str]) -> str:
-        """With its speaker or in quotes if it says "we", the `places` of its tags if it names none,
-        and the link that a reader needs in order to act."""
-        own, marks = self.sentences[run.start : run.stop], self.marks[run.start : run.stop]
+        """Its `words`, with their speaker or in quotes if they say "we", and the link that a reader
+        needs in order to act."""
+        text = self._joined(run)
+        if self.reports_only and self.marks[run.start].we:
+            speaker = self.sentences[run.start].speaker or self.author
+            text = f"{speaker.lstrip('@')}: {text}" if speaker else f"“{text}”"
+        return " ".join(filter(None, [text, self._where(run, places), self._link(run)]))
+
+    def words(self, run: range, places: list[str]) -> str:
+        """With the `places` of the post's tags, if it names none."""
+        return f"{self._joined(run)} {self._where(run, places)}"
+
+    def _joined(self, run: range) -> str:
+        own = self.sentences[run.start : run.stop]
         text = _capitalized(own[0].text)
         for before, sentence in pairwise(own):
             after = _capitalized(sentence.text) if before.end == "." else sentence.text
@@ -119,14 +136,13 @@ class SplitPost:
         text += "…" * own[-1].cut
         for link in (link for sentence in own for link in sentence.inner_links):
             text = text.replace(INNER_LINK, link, 1)
-        if self.reports_only and marks[0].we:
-            speaker = own[0].speaker or self.author
-            text = f"{speaker.lstrip('@')}: {text}" if speaker else f"“{text}”"
-        if places and not (
-            any(mark.local for mark in marks) or any(p.lower() in text.lower() for p in places)
-        ):
-            text += f" ({', '.join(dict.fromkeys(places))})"
-        return " ".join(filter(None, [text, self._link(run)]))
+        return text
+
+    def _where(self, run: range, places: list[str]) -> str:
+        if not places or any(mark.local for mark in self.marks[run.start : run.stop]):
+            return ""
+        named = any(place.lower() in self._joined(run).lower() for place in places)
+        return "" if named else f"({', '.join(dict.fromkeys(places))})"
 
     def _link(self, run: range) -> str | None:
         last = self.sentences[run[-1]]

@@ -31,6 +31,8 @@ class _Statement(NamedTuple):
     text: str
     voice: str
     """The same for posts that only pass on one another's words."""
+    words: str = ""
+    """Its text without its speaker or link."""
     start: int = 0
     """The place of its first sentence in the post."""
     sentences: int = 1
@@ -53,11 +55,10 @@ def statements_of(
     """
     found = []
     for row, (post, tags, language) in enumerate(posts.derived(_all_split, reports_only)):
-        own = "".join(sentence.text for sentence in post.sentences if not sentence.aside)
-        voice = "".join(filter(str.isalnum, own)).lower()[:_VOICE_LETTERS]
         lower = [tag.lower() for tag in tags]
         # A feed tags its own town, wherever the story is.
         where = [places[tag] for tag in lower if tag in places and "news" not in lower]
+        voice = "".join(filter(str.isalnum, post.own_words)).lower()[:_VOICE_LETTERS]
         if row in pinned:
             whole = range(len(post.sentences))
             text = post.text(whole, where) if whole else posts.texts[row]
@@ -67,20 +68,20 @@ def statements_of(
             last = post.sentences[run[-1]]
             shape = run.start, len(run), last.stopped, last is post.sentences[-1], last.maybe_cut
             odd_tags = sum(post.sentences[place].odd_tags for place in run)
+            text, words = post.text(run, where), post.words(run, where)
             relayed = last.speaker is not None
-            found.append(_Statement(row, post.text(run, where), voice, *shape, odd_tags, relayed))
+            found.append(_Statement(row, text, voice, words, *shape, odd_tags, relayed))
             if clause := post.first_clause(run):
-                found.append(found[-1]._replace(text=clause, sentences=0, closes=False))
+                found.append(
+                    found[-1]._replace(text=clause, words=clause, sentences=0, closes=False)
+                )
     table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
     calm = unshouted(table["text"], posts.texts)
     voices = pl.col("voice").rank("dense") - 1
     table = table.with_columns(voices, text=calm, shouted=calm != table["text"])
     statements = _as_corpus(posts, table["post"].to_numpy(), table["text"].to_list()).posts
     statements = statements.with_columns(*table.drop("text"), *copy_keys(table["text"]))
-    # To pass on an old post with a remark does not make it new.
-    time = pl.col("first_time")
-    original = pl.when("relayed").then(time.min().over("text")).otherwise(time)
-    return Corpus(statements.with_columns(first_time=original))
+    return Corpus(statements)
 
 
 def _all_split(posts: Corpus, reports_only: bool) -> list[tuple[SplitPost, list[str], str]]:

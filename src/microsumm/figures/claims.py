@@ -8,6 +8,7 @@ from microsumm.figures.links import LINKED, with_certainty
 from microsumm.figures.mentions import with_context
 from microsumm.figures.screen import may_have_figures
 from microsumm.figures.tokens import normalized, tokenize
+from microsumm.text.clean import LINK, MENTION, fold
 from microsumm.types import POST_SCHEMA
 
 # Tokens take far more memory than their texts, so only so many posts are tokens at a time.
@@ -20,8 +21,12 @@ _MOST_VALUES = 8
 _LEAST_CERTAINTY = 0.05
 # A repost may be cut off, but not before this many letters.
 _WORDING_LENGTH = 40
+# Two may well come to fewer letters than this by themselves: "Police: 5 dead in the flood".
+_OWN_WORDING = 26
 # What people put before a copied headline: "BREAKING:", "So sad."
 _OPENING = r"^(?:[^0-9.!:|]{0,16}[.!:|]+ )+"
+_CLOSING_TAGS = r"(?:\s+(?:#[^ ]+|via))+[\s.]*$"
+_REMARK = rf"(?s)^.{{0,80}}(?:(?-u:\b)[rm]t ?{MENTION}|//@[^ :]+):? *"
 _REPOST = r"(?-u:\b)[RM]T ?@"
 
 
@@ -74,18 +79,18 @@ def condense(claims: pl.DataFrame) -> pl.DataFrame:
 
 
 def wordings(texts: pl.Series) -> pl.Series:
-    """What normalized texts have in common with their reposts, whole or cut off."""
-    quoted = texts.str.replace(r"(?s)^.{0,80}(?-u:\b)[RM]T +\|", "").str.to_lowercase()
+    """What texts have in common with their reposts: whole, cut off, labelled or tagged."""
+    quoted = fold(texts).str.replace(_REMARK, "").str.replace_all(f"{LINK}|{MENTION}", " ")
+    bare = quoted.str.replace(_OPENING, "").str.replace(_CLOSING_TAGS, "")
     whole, rest = (
-        text.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”]+", "").str.head(_WORDING_LENGTH)
-        for text in (quoted, quoted.str.replace(_OPENING, ""))
+        text.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”‘’]+", "").str.head(_WORDING_LENGTH)
+        for text in (quoted, bare)
     )
-    return rest.zip_with(rest.str.len_chars() == _WORDING_LENGTH, whole)
+    return rest.zip_with(rest.str.len_chars() >= _OWN_WORDING, whole)
 
 
 def _read(texts: pl.Series) -> pl.DataFrame:
-    normal = normalized(texts)
-    tokens = tokenize(normal)
+    tokens = tokenize(normalized(texts))
     placed, linked = pl.col("form") == "placed", pl.col("linked")
     # News of one death is no toll beside a count of them.
     of_one = pl.col("form").is_in(["single", "ordinal"])
@@ -113,6 +118,6 @@ def _read(texts: pl.Series) -> pl.DataFrame:
     return (
         with_context(figures.with_columns(alone=alone), tokens)
         .with_columns(stance=pl.when(listed).then(pl.lit("part")).otherwise("stance"))
-        .with_columns(text=texts.gather(rows), wording=wordings(normal.gather(rows)))
+        .with_columns(text=texts.gather(rows), wording=wordings(texts.gather(rows)))
         .drop("row", "position", "form", "before", "after", "clause", "phrase", "cue")
     )
