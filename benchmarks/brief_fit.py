@@ -70,7 +70,7 @@ def candidates(event: Labelled, *, early: bool = False) -> Candidates:
     view = view.side(~private_posts(view.corpus, view.findings.geography.places)[0])
     none = np.zeros(len(view.corpus), dtype=bool)
     digest = Digest(topic="disaster") if is_feed else unseen_digest(event)
-    return candidates_of(view.findings, digest, none, none)
+    return candidates_of(view.findings, digest, none, none, ~none)
 
 
 def training_feeds() -> list[Feed]:

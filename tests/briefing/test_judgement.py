@@ -18,7 +18,7 @@ from microsumm.pipeline.request import Request
 def judged(source):
     view = microsumm.prepare(source).view(Request())
     none = np.zeros(len(view.corpus), dtype=bool)
-    found = candidates_of(view.findings, Request().summarizer, none, none)
+    found = candidates_of(view.findings, Request().summarizer, none, none, ~none)
     return Judgement(found, bundled_model())
 
 

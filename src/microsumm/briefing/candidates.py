@@ -11,6 +11,7 @@ from microsumm.briefing.counts import Counts
 from microsumm.briefing.details import names_someone
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.numerals import numbers_of, worded_stems
+from microsumm.briefing.period import without_strays
 from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.briefing.support import Support
 from microsumm.corpus import Corpus
@@ -39,6 +40,8 @@ class Candidates:
     quoted: pl.DataFrame
     """Those posts, as they may be shown."""
     pinned: Mask
+    asked: Mask
+    """The others get no line, and only tell what has changed."""
     retellings: Ints
     """The posts that only pass on what others said before."""
 
@@ -217,7 +220,7 @@ class Candidates:
         """In hours before the latest posts, stragglers aside; 0 without times."""
         if not self.dated:
             return np.zeros(len(self.posts))
-        now = self.evidence.findings.posts["time"].quantile(_STRAGGLERS_AFTER)
+        now = without_strays(self.evidence.findings.posts["time"]).quantile(_STRAGGLERS_AFTER)
         hours = (now - self.statements.posts["first_time"]).dt.total_minutes() / 60
         return hours.fill_null(0).clip(0).to_numpy()
 

@@ -1,7 +1,7 @@
 """Mark what is new or has changed since an earlier brief."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import MAXYEAR, MINYEAR, datetime
 from pathlib import Path
@@ -26,10 +26,20 @@ from microsumm.read.encoding import read_text
 from microsumm.types import Figure, amount_of
 
 _OVERTAKES = 0.3
+_BACKWARDS = "The brief that this one is marked against is the later of the two."
+
+
+class _Source(msgspec.Struct):
+    text: str = ""
 
 
 class _Line(msgspec.Struct):
     text: str
+    sources: list[_Source] = []
+
+
+class _Scope(msgspec.Struct, frozen=True):
+    private: bool = False
 
 
 class _Reading(msgspec.Struct):
@@ -48,6 +58,12 @@ class Earlier(msgspec.Struct):
     as_of: Annotated[datetime, msgspec.Meta(tz=True)] | None
     figures: list[_Figure]
     lines: list[_Line]
+    scope: _Scope = _Scope()
+
+    def without(self, posts: Container[str]) -> "Earlier":
+        """Without the lines that were cut from these texts."""
+        kept = [own for own in self.lines if not (own.sources and own.sources[0].text in posts)]
+        return msgspec.structs.replace(self, lines=kept)
 
 
 def read_earlier(source: Brief | str | os.PathLike[str]) -> Earlier:
@@ -71,12 +87,17 @@ def with_changes(brief: Brief, earlier: Earlier) -> Brief:
         if (was := amounts.get(figure.label)) != amount_of(figure.current.value, figure.unit)
     }
     changes = _changes(earlier, brief.lines)
+    if earlier.scope.private and not brief.scope.private:
+        # Any of its lines may be from a private post.
+        changes = [change and Change(change.kind) for change in changes]
+    backwards = bool(earlier.as_of and brief.as_of and earlier.as_of > brief.as_of)
     return replace(
         brief,
         lines=[replace(line, change=c) for line, c in zip(brief.lines, changes, strict=True)],
         figure_changes=figures,
         compared=True,
         previous_as_of=earlier.as_of,
+        notices=(*brief.notices, *[_BACKWARDS] * backwards),
     )
 
 
@@ -113,6 +134,8 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         overtaken = model.overtaken(both, wording_features(both), gone, len(old) + fresh)
         counts = Counts(both, (), None).values
         was, now = counts[gone, None], counts[len(old) + fresh]
+        # A count of one thing does not replace that of another.
+        overtaken *= ~(was.any(axis=2) & now.any(axis=1)) | (was * now > 0).any(axis=2)
         overtaken += ((was != now) & (was * now > 0)).any(axis=2)
         reach = beyond(both.texts, find_places(both.texts))
         overtaken *= ~(reach & reach.T)[np.ix_(gone, len(old) + fresh)]

@@ -12,7 +12,7 @@ from microsumm.types import Mask
 
 _SLIPPED_DIGITS = 2
 _NUMBER = r"[0-9](?:[ -]?[0-9]){6,14}"
-_RATHER_THAN = "(?:[,(] ?(?:and )?not|instead of) "
+_RATHER_THAN = "(?:(?:[,(;–—] ?| - )(?i:not)| and not|instead of|rather than) "
 _NOT_THIS_NUMBER = rf"{_RATHER_THAN}\+?({_NUMBER})"
 _NOT_THIS_COUNT = rf"{_RATHER_THAN}([0-9]{{1,4}})(?:$|[ .)])"
 _NOT_THIS_NAME = rf"{_RATHER_THAN}(?:the |in |at )?(\p{{Lu}}\w+)"

@@ -23,14 +23,17 @@ _POSTS_PER_NEED = 20
 _LOCAL_SHARE = 0.2
 
 
-def candidates_of(findings: Findings, digest: Digest, pinned: Mask, private: Mask) -> Candidates:
-    """Both masks are of `findings.corpus`, whose only private posts are pinned ones."""
+def candidates_of(
+    findings: Findings, digest: Digest, pinned: Mask, private: Mask, asked: Mask
+) -> Candidates:
+    """The masks are of `findings.corpus`, whose only private posts are pinned ones."""
     corpus, digest = findings.corpus, digest.given(findings)
     if len(corpus) > digest.limit():
-        rows = np.union1d(digest.shortlist(corpus, digest.limit()), np.flatnonzero(pinned))
-        corpus, pinned, private = corpus.take(rows, whole=corpus), pinned[rows], private[rows]
+        rows = np.union1d(digest.shortlist(corpus, digest.limit()), np.flatnonzero(pinned | ~asked))
+        corpus = corpus.take(rows, whole=corpus)
+        pinned, private, asked = pinned[rows], private[rows], asked[rows]
     evidence, quoted = digest.evidence(corpus), _quotable(corpus.posts, private)
-    rows = np.union1d(_worth_cutting(evidence), np.flatnonzero(pinned))
+    rows = np.union1d(_worth_cutting(evidence), np.flatnonzero(pinned | ~asked))
     with_languages = quoted.with_columns(language=corpus.languages)
     statements = statements_of(
         corpus.lately(rows.tobytes(), lambda: Corpus(with_languages[rows])),
@@ -39,9 +42,11 @@ def candidates_of(findings: Findings, digest: Digest, pinned: Mask, private: Mas
         pinned=np.flatnonzero(pinned[rows]).tolist(),
     ).posts
     cut = statements.with_columns(post=rows[statements["post"].to_numpy()])
-    own = originals(cut, corpus.posts["key"].gather(cut["post"]))
-    retellings = np.setdiff1d(cut["post"], own["post"])
-    return Candidates(Corpus(own), evidence, quoted, pinned[own["post"].to_numpy()], retellings)
+    keys, outside = (pl.Series(of).gather(cut["post"]) for of in (corpus.posts["key"], ~asked))
+    own = originals(cut, keys, outside)
+    posts = own["post"].to_numpy()
+    retellings = np.setdiff1d(cut["post"], posts)
+    return Candidates(Corpus(own), evidence, quoted, pinned[posts], asked[posts], retellings)
 
 
 def _quotable(posts: pl.DataFrame, private: Mask) -> pl.DataFrame:

@@ -18,10 +18,9 @@ def checkable(findings: Findings, private: pl.Series) -> tuple[Figure, ...]:
     """`private` has the indexes of the posts at hand that are not to be quoted."""
     ranked = sorted(findings.figures, key=lambda f: bool(f.place) and f.kind != "dead")
     figures = [figure for figure in findings.figures if figure in ranked[:MOST_FIGURES]]
-    event = findings.event or findings
     if not figures:
         return ()
-    claims = event.all_claims
+    claims = findings.all_claims
     # A figure also quotes posts that are outside a shortlist or a place.
     quoted = [post for figure in figures for reading in figure.history for post in reading.posts]
     corpus = Corpus.from_texts([post.text for post in quoted], keep_copies=True)

@@ -70,7 +70,7 @@ class _Draft:
         self._chosen: list[int] = []
         self.rows: list[int] = []
         self.costs = statements.word_counts.copy()
-        self.factors = goal.quality.copy()
+        self.factors = goal.quality * candidates.asked
         self.wanted = np.zeros(len(statements), dtype=bool)
 
     @property

@@ -95,14 +95,17 @@ def _status(
 
 
 def _quotes(reports: pl.DataFrame) -> pl.DataFrame:
-    """For each value, the clearest few posts that give it."""
+    """For each value, the clearest few posts that give it, and second the last that did."""
     secondhand = pl.col("text").str.contains_any(["RT @", "...", "…"])
     # If most posts say "over 200" or "5 to 15", so should the quote.
     untypical = pl.col("rough") != (pl.mean("rough").over("value") > 0.5)
     flaws = [pl.col("stance") != "stated", ~pl.col("alone"), ~pl.col("clear"), pl.col("opinion")]
+    latest = pl.col("time") == pl.col("time").filter(stance="stated").max().over("value")
+    latest &= latest.cum_sum().over("value") == 1
     return (
         reports.filter(pl.col("stance") != "denied")
         .sort(*flaws, ~pl.col("official"), untypical, secondhand, -pl.col("support"), "turn")
+        .sort(~pl.col("value").is_first_distinct(), ~latest.fill_null(False), maintain_order=True)
         .group_by("value", maintain_order=True)
         .head(_QUOTES)
     )

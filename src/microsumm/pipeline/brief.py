@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from microsumm.brief_report import Brief
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.changes import with_changes
+from microsumm.briefing.context import context_of
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
 from microsumm.briefing.model import bundled_model
+from microsumm.briefing.period import without_strays
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.title import title_of
 from microsumm.corpus import Corpus
@@ -35,34 +38,40 @@ _PLEAS_NAMED = 10
 def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence[int]) -> Brief:
     report("Writing the brief")
     view, matching = view.searched(request.query, request.encoder)
-    view.findings.figures_beside(lambda: view.corpus.derived(_private, view.findings))
-    private, pleas = view.corpus.derived(_private, view.findings)
-    is_pinned = np.isin(np.arange(len(private)), pinned)
-    withheld = view.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
-    figures = view.corpus.lately(
-        (checkable, view.findings),
-        lambda: checkable(view.findings, view.posts["index"].filter(private[view.rows])),
+    event = view.event or view
+    own = view.corpus.rows_in(event.corpus)
+    view.findings.figures_beside(lambda: event.corpus.derived(_private, event.findings))
+    private, pleas = event.corpus.derived(_private, event.findings)
+    is_pinned, matching = (
+        np.isin(np.arange(len(private)), own[rows]) for rows in (list(pinned), matching)
+    )
+    withheld = event.corpus.posts["index"].filter(pleas & matching & ~is_pinned).to_list()
+    figures = event.corpus.lately(
+        (checkable, event.findings),
+        lambda: checkable(event.findings, event.posts["index"].filter(private[event.rows])),
     )
     lines, places = [], []
-    quotable, disaster = matching & ~private, view.corpus.derived(is_disaster)
-    if disaster and quotable.any():
-        places = list(counted_places(view.side(quotable)).values())
-    if (usable := quotable | is_pinned).any():
-        candidates = _candidates(view.side(usable), request, is_pinned[usable], private[usable])
+    quotable = matching & ~private
+    if view.corpus.derived(is_disaster) and quotable.any():
+        places = list(counted_places(event.side(quotable)).values())
+    if (quotable | is_pinned).any():
+        candidates = _candidates(event, request, quotable | is_pinned, is_pinned, private)
         lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
-    notices = [*view.notices, *_withheld_notice(withheld), *view.notices_on(figures)]
+    scope, strays = _with_period(titled(view), event.posts["time"])
+    notices = [*view.notices, *strays, *_withheld_notice(withheld), *view.notices_on(figures)]
     if more := len(view.findings.figures) - len(figures):
         notices.append(f"The page has no room for {count_of(more, 'more key figure')}.")
     if not lines:
-        notices.append(f"No post has a statement to pass on in {request.budget.size:,} words.")
+        words = count_of(request.budget.size, "word")
+        notices.append(f"No post has a statement to pass on in {words}.")
     brief = Brief(
         lines,
         figures,
-        tuple(places) if tells_where(places, view.corpus.count(quotable)) else (),
+        tuple(places) if tells_where(places, event.corpus.count(quotable)) else (),
         tuple(withheld),
         asked.timezone,
         input=view.input,
-        scope=titled(view),
+        scope=scope,
         notices=tuple(notices),
     )
     report("Writing the brief", 1, 1)
@@ -92,11 +101,24 @@ def _private(corpus: Corpus, findings: Findings) -> tuple[Mask, Mask]:
     return private_posts(corpus, findings.geography.places)
 
 
-def _candidates(view: View, request: Request, pinned: Mask, private: Mask) -> Candidates:
-    digest = request.summarizer
+def _candidates(
+    event: View, request: Request, asked: Mask, pinned: Mask, private: Mask
+) -> Candidates:
+    digest, used = request.summarizer, asked.copy()
     assert isinstance(digest, Digest)
-    asked = view.findings, digest, pinned.tobytes()
-    return view.corpus.lately(asked, lambda: candidates_of(view.findings, digest, pinned, private))
+    used[context_of(event.corpus, asked, ~private)] = True
+    view, masks = event.side(used), (pinned[used], private[used], asked[used])
+    key = view.findings, digest, *(mask.tobytes() for mask in masks)
+    return view.corpus.lately(key, lambda: candidates_of(view.findings, digest, *masks))
+
+
+def _with_period(scope: Scope, times: pl.Series) -> tuple[Scope, list[str]]:
+    """That of the whole event, as the key figures are; and word of any posts outside it."""
+    usual = without_strays(times)
+    if not (strays := times.count() - len(usual)):
+        return replace(scope, last=usual[-1] if len(usual) else None), []
+    notice = f"Not counted in the period, for a date far from all others: {count_of(strays)}."
+    return replace(scope, first=usual[0], last=usual[-1]), [notice]
 
 
 def _withheld_notice(indexes: list[int]) -> list[str]:

@@ -146,6 +146,10 @@ class Prepared:
         from microsumm.pipeline.brief import brief_of
 
         view = self.view(request)
+        if asked.earlier and request.drop:
+            dropped = pl.col("index").is_in(self.copies_of(request.drop).implode())
+            texts = self.table.frame.filter(dropped)["text"]
+            asked = replace(asked, earlier=asked.earlier.without(set(texts)))
         return brief_of(view, request, asked, self.pinned(view, request))
 
     def pinned(self, view: View, request: Request) -> list[int]:
@@ -159,6 +163,11 @@ class Prepared:
         known = self.table.frame["index"]
         unknown = sorted(set(named).difference(known.filter(known.is_in(named))))
         notices = [f"No post in use has the index {i}, to pin or drop." for i in unknown]
+        notices += [
+            f"Post {i} is filtered out or dropped, so there is none to pin."
+            for i in request.pin
+            if i not in unknown and not (view.rows_of([i]) or view.rows_of(self.copies_of([i])))
+        ]
         if title := (request.title or "").strip():
             view = replace(view, title=title)
         return replace(view, notices=(*view.notices, *notices)) if notices else view

@@ -36,6 +36,8 @@ class View:
     notices: tuple[str, ...]
     title: str | None = None
     """The user's own."""
+    event: "View | None" = None
+    """Where these posts are one side of an event: all of its posts."""
 
     @property
     def posts(self) -> pl.DataFrame:
@@ -109,7 +111,7 @@ class View:
             return replace(view.findings, event=self.findings.event or self.findings), view.rows
 
         findings, rows = self.corpus.lately((self.findings, kept.tobytes()), narrowed)
-        return replace(self, findings=findings, rows=rows)
+        return replace(self, findings=findings, rows=rows, event=self.event or self)
 
     def rows_about(self, place: str) -> Mask:
         """The rows with a copy that names the place, or a place within it."""

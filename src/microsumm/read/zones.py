@@ -3,7 +3,9 @@
 import re
 from contextlib import suppress
 from datetime import timedelta
-from functools import lru_cache
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from zoneinfo import available_timezones
 
 import polars as pl
 
@@ -42,6 +44,7 @@ _ABBREVIATIONS = {
 }
 _MEANINGS = {name: meaning for meaning, names in _ABBREVIATIONS.items() for name in names.split()}
 _AMBIGUOUS = ("IST", "CST", "AST", "GST", "SST", "AMT", "ECT")
+_ALIKE = 0.8
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([-+])(0?\d|1[0-4]):?([0-5]\d)?")
 
 
@@ -52,16 +55,27 @@ def meaning(name: str) -> timedelta | str | None:
     if offset := _OFFSET.fullmatch(name.upper()):
         sign, hours, minutes = offset.groups("0")
         return timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+    if "/" not in name:
+        return None
     with suppress(pl.exceptions.PolarsError):
-        if "/" in name and len(pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(name)):
-            return name
-    return None
+        pl.Series([0], dtype=pl.Datetime).dt.replace_time_zone(name)
+        return name
+    return _zones().get(name.lower().replace(" ", "_"))
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their names in lower case, and by their cities."""
+    zones = sorted((zone for zone in available_timezones() if "/" in zone), reverse=True)
+    return {key.lower(): zone for zone in zones for key in (zone, zone.rpartition("/")[2])}
 
 
 def zone_named(name: str) -> timedelta | str:
     """The meaning of a zone that the user gives."""
     if (zone := meaning(str(name))) is None:
-        raise OptionError(f"Unknown time zone {name!r}. Write it like Asia/Tokyo or +09:00.")
+        like = get_close_matches(str(name).lower(), _zones(), 1, _ALIKE)
+        guess = "".join(f" Did you mean {_zones()[key]}?" for key in like)
+        raise OptionError(f"Unknown time zone {name!r}.{guess} Write it like Asia/Tokyo or +09:00.")
     return zone
 
 

@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 import docx
 from docx.document import Document
 from docx.enum.section import WD_SECTION
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
@@ -18,10 +20,11 @@ from microsumm.render import maps
 from microsumm.render.brief import PLACES_HEADING
 from microsumm.render.brief_sheet import Entry, Sheet
 from microsumm.render.direction import direction, left_to_right_pieces
-from microsumm.render.inert import one_line
+from microsumm.render.inert import one_line, web_link
 from microsumm.render.map_picture import map_png
 
 _QUIET, _WARN = RGBColor(0x5A, 0x64, 0x70), RGBColor(0x8F, 0x4A, 0x00)
+_DETAILS = "Details"
 _PROPERTIES = "docProps/core.xml"
 # Groups of Arabic-Indic digits would run from the right without a mark after each.
 _AROUND_GROUPS = re.compile(r"^|$|(?<=[\u0660-\u0669])(?!\d)")
@@ -41,7 +44,9 @@ def as_docx(brief: Brief) -> bytes:
     if sheet.places:
         document.add_heading(PLACES_HEADING, 2)
         if laid_out := maps.lay_out(brief.places):
-            document.add_picture(io.BytesIO(map_png(laid_out)), width=Mm(8 * sheet.print_size))
+            picture = io.BytesIO(map_png(laid_out))
+            shape = document.add_picture(picture, width=Mm(8 * sheet.print_size))
+            shape._inline.docPr.set("descr", _safe(f"A map of {sheet.place_names}"))
         _write(document.add_paragraph(), sheet.place_names)
     _part(document, sheet.dispute.heading, sheet.dispute.entries)
     # Columns end level only before a section that goes on on the same page.
@@ -65,6 +70,8 @@ def _blank(brief: Brief, size: float) -> Document:
         style.font.name, style.font.size = "Calibri", Pt(round(size * scale * 2) / 2)
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    quiet = document.styles.add_style(_DETAILS, WD_STYLE_TYPE.CHARACTER).font
+    quiet.color.rgb, quiet.size = _QUIET, Pt(min(size - 0.5, 8))
     return document
 
 
@@ -88,14 +95,17 @@ def _part(
     running = document.add_paragraph() if prose else None
     for entry in entries:
         paragraph = running or document.add_paragraph(style="List Bullet")
+        _set_direction(paragraph, entry.text)
         if entry.change:
             mark = paragraph.add_run(f"{entry.mark}: ")
             mark.bold, mark.font.color.rgb = True, _WARN
         _write(paragraph, entry.text, bold=bold)
         # After right-to-left text, these marks keep the details in their own order.
         mark_of_order = "\u200e" * (direction(entry.text) == "rtl")
-        details = f"({entry.details})\u00a0{entry.cited}"
-        _write(paragraph, f" {mark_of_order}{details}{mark_of_order} ", quiet=True)
+        _write(paragraph, f" {mark_of_order}({entry.details})\u00a0", quiet=True)
+        for number in entry.sources:
+            _link(paragraph, f"[{number}]", "w:anchor", f"source_{number}")
+        _write(paragraph, f"{mark_of_order} ", quiet=True)
 
 
 def _foot(document: Document, sheet: Sheet) -> None:
@@ -108,11 +118,18 @@ def _foot(document: Document, sheet: Sheet) -> None:
         document.add_heading("Sources", 2)
     for source in sheet.sources:
         label = f"[{source.number}] {source.backing}: {source.remark}"
-        _write(document.add_paragraph(), label, bold=True)
+        _write(heading := document.add_paragraph(), label, bold=True)
+        _bookmark(heading, source.number)
         for post in source.posts:
             paragraph = document.add_paragraph(style="List Continue")
             _write(paragraph, post.text)
-            _write(paragraph, f" {sheet.byline(post)} {post.url or ''}", quiet=True)
+            # Beside right-to-left text, the day of the date would read as the post's own number.
+            if direction(post.text) == "rtl":
+                paragraph = document.add_paragraph(style="List Continue")
+            _write(paragraph, f" {sheet.byline(post)} ", quiet=True)
+            if url := web_link(post.url):
+                target = document.part.relate_to(_safe(url), RELATIONSHIP_TYPE.HYPERLINK, True)
+                _link(paragraph, _safe(url), "r:id", target)
     for first in document.paragraphs[start : start + 1]:
         first.paragraph_format.page_break_before = True
 
@@ -121,17 +138,35 @@ def _safe(text: str) -> str:
     return _NOT_XML.sub("\ufffd", one_line(text))
 
 
+def _link(paragraph: Paragraph, text: str, attribute: str, target: str) -> None:
+    link = OxmlElement("w:hyperlink", {qn(attribute): target})
+    link.append(paragraph.add_run(text, _DETAILS)._r)
+    paragraph._p.append(link)
+
+
+def _bookmark(paragraph: Paragraph, number: int) -> None:
+    own = {qn("w:id"): str(number)}
+    paragraph._p.append(OxmlElement("w:bookmarkStart", own | {qn("w:name"): f"source_{number}"}))
+    paragraph._p.append(OxmlElement("w:bookmarkEnd", own))
+
+
+def _set_direction(paragraph: Paragraph, text: str) -> None:
+    """By its first text."""
+    properties = paragraph._p.get_or_add_pPr()
+    if direction(text) == "rtl" and not paragraph.runs and properties.find(qn("w:bidi")) is None:
+        properties.append(OxmlElement("w:bidi"))
+
+
 def _write(paragraph: Paragraph, text: str, *, bold: bool = False, quiet: bool = False) -> None:
     right_to_left = direction(text) == "rtl"
-    if right_to_left and not paragraph.runs:
-        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
+    _set_direction(paragraph, text)
     # Every second piece is a link or a phone number, which keeps its direction.
     for place, piece in enumerate(left_to_right_pieces(_safe(text))):
         guarded = right_to_left and place % 2 == 1
         run = paragraph.add_run(_AROUND_GROUPS.sub("\u200e", piece) if guarded else piece)
         run.bold, run.font.rtl = bold or None, (right_to_left and not guarded) or None
         if quiet:
-            run.font.color.rgb, run.font.size = _QUIET, Pt(8)
+            run.style = _DETAILS
 
 
 def _saved(document: Document) -> bytes:

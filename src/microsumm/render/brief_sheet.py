@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, timezone
-from itertools import groupby
+from itertools import filterfalse, groupby
 from math import ceil
 from unicodedata import east_asian_width
 
@@ -21,11 +21,13 @@ _RIVAL_LAPSES = timedelta(hours=24)
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # Advice for whoever runs the command, which those who are sent the page have no use for.
 _OPTION_TO_GIVE = re.compile(r"[.;] (?:[^.;]* )?--[a-z][^.;]*\.$")
+_ON_THE_RUN = re.compile(r"to pin(?: or drop)?\.$|`microsumm ")
 # The page has two columns, as narrow as on A4 and as short as on US Letter, and a wide font.
 _COLUMN_POINTS, _PAGE_POINTS, _MAP_POINTS = 250, 700, 215
 _CHARACTER_EMS, _ROW_EMS = 0.52, 1.3
 _HEAD_ROWS, _HEADING_ROWS, _FIGURE_ROWS, _GAP_ROWS = 12, 2, 2.2, 0.5
-_PRINT_SIZES = (11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5)
+_TITLE_ROWS, _TITLE_CHARACTERS = 4, 50
+_PRINT_SIZES = (11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5, 7)
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,7 @@ class Sheet:
             per_row = _COLUMN_POINTS / (_CHARACTER_EMS * size)
             rows = sum(ceil(width / per_row) + _GAP_ROWS for width in widths)
             rows += _HEADING_ROWS * (len(self.parts) + 2) + _FIGURE_ROWS * len(self.figures)
+            rows += _TITLE_ROWS * (len(self.brief.title) // _TITLE_CHARACTERS)
             rows += _HEAD_ROWS + bool(self.places) * _MAP_POINTS / (_ROW_EMS * size)
             if rows * _ROW_EMS * size <= 2 * _PAGE_POINTS:
                 break
@@ -161,8 +164,12 @@ class Sheet:
     def notes(self) -> list[str]:
         written = any(said.written for said in self.brief.prose)
         located = any(place.kind for place in self.places)
-        notices = (_OPTION_TO_GIVE.sub(".", notice) for notice in self.brief.notices)
-        return [*notices, *[WRITTEN] * written, *[CREDIT] * located]
+        notices = filterfalse(_ON_THE_RUN.search, self.brief.notices)
+        return [
+            *(_OPTION_TO_GIVE.sub(".", notice) for notice in notices),
+            *[WRITTEN] * written,
+            *[CREDIT] * located,
+        ]
 
     def conflicts(self, figure: Figure) -> list[tuple[str, list[str]]]:
         return outline.conflicts(replace(figure, history=_rivals(figure)))

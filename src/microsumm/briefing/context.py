@@ -1,0 +1,34 @@
+"""The posts outside a query or a place that may put those within it out of date.
+
+"All orders are lifted" names no town, and "The bridge has reopened" does not match "closed".
+"""
+
+import numpy as np
+
+from microsumm.corpus import Corpus
+from microsumm.corpus.lexicon import classes_in, spaced_words
+from microsumm.corpus.wording import STATES
+from microsumm.types import Ints, Mask
+
+# With more, the few posts that were asked for would be judged as strictly as many are.
+_MOST = 40
+_TURNS = {
+    "wording.toml": [*STATES, *STATES.values(), "denial"],
+    "brief-wording.toml": ["correction", "all_clear", "turned"],
+}
+
+
+def context_of(corpus: Corpus, asked: Mask, usable: Mask) -> Ints:
+    """Of the other `usable` posts that tell of a change, those most like the `asked` ones."""
+    if not (others := usable & ~asked).any():
+        return np.zeros(0, dtype=int)
+    rows = np.flatnonzero(others & corpus.derived(_tell_of_change))
+    terms = corpus.tfidf[np.flatnonzero(asked)].max(axis=0).toarray().ravel()
+    return rows[np.argsort(-(corpus.tfidf[rows] @ terms), kind="stable")[:_MOST]]
+
+
+def _tell_of_change(corpus: Corpus) -> Mask:
+    spaced, found = spaced_words(corpus.posts["key"]), np.zeros(len(corpus), dtype=bool)
+    for file, names in _TURNS.items():
+        found[classes_in(spaced, file, names)["row"].to_numpy()] = True
+    return found
