@@ -10,6 +10,10 @@ from sklearn.linear_model import LogisticRegression
 
 from microsumm.briefing.model import Features, Linear
 
+_LEAST_EVENTS, _C = 2, 3
+# By the first word of a feature's name. Its form tells less of a statement than its words do.
+_SCALES, _OTHER_SCALE = {"term": 2.5, "first": 1.5, "word": 1.0, "on": 1.0}, 0.5
+
 
 def used_names(features: Features, least: int = 1) -> pl.Series:
     """Of the features that so many rows have."""
@@ -42,3 +46,12 @@ def coefficients(fitted: LogisticRegression) -> np.ndarray:
 def linear(names: pl.Series | list[str], *columns: np.ndarray) -> Linear:
     """The first row of each column is its bias."""
     return Linear(pl.Series(["bias", *names]), np.hstack(columns).astype(np.float32))
+
+
+def word_classifier(events: Sequence[Features], truth: pl.Series, classes: Sequence[str]) -> Linear:
+    names = common_names(map(used_names, events), _LEAST_EVENTS)
+    scales = np.array([_SCALES.get(name.split()[0], _OTHER_SCALE) for name in names])
+    fitted = LogisticRegression(C=_C, max_iter=300, tol=1e-3)
+    fitted.fit(stacked(events, names).multiply(scales), truth.cast(pl.Enum(classes)).to_physical())
+    # Most weights are next to nothing, and as zeros they take no room.
+    return linear(names, np.vstack([fitted.intercept_, (fitted.coef_ * scales).T]).round(1))

@@ -17,15 +17,13 @@ from sklearn.linear_model import LogisticRegression
 import microsumm
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import print_table, run_named
-from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
+from benchmarks.regression import coefficients, linear, word_classifier
 from microsumm.briefing.features import wording_features
 from microsumm.briefing.model import Features, Linear, save
 from microsumm.briefing.threads import MATTERS, PHASES, ThreadModel, pair_features
 from microsumm.corpus import Corpus
 
-_LEAST_EVENTS, _FOLDS, _C = 2, 3, 3
-# By the first word of a feature's name. Its form tells less of a statement than its words do.
-_SCALES, _OTHER_SCALE = {"term": 2.5, "first": 1.5, "word": 1.0, "on": 1.0}, 0.5
+_FOLDS, _C = 3, 3
 _START, _APART = datetime(2026, 3, 2, 6), timedelta(minutes=40)
 
 
@@ -48,18 +46,10 @@ def _storyline(labels: pl.DataFrame) -> _Storyline:
     return _Storyline(labels, statements, wording_features(statements))
 
 
-def _classifier(found: Sequence[_Storyline], column: str, classes: Sequence[str]) -> Linear:
-    names = common_names((used_names(own.features) for own in found), _LEAST_EVENTS)
-    scales = np.array([_SCALES.get(name.split()[0], _OTHER_SCALE) for name in names])
-    truth = pl.concat(own.labels[column] for own in found).cast(pl.Enum(classes)).to_physical()
-    fitted = LogisticRegression(C=_C, max_iter=300, tol=1e-3)
-    fitted.fit(stacked([own.features for own in found], names).multiply(scales), truth)
-    # Most weights are next to nothing, and as zeros they take no room.
-    return linear(names, np.vstack([fitted.intercept_, (fitted.coef_ * scales).T]).round(1))
-
-
 def _classifiers(found: Sequence[_Storyline]) -> tuple[Linear, Linear]:
-    return _classifier(found, "matter", MATTERS), _classifier(found, "phase", PHASES)
+    parts, labels = [own.features for own in found], pl.concat(own.labels for own in found)
+    matters = word_classifier(parts, labels["matter"], MATTERS)
+    return matters, word_classifier(parts, labels["phase"], PHASES)
 
 
 def _pairs(own: _Storyline, model: ThreadModel) -> pl.DataFrame:

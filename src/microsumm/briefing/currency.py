@@ -21,6 +21,8 @@ from microsumm.types import Floats, Mask
 
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
 _SAME_THREAD, _OVERTAKEN = 0.65, 0.6
+# Between these probabilities of being denied, a statement loses its line.
+_REFUTED = (0.15, 0.45)
 _SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
@@ -34,10 +36,10 @@ def still_holds(judgement: Judgement) -> Floats:
     overtaken = (judgement.sequel * threads.same * threads.moves_on * judgement.good).max(axis=1)
     overtaken *= 1 - judgement.aspects[judgement.rows] @ among(*_LASTING)
     current = probability(-judgement.in_context["outdated"]) * (1 - _OVERTAKEN * overtaken)
-    current *= 1 - _is_answered(judgement)
     stands = np.maximum(_is_in_force(judgement), is_last_count(judgement))
     # Among many statements, word of a change can be missed, and a later report is seldom lacking.
-    return np.maximum(current, stands * judgement.candidates.fewness) * (1 - _is_cleared(judgement))
+    current = np.maximum(current, stands * judgement.candidates.fewness)
+    return current * (1 - _is_cleared(judgement)) * (1 - _is_answered(judgement))
 
 
 def _is_answered(judgement: Judgement) -> Floats:
@@ -46,9 +48,10 @@ def _is_answered(judgement: Judgement) -> Floats:
     denies = candidates.denies[rows]
     unsure = candidates.marks.has("doubt", "hearsay")[rows] & ~denies
     settles = np.outer(unsure, ~unsure) * judgement.same_story
-    refutes = np.outer(~denies & (candidates.voices[rows] < ESTABLISHED), denies)
-    answers = np.maximum(settles, refutes * judgement.threads.same)
-    return (judgement.sequel * answers * judgement.good).max(axis=1)
+    settled = (judgement.sequel * settles * judgement.good).max(axis=1)
+    refutes = np.interp(judgement.rumours.refuted, _REFUTED, (0, 1))
+    refuted = (refutes * np.sqrt(judgement.worth[rows])).max(axis=1)
+    return np.maximum(settled, refuted * (~denies & (candidates.voices[rows] < ESTABLISHED)))
 
 
 def _is_cleared(judgement: Judgement) -> Floats:
@@ -108,7 +111,7 @@ def repeats(judgement: Judgement) -> Floats:
     in_thread = (threads.same + threads.same.T) / 2 * np.outer(passing, passing)
     alike = np.maximum(judgement.same_story, _SAME_THREAD * in_thread)
     alike = np.maximum(alike, candidates.support.agreeing[rows][:, rows].toarray() > 0)
-    directs, disputed = _directs(judgement), candidates.on("disputed")[rows]
+    directs, disputed = _directs(judgement), judgement.disputed
     counts = candidates.counts.exact[rows][:, CASUALTIES]
     ahead = threads.kinds.phases[:, PHASES.index("ahead")]
     turns = np.maximum(threads.turns, candidates.on("ended", "easing")[rows] * (1 - ahead))

@@ -14,6 +14,7 @@ from microsumm.briefing.model import Features, Model
 from microsumm.briefing.numerals import tallies_of
 from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.reach import beyond
+from microsumm.briefing.rumours import Rumours, bundled_rumour_model
 from microsumm.briefing.staleness import has_run_out, is_stale
 from microsumm.briefing.stories import Pairing, pair_features, same_story
 from microsumm.briefing.subjects import NAMES
@@ -32,6 +33,7 @@ _MOST_COMPARED, _OPENINGS = 600, 20
 # Among the others of its story, a statement has this much say in their mean.
 _OWN_SAY = 0.3
 _KEY_FACT_POWER = 0.3
+_PLAINLY = 0.5
 FRESH_HOURS = 12
 _OF_THE_MOMENT = ("passing", "remains")
 # These hold for the place that they name. A toll or a forecast moves on whatever place it names.
@@ -91,6 +93,18 @@ class Judgement:
     def _threads_among(self, rows: Ints, reach: Mask) -> Threads:
         threads = bundled_thread_model().threads(self.candidates.statements, self.features, rows)
         return threads._replace(same=threads.same * ~(reach & reach.T))
+
+    @cached_property
+    def rumours(self) -> Rumours:
+        model, statements = bundled_rumour_model(), self.candidates.statements
+        return model.rumours(statements, self.features, self.rows, self.later)
+
+    @cached_property
+    def disputed(self) -> Mask:
+        """It has a word of doubt or denial, or plainly denies another without one."""
+        refuted, denial = self.rumours
+        answers = denial * refuted.max(axis=0) > _PLAINLY
+        return self.candidates.on("disputed")[self.rows] | answers
 
     @cached_property
     def beyond(self) -> Mask:

@@ -77,8 +77,8 @@ def _line(candidates: Candidates, row: int, section: str, quality: Floats) -> Li
 
 
 def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> str:
-    candidates = judgement.candidates
-    if candidates.on("disputed")[row] and not candidates.marks.has("correction")[row]:
+    candidates, place = judgement.candidates, np.searchsorted(judgement.rows, row)
+    if judgement.disputed[place] and not candidates.marks.has("correction")[row]:
         return DISPUTED
     if candidates.cues["phone"][row]:
         return HELP
@@ -89,8 +89,8 @@ def _section(judgement: Judgement, row: int, *, leads: bool, stands: bool) -> st
         and judgement.aspects[row] @ among("warning") > _SURELY
     ):
         return WARNINGS
-    # Only a word of doubt or denial puts a line in dispute.
-    logits = judgement.sections[np.searchsorted(judgement.rows, row)]
+    # Only doubt or denial puts a line in dispute.
+    logits = judgement.sections[place]
     section = BRIEF_SECTIONS[np.where(np.equal(BRIEF_SECTIONS, DISPUTED), -np.inf, logits).argmax()]
     if leads and candidates.cues["hazard"][row] and section not in (HELP, WARNINGS):
         return HAPPENED

@@ -42,6 +42,11 @@ class Linear:
     def logits(self, features: Features) -> Floats:
         return features.matrix @ self.of(features.names) + self.of(["bias"])
 
+    def of_measures(self, measures: Mapping[str, Floats]) -> Floats:
+        """The logits for arrays of one shape, with a last axis for the regressions."""
+        stacked = np.stack(list(measures.values()), axis=-1)
+        return stacked @ self.of(list(measures)) + self.of(["bias"])
+
 
 class Model(NamedTuple):
     """Each stage reads the output of those before it. `Judgement` names their columns."""

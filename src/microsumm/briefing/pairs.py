@@ -17,8 +17,11 @@ class Pairs:
     columns: Ints
 
     def shared(self, matrix: csr_array) -> Floats:
-        matrix = matrix.astype(np.float32)
-        return (matrix[self.rows] @ matrix[self.columns].T).toarray()
+        return self.across(matrix, matrix)
+
+    def across(self, first: csr_array, second: csr_array) -> Floats:
+        own, other = first[self.rows].astype(np.float32), second[self.columns].astype(np.float32)
+        return (own @ other.T).toarray()
 
     def outer(self, operation: np.ufunc, values: np.ndarray) -> np.ndarray:
         return operation.outer(values[self.rows], values[self.columns])

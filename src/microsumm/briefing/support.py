@@ -69,9 +69,7 @@ class Support:
     def agreeing(self) -> csr_array:
         """For each statement, the probability of each that is taken to say the same."""
         (own, other), features = self.comparable()
-        model = bundled("support", "says")
-        logits = np.column_stack(list(features.values())) @ model.of(list(features))
-        chances = probability(logits + model.of(["bias"]))[:, 0]
+        chances = probability(bundled("support", "says").of_measures(features))[:, 0]
         agrees = chances > _LEAST_CHANCE
         return csr_array((chances[agrees], (own[agrees], other[agrees])), shape=self._held.shape)
 

@@ -69,8 +69,7 @@ class ThreadModel(NamedTuple):
         return self._chances(pairs).prod(axis=0)
 
     def _chances(self, pairs: dict[str, Floats]) -> Floats:
-        logits = np.stack(list(pairs.values()), axis=-1) @ self.pairs.of(list(pairs))
-        return probability(logits + self.pairs.of(["bias"])).transpose(2, 0, 1)
+        return probability(self.pairs.of_measures(pairs)).transpose(2, 0, 1)
 
 
 def pair_features(statements: Corpus, kinds: Kinds, rows: Ints, columns: Ints) -> dict[str, Floats]:
