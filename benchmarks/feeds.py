@@ -36,7 +36,7 @@ class Feed:
     @property
     def posts(self) -> pl.DataFrame:
         time = _START + pl.duration(minutes=60 * pl.col("hour"))
-        return self.labels.select("text", **{"time": time} if self.timed else {})
+        return self.labels.select(pl.col("^(?:text|author)$"), **{"time": time} if self.timed else {})
 
     def labels_of(self, statements: Corpus) -> pl.DataFrame:
         """A row for each statement: the labels of its post, or else nulls."""
@@ -48,10 +48,10 @@ class Feed:
 
 
 @cache
-def feeds(*, set_aside: bool = False) -> list[Feed]:
+def feeds(folder: str = "feeds", *, set_aside: bool = False) -> list[Feed]:
     return [
         Feed(path.stem, labels.with_columns(pl.col("outdated") == 1), timed=n % _UNTIMED > 0)
-        for path in sorted((LABELS / "feeds").glob("*.csv"))
+        for path in sorted((LABELS / folder).glob("*.csv"))
         if path.stem.startswith("set-aside") == set_aside
         for n, labels in enumerate(
             pl.read_csv(path, infer_schema_length=None).partition_by("event")

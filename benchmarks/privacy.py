@@ -87,7 +87,7 @@ def notices() -> list[Examples]:
 
 def feed_examples() -> Iterator[Examples]:
     """Their many public numbers and plain reports come in small inputs, as a user's may."""
-    for feed in feeds():
+    for feed in (*feeds(), *feeds("topics")):
         yield from _examples(feed.labels.select("text", private=0))
 
 

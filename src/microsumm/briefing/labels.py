@@ -14,8 +14,8 @@ from microsumm.briefing.usage import camel_words
 
 _LABEL_WORDS, _OUTLET_WORDS = 4, 6
 _LABEL = re.compile(
-    r"(?:[\[(【]|\+\++)?((?:[^:|\])】!.+–—-]{1,40}+|(?<=\d)[:.](?=\d)){1,3}+)"
-    r"(?:[:|\])】!]+|\.{2,}|\+\++|(?<=\s)[-–—]+|[-–—]+\s)\s*"
+    r"(?:[\[(【〔]|\+\++)?((?:[^:|\])】〕：／｜!.+–—-]{1,40}+|(?<=\d)[:.](?=\d)){1,3}+)"
+    r"(?:[:|\])】〕：／｜!]+|\.{2,}|\+\++|(?<=\s)[-–—]+|[-–—]+\s)\s*"
 )
 _SHOUTED = re.compile(
     r"#?(?:BREAKING(?: ?NEWS)?|(?i:breaking ?news)|(?i:(?:pl[sz]|please) )?RT"
@@ -136,7 +136,8 @@ def is_relay(handle: str, post: str) -> bool:
 
 @lru_cache(4_096)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for token in _WORD.findall(name) for word in camel_words(token))
+    tokens = _WORD.findall(name.replace("İ", "I"))  # In lower case it would be two characters.
+    return tuple(word.lower() for token in tokens for word in camel_words(token) or [token])
 
 
 def is_flag(label: str) -> bool:

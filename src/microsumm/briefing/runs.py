@@ -65,7 +65,8 @@ class SplitPost:
         if self.tags.ends and not any(mark.ends for mark in self.marks):
             return []
         if not cuttable or count == 1:
-            return [range(count)] if self._stands_alone(range(count)) else []
+            whole = range(sum(sentence.aside for sentence in self.sentences), count)
+            return [whole] if self._stands_alone(whole) else []
         return [run for start in range(count) for run in self._runs_from(start)]
 
     def _runs_from(self, start: int) -> Iterator[range]:
@@ -114,7 +115,7 @@ class SplitPost:
         """Its `words`, with their speaker or in quotes if they say "we", and the link that a reader
         needs in order to act."""
         text = self._joined(run)
-        if self.reports_only and self.marks[run.start].we:
+        if self.marks[run.start].we:
             speaker = self.sentences[run.start].speaker or self.author
             text = f"{speaker.lstrip('@')}: {text}" if speaker else f"“{text}”"
         return " ".join(filter(None, [text, self._where(run, places), self._link(run)]))

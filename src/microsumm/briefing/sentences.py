@@ -32,6 +32,10 @@ _FULL_LENGTH = range(130, 146)
 _QUOTING = re.compile(
     rf"[\"“]?\b[PM]?(?:RT|MT|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
 )
+# Weibo closes a tag with a second sign, writes a face as [心], and quotes a post after two slashes.
+_WEIBO_TAG = regex.compile(r"#([^#\s]{0,30}\p{Han}[^#\s]{0,30})#")
+_WEIBO_FACE = regex.compile(r"\[\p{Han}{1,4}\]")
+_WEIBO_QUOTING = re.compile(r"// ?(@[^\s:：]{1,30})[:：]")
 _RETWEETED = re.compile(rf"^Retweeted [^():]{{1,40}}\(({MENTION})\):")
 _RELAYED = re.compile(rf"({MENTION}) ?: ")
 _CREDIT = re.compile(
@@ -72,7 +76,7 @@ _LONE_LETTER = re.compile(r"[a-z,] [b-z]$")
 _SURE_STOP = re.compile(r"\w{4}[.!]$")
 _LAUGHING = re.compile("[😂🤣😆😜😝😹🙃🙄🤡🤪😏]|(?<!\\S)/s(?!\\S)")
 _NO_SPACES = regex.compile(f"[{UNSPACED}]")
-_EDGES = " \t,;:|-–—~*•،؛/\\#@"
+_EDGES = " \t,;:|-–—~*•◎،؛/\\#@"
 _AFTER_LINK = ".,;:!?)]\"'"
 _STOPS = ".!。！।"
 
@@ -186,6 +190,9 @@ def _passages(text: str) -> Iterator[tuple[str | None, str]]:
     end = _CUT_TAG.sub(r"\1", end) if end.endswith(("…", "….", "...")) else end
     text = text[:-_END] + end
     text = _STUB.sub("…", text) if "(cont)" in text or " h" in end[-8:] else text
+    if "@" in text and len(parts := _WEIBO_QUOTING.split(text)) > 1:
+        yield from zip([None, *parts[1::2]], parts[::2], strict=True)
+        return
     parts = _QUOTING.split(text) if "@" in text else [text]
     yield None, parts[0]
     for first, second, passage in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
@@ -208,7 +215,15 @@ def _unenquoted(text: str) -> str:
 
 
 def _visible(text: str) -> str:
-    return _UNSEEN.sub("", re.sub(r"[^\S\n]", " ", text))
+    text = _UNSEEN.sub("", re.sub(r"[^\S\n]", " ", text))
+    return _WEIBO_TAG.sub(_weibo_tag, _WEIBO_FACE.sub(" ", text))
+
+
+def _weibo_tag(found: regex.Match[str]) -> str:
+    """It is a heading, words of a sentence, or a closing tag."""
+    if found.end() < len(found.string) and found.string[found.end()] not in " \n#":
+        return found[1] if found.start() else f"【{found[1]}】"
+    return f" #{found[1]} "
 
 
 def _unquoted(passage: str) -> str:
