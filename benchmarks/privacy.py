@@ -97,14 +97,15 @@ def fit() -> None:
 
 
 def score() -> None:
-    parts = list(_invented(pl.read_csv(_FOLDER / "set-aside.csv")))
-    found = np.concatenate([private_posts(corpus)[0] for corpus, _ in parts])
-    private = np.concatenate([truth for _, truth in parts])
-    rows = (
-        [name, str(among.sum()), str((found & among).sum())]
-        for name, among in {"private": private, "public look-alikes": ~private}.items()
-    )
-    print_table(["posts", "all", "withheld"], rows)
+    for path in sorted(_FOLDER.glob("set-aside*.csv")):
+        parts = list(_invented(pl.read_csv(path)))
+        found = np.concatenate([private_posts(corpus)[0] for corpus, _ in parts])
+        private = np.concatenate([truth for _, truth in parts])
+        rows = (
+            [name, str(among.sum()), str((found & among).sum())]
+            for name, among in {"private": private, "public look-alikes": ~private}.items()
+        )
+        print_table([path.stem, "all", "withheld"], rows)
 
 
 if __name__ == "__main__":

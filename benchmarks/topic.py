@@ -4,7 +4,7 @@ fit     fit the weights of `microsumm.digest.topic`, and write them
 score   the feeds and the other topics that are set aside
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -77,10 +77,15 @@ def fitted(disasters: Sequence[pl.Series], others: Sequence[pl.Series]) -> pl.Da
     return pl.DataFrame({"name": names, "weight": weights.round(2).astype(np.float32)})
 
 
+def _reports(folder: str) -> Iterator[pl.Series]:
+    """Chatter is alike on any topic."""
+    return filter(len, (own.labels.filter(pl.col("grade") >= WORTH)["text"] for own in feeds(folder)))
+
+
 def fit() -> None:
-    reports = [feed.labels.filter(pl.col("grade") >= WORTH)["text"] for feed in feeds()]
-    disasters = [*filter(len, reports), *other_disasters()]
-    others = [*other_topics(set_aside=False) * _TIMES_OTHER_TOPICS, *public_others()]
+    disasters = [*_reports("feeds"), *other_disasters()]
+    invented = [*_reports("topics"), *other_topics(set_aside=False) * _TIMES_OTHER_TOPICS]
+    others = [*invented, *public_others()]
     fitted(disasters, others).write_parquet(WEIGHTS_FILE)
 
 
@@ -88,6 +93,7 @@ def score() -> None:
     groups = {
         "disasters": [feed.labels["text"] for feed in feeds(set_aside=True)],
         "other topics": other_topics(set_aside=True),
+        "running stories": [feed.labels["text"] for feed in feeds("topics", set_aside=True)],
     }
     rows = (
         [name, *(str(sum(map(test, map(_corpus, sets)))) for test in (bool, has_cues, is_disaster))]

@@ -21,7 +21,7 @@ _PUBLIC_POSTS = 5
 # A word in over a fiftieth of the posts, and in over ten, is the event's own and no person's name.
 _EVENT_SHARE, _EVENT_POSTS = 0.02, 10
 
-_DIGITS = r"\+?\d(?:[ ().-]{0,2}\d){6,14}"
+_DIGITS = r"\+?\d(?:[ ().・－-]{0,2}\d){6,14}"
 # Dates, years, round counts, fractions and codes.
 _NO_PHONE = (
     r"\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./](?:19|20)\d\d|20[0-3]\d(?: ?- ?20[0-3]\d|:)"
@@ -47,16 +47,21 @@ _DWELLINGS = (
     "apt|apartment|flat|blk?|block|lo?t|house no|depto|mz|manzana|daire|кв|شقة|منزل رقم|عمارة"
 )
 _NO_STREET = "in|on|at|of|to|from|the|and|near|by|for|a|as|are|is|people|dead|killed|injured|am|pm"
+_EASTERN_ADDRESS = (
+    r"\d+(?:[号號栋棟]|丁目[\d-]*|番地)|\p{Han}\d{1,4}-\d{1,3}(?:-\d{1,3})?(?:$|[^\d日時-])"
+    r"|(?:मकान|फ्लैट|क्वार्टर) (?:नं\S* )?\d+"
+)
 ADDRESS = regex.compile(
     rf"(?<![\w,.:/-])\d{{1,5}}-?[a-z]?,? (?:(?!(?:{_NO_STREET}) )[\w.']+ ){{1,3}}(?:{_STREETS})\b"
     rf"|\b(?:{_STREETS_FIRST})\.? (?:[\w.']+ ){{0,4}}[\w.']*,? ?(?:#|n[oº°]\.? ?)?\d{{1,4}}\b"
     rf"|\b\d{{1,4}},? (?:{_STREETS_FIRST})\b|\b(?:{_DWELLINGS})\.? ?#?\d+"
-    r"|(?:straße|strasse|weg|gasse|straat|sokak|sok\.|cad\.) (?:no:? ?)?\d[\d/]*|\d+[号號]",
+    r"|(?:straße|strasse|weg|gasse|straat|sokak|sok\.|cad\.) (?:no:? ?)?\d[\d/]*"
+    rf"|{_EASTERN_ADDRESS}",
     regex.IGNORECASE,
 )
 _MAYBE_ADDRESS = (
     rf"(?i)(?-u:\b)(?:{_STREETS})(?-u:\b)|(?:^|[ ,(])(?:{_STREETS_FIRST}|{_DWELLINGS})[ .#0-9]"
-    r"|stra(?:ße|sse|at)|weg |gasse|sok[a.]|cad\.|[号號]"
+    rf"|stra(?:ße|sse|at)|weg |gasse|sok[a.]|cad\.|{_EASTERN_ADDRESS}"
 )
 # In an appeal, far less than a whole address tells where a household is.
 _WHEREABOUTS = (
@@ -70,6 +75,7 @@ _OR_CALL = rf"{LINK} (?i:or|o|ou|oder) (?i:call|ring|phone|llam|lig|appel)"
 _DISTRESS_TAG = r"(?i)#[a-z]*(?:rescue|missing|sos(?-u:\b))"
 _WORD = r"\p{Lu}\p{Ll}[\p{L}-]*(?:['’]\p{Lu}\p{L}+)?"
 _FULL = rf"(?<![#@\w]){_WORD} (?:(?:de la|del?|dela|da|van|von|al|bin|\p{{Lu}}\.) )?{_WORD}"
+_UNNAMED = "(?:Boy|Girl|Man|Woman|Child|Teen(?:ager)?|Toddler|Baby|Pensioner|Driver|Mother|Father)"
 _IN_DISTRESS = "missing|trapped|stuck|stranded|desaparecid[oa]|atrapad[oa]"
 # A name and a description after this are those of a missing person, in whatever language.
 _PASS_ON = r"(?i:(?:pl[sz]|please) (?:rt|share|help))[.!:]+ "
@@ -80,7 +86,7 @@ _SOUGHT = regex.compile(
     rf"|(?<name>{_FULL}),? (?:is|was|has been|went|está|sigue)(?: still)? (?:{_IN_DISTRESS})"
     rf"|(?i:\b(?:missing|find|seen|locate)) #(?<name>{_WORD}\p{{Lu}}\p{{Ll}}+)"
     rf"|(?<name>\p{{Lu}}\p{{L}}+ (?i:family))(?i: (?:is |are )?(?:still )?(?:{_IN_DISTRESS}))"
-    rf"|(?<name>(?:{_FULL}|{_WORD}))(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?y)"
+    rf"|(?<name>(?:{_FULL}|(?!{_UNNAMED},){_WORD}))(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?y)"
     rf"|(?<name>{_FULL}),? (?:of|from) \d{{1,5}} \p{{Lu}}"
     rf"|{_PASS_ON}(?<name>{_FULL}(?: {_WORD})?), \p{{Ll}}"
     rf"|\b(?:Mr|Mrs|Ms|Miss|Sra?|Doña)\.? (?<name>{_FULL}|{_WORD})"

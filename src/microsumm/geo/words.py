@@ -153,6 +153,7 @@ def split(texts: pl.Series, languages: pl.Series) -> pl.DataFrame:
     passed = length.cum_sum()
     gap = pl.col("gap")
     abbreviation = (pl.col("letters") <= 3) & pl.col("shape").is_in(["title", "short upper"])
+    abbreviation &= (pl.col("letters") < 3) | ~pl.col("speech").is_in(["grammar", "adjective"])
     ends_sentence = first | ((gap == "dot") & ~abbreviation.shift())
     return words.with_columns(
         end=passed - pl.when(first).then(passed - length).forward_fill(),
