@@ -1,10 +1,10 @@
-"""Fit the brief's model to all events with labelled statements: python -m benchmarks.brief_fit
+"""Fit the brief's models: python -m benchmarks.brief_fit [disasters] [topics]
 
 It needs the `ensembles` extra. The labels are model-labelled: see labels/README.md.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -19,6 +19,7 @@ from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, folds, invented_events
 from benchmarks.feeds import Feed, feeds
 from benchmarks.figure_labels import LABELS
+from benchmarks.harness import run_named
 from benchmarks.key_facts import key_facts
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
 from benchmarks.statement_labels import EARLY_SHARE, ESSENTIAL, WORTH, labels_of, readings_of
@@ -28,7 +29,7 @@ from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.features import features_of, wording_features
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.judgement import IN_CONTEXT, Judgement
-from microsumm.briefing.model import Features, Linear, Model, save
+from microsumm.briefing.model import TOPIC_STAGES, Features, Linear, Model, bundled, save
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.stories import TRAITS
 from microsumm.corpus import Corpus
@@ -36,6 +37,7 @@ from microsumm.digest.method import Digest
 from microsumm.pipeline.request import Request
 
 Labelled = Event | Feed
+_View = tuple[Labelled, bool, Judgement]
 CREDIT = """CrisisLex (Olteanu et al., ICWSM 2014 and CSCW 2015; MIT)
 IDRISI (Suwaileh, Elsayed and Imran, 2023; CC BY 4.0)
 Dutta et al., IEEE Intelligent Systems 33(3), 2018"""
@@ -62,14 +64,13 @@ _INNER_FOLDS = 3
 @cache
 def candidates(event: Labelled, *, early: bool = False) -> Candidates:
     """Of all its posts, or of those up to its early cut-off, while it is still going on."""
-    is_feed = isinstance(event, Feed)
-    prepared = microsumm.prepare(event.posts if is_feed else event.path)
+    prepared = microsumm.prepare(event.posts if isinstance(event, Feed) else event.path)
     view = prepared.view(Request())
     if early:
         view = prepared.view(Request(until=view.posts["time"].quantile(EARLY_SHARE)))
     view = view.side(~private_posts(view.corpus, view.findings.geography.places)[0])
     none = np.zeros(len(view.corpus), dtype=bool)
-    digest = Digest(topic="disaster") if is_feed else unseen_digest(event)
+    digest = Digest(topic=event.topic) if isinstance(event, Feed) else unseen_digest(event)
     return candidates_of(view.findings, digest, none, none, ~none)
 
 
@@ -91,7 +92,9 @@ class _Examples:
 def _examples(event: Labelled) -> _Examples:
     statements = candidates(event).statements
     if isinstance(event, Feed):
-        labels = event.labels_of(statements).with_columns(key_fact=None, weight=None)
+        labels = event.labels_of(statements)
+        key_fact = _GRADE >= ESSENTIAL if event.topic == "general" else None
+        labels = labels.with_columns(key_fact=key_fact, weight=1.0)
         return _Examples(event.family, features_of(candidates(event)), labels, own_intercept=False)
     texts = statements.texts.to_list()
     facts = np.array([[fact.is_in(text) for fact in key_facts(event.name)] for text in texts])
@@ -142,7 +145,7 @@ def _regression(
         np.concatenate(weights),
     )
     own, of_events = np.split(fitted.coef_.T, [len(names)])
-    bias = fitted.intercept_ + per_event * of_events[scaled].mean(axis=0)
+    bias = fitted.intercept_ + per_event * of_events[scaled].sum(axis=0) / max(sum(scaled), 1)
     return np.vstack([bias, own * np.reshape(scales, (-1, 1))])
 
 
@@ -151,21 +154,31 @@ _FOLLOWED = pl.col("story").is_not_null()
 _OUTDATED = pl.when(_GRADE > 0).then("outdated")
 
 
-@cache
-def _first_stages(training: tuple[Labelled, ...]) -> tuple[Linear, Linear]:
-    examples = list(map(_examples, training))
+def _shared_names(examples: Sequence[_Examples]) -> pl.Series:
     families: dict[str, list[str]] = defaultdict(list)
     for own in examples:
         families[own.family] += used_names(own.features).to_list()
-    names = common_names(families.values(), _LEAST_EVENTS)
+    return common_names(families.values(), _LEAST_EVENTS)
+
+
+@cache
+def _aspects(training: tuple[Labelled, ...]) -> Linear:
+    examples = list(map(_examples, training))
+    names = _shared_names(examples)
     written = (used_names(own.features, _LEAST_WRITTEN) for own in _written())
     words = pl.concat([names, *written]).unique().sort()
     words = words.filter(words.str.contains(f"^(?:{'|'.join(_ASPECT_SCALES)})"))
     scales = np.array([_ASPECT_SCALES[name.split()[0] + " "] for name in words])
     aspect = pl.col("aspect").cast(pl.Enum(ASPECTS)).to_physical()
-    of_aspects = _regression([*examples, *_written()], words, aspect, _C["aspect"], scales)
+    return linear(words, _regression([*examples, *_written()], words, aspect, _C["aspect"], scales))
+
+
+@cache
+def _alone(training: tuple[Labelled, ...]) -> Linear:
+    examples = list(map(_examples, training))
+    names = _shared_names(examples)
     alone = partial(_regression, examples, names, per_event=_EVENT_SCALE)
-    return linear(words, of_aspects), linear(
+    return linear(
         names,
         alone(_GRADE >= WORTH, _C["worth"]),
         alone(pl.col("key_fact"), _C["key fact"], weight="weight"),
@@ -204,7 +217,7 @@ def _stories(judged: dict[Labelled, Judgement]) -> Linear:
     return linear(table.drop("same").columns, coefficients(fitted))
 
 
-def _views(judged: dict[Labelled, Judgement]) -> Iterator[tuple[Labelled, bool, Judgement]]:
+def _views(judged: dict[Labelled, Judgement]) -> Iterator[_View]:
     """Each event at its end, and `early` if it has times."""
     for event, late in judged.items():
         yield event, False, late
@@ -217,65 +230,89 @@ def _compared(judgement: Judgement) -> tuple[list[int], list[str]]:
     return posts["index"].to_list(), posts["text"].to_list()
 
 
-def _later_stages(judged: dict[Labelled, Judgement]) -> tuple[Linear, Linear]:
+_KEPT, _STALE = pl.col("verdict").is_in(["essential", "keep"]), pl.col("verdict") == "stale"
+_AS_GRADED = {"outdated": _OUTDATED, "essential": _GRADE >= ESSENTIAL, "useful": _GRADE >= WORTH}
+_AS_READ = {
+    "outdated": pl.when(_KEPT | _STALE).then(_STALE),
+    "essential": pl.col("verdict") == "essential",
+    "useful": _KEPT | _STALE,
+}
+
+
+def _in_context(views: Sequence[_View]) -> Linear:
     """From the statements that were graded alone, and from those that were read as lines."""
-    verdict, section = pl.col("verdict"), pl.col("section")
-    kept, stale = verdict.is_in(["essential", "keep"]), verdict == "stale"
-    as_graded = {
-        "outdated": _OUTDATED,
-        "essential": _GRADE >= ESSENTIAL,
-        "useful": _GRADE >= WORTH,
-    }
-    as_read = {
-        "outdated": pl.when(kept | stale).then(stale),
-        "essential": verdict == "essential",
-        "useful": kept | stale,
-    }
-    heading = pl.when(~stale.fill_null(False)).then(section)
-    heading = heading.cast(pl.Enum(BRIEF_SECTIONS)).to_physical()
-    in_context, placed = [], []
-    for event, early, judgement in _views(judged):
+    examples = []
+    for event, early, judgement in views:
+        if isinstance(event, Feed):
+            found = [
+                _examples(event).labels[judgement.rows].select(**_AS_GRADED, weight=_FEED_WEIGHT)
+            ]
+        else:
+            labels = labels_of(event.name, *_compared(judgement))
+            labels = labels.with_columns(outdated="outdated_early" if early else "outdated")
+            readings = readings_of(event.name, *_compared(judgement), early=early)
+            found = [
+                labels.select(**_AS_GRADED, weight=1.0),
+                readings.select(**_AS_READ, weight=_READING_WEIGHT),
+            ]
+        examples += [_Examples(event.family, judgement.context, targets) for targets in found]
+    names = examples[0].features.names
+    regression = partial(_regression, examples, names, c=_C["context"], weight="weight")
+    return linear(names, *(regression(pl.col(target)) for target in IN_CONTEXT))
+
+
+def _sections(views: Sequence[_View]) -> Linear:
+    examples = []
+    for event, early, judgement in views:
         if isinstance(event, Feed):
             labels = _examples(event).labels[judgement.rows]
-            targets = labels.select(**as_graded, weight=_FEED_WEIGHT)
-            in_context.append(_Examples(event.family, judgement.context, targets))
-            headed = labels.with_columns(verdict=pl.when("outdated").then(pl.lit("stale")))
-            placed.append(_Examples(event.family, judgement.placing, headed))
-            continue
-        labels = labels_of(event.name, *_compared(judgement))
-        if early:
-            labels = labels.with_columns(outdated="outdated_early")
-        readings = readings_of(event.name, *_compared(judgement), early=early)
-        in_context += [
-            _Examples(event.family, judgement.context, targets)
-            for targets in (
-                labels.select(**as_graded, weight=1.0),
-                readings.select(**as_read, weight=_READING_WEIGHT),
-            )
-        ]
-        placed.append(_Examples(event.family, judgement.placing, readings))
-    names, placing = in_context[0].features.names, placed[0].features.names
-    regression = partial(_regression, in_context, names, c=_C["context"], weight="weight")
-    return (
-        linear(names, *(regression(pl.col(target)) for target in IN_CONTEXT)),
-        linear(placing, _regression(placed, placing, heading, _C["section"])),
-    )
+            labels = labels.with_columns(verdict=pl.when("outdated").then(pl.lit("stale")))
+        else:
+            labels = readings_of(event.name, *_compared(judgement), early=early)
+        examples.append(_Examples(event.family, judgement.placing, labels))
+    heading = pl.when(~_STALE.fill_null(False)).then("section")
+    heading, names = heading.cast(pl.Enum(BRIEF_SECTIONS)).to_physical(), examples[0].features.names
+    return linear(names, _regression(examples, names, heading, _C["section"]))
+
+
+def _stages(
+    training: tuple[Labelled, ...], aspects: Callable[[tuple[Labelled, ...]], Linear]
+) -> tuple[Model, list[_View]]:
+    """The model but for its sections, and what it makes of events that it was not fitted to."""
+    others, unfitted = folds(training, _INNER_FOLDS), linear([], np.zeros((1, 1)))
+
+    def model(events: tuple[Labelled, ...], stories: Linear) -> Model:
+        return Model(aspects(events), _alone(events), stories, unfitted, unfitted)
+
+    def judged(stories: Linear) -> dict[Labelled, Judgement]:
+        return {own: Judgement(candidates(own), model(others(own), stories)) for own in training}
+
+    stories = _stories(judged(unfitted))
+    views = list(_views(judged(stories)))
+    return model(training, stories)._replace(in_context=_in_context(views)), views
 
 
 @cache
 def fit(training: tuple[Labelled, ...]) -> Model:
-    others, unfitted = folds(training, _INNER_FOLDS), linear([], np.zeros((1, 1)))
+    model, views = _stages(training, _aspects)
+    return model._replace(sections=_sections(views))
 
-    def judged(stories: Linear) -> dict[Labelled, Judgement]:
-        def model(event: Labelled) -> Model:
-            return Model(*_first_stages(others(event)), stories, unfitted, unfitted)
 
-        return {event: Judgement(candidates(event), model(event)) for event in training}
+def fit_to_topics(training: tuple[Feed, ...]) -> Model:
+    """It reads the aspects of the bundled model, so that one is fitted first."""
+    return _stages(training, lambda _: bundled("model", "aspects"))[0]
 
-    stories = _stories(judged(unfitted))
-    return Model(*_first_stages(training), stories, *_later_stages(judged(stories)))
+
+def disasters() -> None:
+    labelled = (*events(set_aside=None), *invented_events(), *training_feeds())
+    save("model", fit(labelled)._asdict(), CREDIT)
+    bundled.cache_clear()
+
+
+def topics() -> None:
+    model = fit_to_topics(tuple(feeds("topics")))
+    save("topics", {stage: getattr(model, stage) for stage in TOPIC_STAGES}, "Invented feeds")
 
 
 if __name__ == "__main__":
-    labelled = (*events(set_aside=None), *invented_events(), *training_feeds())
-    save("model", fit(labelled)._asdict(), CREDIT)
+    run_named(disasters, topics, default="disasters")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from itertools import groupby
+from typing import Literal
 
 import polars as pl
 
@@ -32,11 +33,14 @@ class Feed:
     labels: pl.DataFrame
     """A row for each post."""
     timed: bool
+    topic: Literal["disaster", "general"] = "disaster"
 
     @property
     def posts(self) -> pl.DataFrame:
         time = _START + pl.duration(minutes=60 * pl.col("hour"))
-        return self.labels.select(pl.col("^(?:text|author)$"), **{"time": time} if self.timed else {})
+        return self.labels.select(
+            pl.col("^(?:text|author)$"), **{"time": time} if self.timed else {}
+        )
 
     def labels_of(self, statements: Corpus) -> pl.DataFrame:
         """A row for each statement: the labels of its post, or else nulls."""
@@ -49,8 +53,9 @@ class Feed:
 
 @cache
 def feeds(folder: str = "feeds", *, set_aside: bool = False) -> list[Feed]:
+    topic: Literal["disaster", "general"] = "disaster" if folder == "feeds" else "general"
     return [
-        Feed(path.stem, labels.with_columns(pl.col("outdated") == 1), timed=n % _UNTIMED > 0)
+        Feed(path.stem, labels.with_columns(pl.col("outdated") == 1), n % _UNTIMED > 0, topic)
         for path in sorted((LABELS / folder).glob("*.csv"))
         if path.stem.startswith("set-aside") == set_aside
         for n, labels in enumerate(
@@ -70,7 +75,8 @@ def verdicts(feed: Feed, lines: Iterable[Line]) -> Iterator[str]:
             yield "outdated"
         else:
             yield "repeat" if label["story"] in told else "good"
-            yield "right heading" if line.section == label["section"] else "other heading"
+            if "section" in label:
+                yield "right heading" if line.section == label["section"] else "other heading"
             told.add(label["story"])
     wanted = feed.labels.filter(pl.col("grade") >= WORTH, ~pl.col("outdated"))
     for story, grade in wanted.group_by("story").agg(pl.max("grade")).iter_rows():
@@ -79,7 +85,8 @@ def verdicts(feed: Feed, lines: Iterable[Line]) -> Iterator[str]:
 
 
 def score() -> None:
-    for family, found in groupby(feeds(set_aside=True), lambda feed: feed.family):
+    set_aside = *feeds(set_aside=True), *feeds("topics", set_aside=True)
+    for family, found in groupby(set_aside, lambda feed: f"{feed.topic}: {feed.family}"):
         counts = Counter(v for f in found for v in verdicts(f, microsumm.brief(f.posts).lines))
         print_table([family, "count"], ([v, str(n)] for v, n in sorted(counts.items())))
 

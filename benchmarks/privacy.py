@@ -18,6 +18,7 @@ from benchmarks.feeds import feeds
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import print_table, run_named
 from benchmarks.regression import coefficients, common_names, linear, stacked, used_names
+from benchmarks.statement_labels import WORTH
 from benchmarks.storylines import tables
 from microsumm.briefing.details import details_of
 from microsumm.briefing.model import Features, Linear, save
@@ -86,9 +87,12 @@ def notices() -> list[Examples]:
 
 
 def feed_examples() -> Iterator[Examples]:
-    """Their many public numbers and plain reports come in small inputs, as a user's may."""
+    """Their many public numbers and plain reports come in small inputs, as a user's may. Chatter
+    among neighbours is often private, and has no such label."""
     for feed in (*feeds(), *feeds("topics")):
-        yield from _examples(feed.labels.select("text", private=0))
+        if feed.family != "group-chats":
+            public = feed.labels.filter(pl.col("grade") >= WORTH * (feed.topic == "general"))
+            yield from _examples(public.select("text", private=0))
 
 
 def fit() -> None:

@@ -79,7 +79,9 @@ def _pairs(own: _Event, model: Linear) -> pl.DataFrame:
     refuted = np.outer(role == "rumour", role[denials] == "denial")
     refuted &= story[:, None] == story[denials]
     others = denials != rows[:, None]
-    return pl.DataFrame({name: of[others] for name, of in (features | {"refuted": refuted}).items()})
+    return pl.DataFrame(
+        {name: of[others] for name, of in (features | {"refuted": refuted}).items()}
+    )
 
 
 def fitted() -> RumourModel:

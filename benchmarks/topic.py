@@ -79,7 +79,9 @@ def fitted(disasters: Sequence[pl.Series], others: Sequence[pl.Series]) -> pl.Da
 
 def _reports(folder: str) -> Iterator[pl.Series]:
     """Chatter is alike on any topic."""
-    return filter(len, (own.labels.filter(pl.col("grade") >= WORTH)["text"] for own in feeds(folder)))
+    return filter(
+        len, (own.labels.filter(pl.col("grade") >= WORTH)["text"] for own in feeds(folder))
+    )
 
 
 def fit() -> None:

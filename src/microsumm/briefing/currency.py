@@ -43,15 +43,21 @@ def still_holds(judgement: Judgement) -> Floats:
 
 
 def _is_answered(judgement: Judgement) -> Floats:
-    """It is in doubt and a later one of its story is sure, or few tell it and one denies it."""
+    """It is in doubt and a later one of its story is sure, or it is refuted."""
     candidates, rows = judgement.candidates, judgement.rows
     denies = candidates.denies[rows]
     unsure = candidates.marks.has("doubt", "hearsay")[rows] & ~denies
     settles = np.outer(unsure, ~unsure) * judgement.same_story
     settled = (judgement.sequel * settles * judgement.good).max(axis=1)
+    return np.maximum(settled, is_refuted(judgement))
+
+
+def is_refuted(judgement: Judgement) -> Floats:
+    """Few tell it, and another denies it."""
+    candidates, rows = judgement.candidates, judgement.rows
     refutes = np.interp(judgement.rumours.refuted, _REFUTED, (0, 1))
     refuted = (refutes * np.sqrt(judgement.worth[rows])).max(axis=1)
-    return np.maximum(settled, refuted * (~denies & (candidates.voices[rows] < ESTABLISHED)))
+    return refuted * (~candidates.denies & (candidates.voices < ESTABLISHED))[rows]
 
 
 def _is_cleared(judgement: Judgement) -> Floats:

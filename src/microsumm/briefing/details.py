@@ -13,7 +13,7 @@ from microsumm.corpus import Corpus
 from microsumm.corpus.lexicon import Lexicon
 from microsumm.digest.cues import CUE_FILE
 from microsumm.text.clean import LINK, MENTION
-from microsumm.text.tagger import lexicon as english_lexicon
+from microsumm.text.tagger import ordinary_words
 from microsumm.types import Location, Mask
 
 # A name or number that this many posts give without any appeal is a public one.
@@ -245,13 +245,3 @@ def names_someone(texts: pl.Series, places: Collection[str]) -> list[bool]:
 
 def _found(pattern: regex.Pattern[str], text: str) -> list[str]:
     return [found["name"] for found in pattern.finditer(text, overlapped=True)]
-
-
-def ordinary_words(words: list[str]) -> set[str]:
-    """Those that are English words in lower case."""
-    if not words:
-        return set()
-    lower = pl.Series(words).str.to_lowercase()
-    known = english_lexicon()["word"]
-    listed = set(known.filter(known.is_in(lower.implode())))
-    return {word for word in words if word.lower() in listed}

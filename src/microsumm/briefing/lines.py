@@ -17,8 +17,9 @@ from microsumm.briefing.aspects import among
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.judgement import FRESH_HOURS, Judgement
 from microsumm.briefing.masking import without_sender
-from microsumm.briefing.model import Model
-from microsumm.briefing.selection import select
+from microsumm.briefing.model import Model, bundled_model, bundled_topic_model
+from microsumm.briefing.running_story import RunningStory, is_running_story
+from microsumm.briefing.selection import Goal, select
 from microsumm.briefing.situation import Situation
 from microsumm.briefing.staleness import OLD_HOURS
 from microsumm.briefing.topical import Topics
@@ -26,24 +27,33 @@ from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
 _SURELY = 0.8
+# A smaller theme is labelled by a post or two. In a running story, its posts share little else.
+_POSTS_TO_NAME = (5, 9)
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
 
-def lines_of(candidates: Candidates, model: Model, words: int) -> list[Line]:
-    """Section by section."""
+def lines_of(candidates: Candidates, model: Model | None, words: int) -> list[Line]:
+    """Section by section, by the bundled model unless another is given."""
     if not len(candidates.statements):
         return []
     if candidates.evidence.disaster:
-        return _on_disaster(Judgement(candidates, model), words)
-    goal, themes = Topics(candidates, words), candidates.evidence.themes
-    rows = select(candidates, goal, words)
-    named = themes.sections(candidates.posts[rows].tolist()) if themes else {}
-    lines = [
-        _line(candidates, row, named.get(candidates.posts[row], _NO_THEME), goal.quality)
-        for row in rows
-    ]
-    order = [*(themes.order if themes else ()), "other", _NO_THEME]
+        return _on_disaster(Judgement(candidates, model or bundled_model()), words)
+    return _on_topic(Judgement(candidates, model or bundled_topic_model()), words)
+
+
+def _on_topic(judgement: Judgement, words: int) -> list[Line]:
+    candidates, running = judgement.candidates, is_running_story(judgement)
+    goal: Goal = RunningStory(judgement) if running else Topics(judgement, words)
+    rows, themes = select(candidates, goal, words), candidates.evidence.themes
+    if running:  # The outcome, and then how it came about.
+        rows[1:] = sorted(rows[1:], key=candidates.lateness.__getitem__)
+    posts = candidates.posts[rows].tolist()
+    named = themes.headings(posts, _POSTS_TO_NAME[running]) if themes else {}
+    rest = "other" if named and (not running or posts[0] in named) else _NO_THEME
+    sections = [named.get(post, rest) for post in posts]
+    order = [*sections[:running], *(themes.order if themes else ()), rest]
+    lines = (_line(candidates, *own, goal.quality) for own in zip(rows, sections, strict=True))
     return sorted(lines, key=lambda line: order.index(line.section))
 
 

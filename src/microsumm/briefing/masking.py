@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import regex
 
-from microsumm.briefing.details import ADDRESS, CONTACT, ordinary_words
+from microsumm.briefing.details import ADDRESS, CONTACT
 from microsumm.text.clean import LINK, MENTION
+from microsumm.text.tagger import ordinary_words
 from microsumm.types import Post
 
 WITHHELD = "[withheld]"

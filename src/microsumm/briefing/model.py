@@ -14,6 +14,8 @@ from microsumm.types import Floats
 
 _DATA = Path(__file__).parents[1] / "data"
 
+TOPIC_STAGES = ("alone", "stories", "in_context")
+
 
 class Features(NamedTuple):
     matrix: csr_array
@@ -80,3 +82,9 @@ def bundled(name: str, stage: str) -> Linear:
 @cache
 def bundled_model() -> Model:
     return Model(*(bundled("model", stage) for stage in Model._fields))
+
+
+@cache
+def bundled_topic_model() -> Model:
+    """For a topic that is no disaster."""
+    return bundled_model()._replace(**{stage: bundled("topics", stage) for stage in TOPIC_STAGES})

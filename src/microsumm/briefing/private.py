@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from microsumm.briefing.details import Details, details_of, ordinary_words
+from microsumm.briefing.details import Details, details_of
 from microsumm.briefing.model import Features, bundled
 from microsumm.corpus import Corpus
 from microsumm.network import probability
+from microsumm.text.tagger import ordinary_words
 from microsumm.types import Location, Mask
 
 # From these probabilities on: with details that give somebody away, with others, and with none.

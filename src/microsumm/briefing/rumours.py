@@ -52,7 +52,9 @@ def may_deny(roles: Floats) -> Ints:
     return np.flatnonzero(roles[:, ROLES.index("denial")] > _MAY_DENY)
 
 
-def pair_features(statements: Corpus, roles: Floats, pairs: Pairs, later: Mask) -> dict[str, Floats]:
+def pair_features(
+    statements: Corpus, roles: Floats, pairs: Pairs, later: Mask
+) -> dict[str, Floats]:
     """A denial repeats a rumour's words, and a true report on the same place adds its own."""
     said, starts = statements.derived(profiles), statements.derived(word_starts)
     own, other = np.log(roles[pairs.rows, None]), np.log(roles[None, pairs.columns])
@@ -91,7 +93,8 @@ def _told_and_denied(statements: Corpus) -> tuple[csr_array, csr_array]:
     denied = np.isin(np.arange(len(words.ids)), near[words.rows[near] == words.rows[denying, None]])
     plain = wording.stating & (wording.terms != STOP) & ~wording.names & wording.rare
     told, near_denial = (
-        words.presence(tokens, wording.terms, len(wording.idf)) for tokens in (plain, plain & denied)
+        words.presence(tokens, wording.terms, len(wording.idf))
+        for tokens in (plain, plain & denied)
     )
     return told, near_denial
 

@@ -1,8 +1,10 @@
-"""What a brief values in a statement on a topic that is no disaster. There is no model for that."""
+"""What a brief values in a statement on a topic that has many posts, or no running story."""
 
 import numpy as np
 
-from microsumm.briefing.candidates import Candidates, closeness
+from microsumm.briefing.candidates import closeness
+from microsumm.briefing.judgement import Judgement
+from microsumm.briefing.running_story import standing
 from microsumm.corpus.bag import columns_of
 from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
@@ -23,7 +25,8 @@ _ECHO_POWER, _NO_RECURRENCE = 0.35, 0.2
 class Topics:
     """For each of the largest themes, what its posts most often say."""
 
-    def __init__(self, candidates: Candidates, words: int) -> None:
+    def __init__(self, judgement: Judgement, words: int) -> None:
+        candidates = judgement.candidates
         statements, marks = candidates.statements, candidates.marks
         self._untold, self._added = Untold(candidates.facts(np.ones(len(statements)))), 0
         self._agreeing, self._unsaid = candidates.support.agreeing, np.ones(len(statements), bool)
@@ -55,6 +58,7 @@ class Topics:
             * (1 + candidates.echoes) ** _ECHO_POWER
             * (_NO_RECURRENCE + candidates.recurring)
             * candidates.language_share
+            * np.sqrt(standing(judgement))
         )
         self._most = _LINES_A_THEME if candidates.evidence.themes else len(statements)
         if themes := candidates.evidence.themes:

@@ -57,6 +57,11 @@ class ThemeSections:
         themes = zip(rows, self.themes[list(rows)], strict=True)
         return {row: "other" if theme == CHATTER else self.labels[theme] for row, theme in themes}
 
+    def headings(self, rows: Sequence[int], least: int) -> dict[int, str]:
+        """The `sections` of those whose theme has so many posts."""
+        named = np.flatnonzero(np.bincount(self.themes + 1)[1:] >= least)
+        return self.sections([row for row in rows if self.themes[row] in named])
+
     @property
     def order(self) -> tuple[str, ...]:
         return tuple(self.labels[theme] for theme in self.ranked)

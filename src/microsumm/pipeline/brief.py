@@ -13,7 +13,6 @@ from microsumm.briefing.context import context_of
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
-from microsumm.briefing.model import bundled_model
 from microsumm.briefing.period import without_strays
 from microsumm.briefing.private import private_posts
 from microsumm.briefing.title import title_of
@@ -56,7 +55,7 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         places = list(counted_places(event.side(quotable)).values())
     if (quotable | is_pinned).any():
         candidates = _candidates(event, request, quotable | is_pinned, is_pinned, private)
-        lines = lines_of(candidates, asked.model or bundled_model(), request.budget.size)
+        lines = lines_of(candidates, asked.model, request.budget.size)
     scope, strays = _with_period(titled(view), event.posts["time"])
     notices = [*view.notices, *strays, *_withheld_notice(withheld), *view.notices_on(figures)]
     if more := len(view.findings.figures) - len(figures):

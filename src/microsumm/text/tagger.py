@@ -29,6 +29,16 @@ def lower_case_words() -> pl.Series:
     return lexicon()["word"].str.to_lowercase()
 
 
+def ordinary_words(words: list[str]) -> set[str]:
+    """Those that are English words in lower case."""
+    if not words:
+        return set()
+    lower = pl.Series(words).str.to_lowercase()
+    known = lexicon()["word"]
+    listed = set(known.filter(known.is_in(lower.implode())))
+    return {word for word in words if word.lower() in listed}
+
+
 def tag_words(words: pl.Series) -> pl.Series:
     """A Penn Treebank tag for each lower-case word.
 

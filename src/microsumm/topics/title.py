@@ -1,10 +1,11 @@
-"""What to call some posts, by their commonest words: "Posts on Harbury flood"."""
+"""What to call some posts: "Calder Metro strike", or else "Posts on battery life"."""
 
 import numpy as np
 import polars as pl
 
 from microsumm.corpus import Corpus
 from microsumm.text.sample import even_sample
+from microsumm.topics.occasion import named_occasion
 
 _SAMPLE, _CHARACTERS = 400, 400
 # A word in this share of the posts, and in this many, is what they are about.
@@ -12,9 +13,11 @@ _TOPIC_SHARE, _TOPIC_POSTS = 0.25, 5
 
 
 def topic_title(posts: Corpus) -> str | None:
-    """By the one or two words that most posts have, if there are such."""
+    """By their occasion and its name, or by the one or two words that most of them have."""
     corpus = posts.take(np.arange(0, len(posts), len(posts) // (_SAMPLE + 1) + 1))
     sample = title_sample(corpus.texts)
+    if occasion := named_occasion(sample):
+        return occasion
     holders = corpus.terms.presence.sum(axis=0)
     least = max(_TOPIC_SHARE * len(corpus), _TOPIC_POSTS)
     written = sample.str.extract_all(r"\w+").explode()
