@@ -13,6 +13,7 @@ from microsumm.briefing.staleness import OLD_HOURS
 from microsumm.briefing.threads import PHASES
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.wording import Wording
+from microsumm.digest.cues import PHONE
 from microsumm.figures.tally import ESTABLISHED
 from microsumm.figures.validity import MEASURES
 from microsumm.figures.vocabulary import KINDS
@@ -21,8 +22,9 @@ from microsumm.types import Floats, Mask
 
 # How far the model of threads is believed: that two follow one thing, and that one ends the other.
 _SAME_THREAD, _OVERTAKEN = 0.65, 0.6
-# Between these probabilities of being denied, a statement loses its line.
-_REFUTED = (0.15, 0.45)
+# Between these probabilities of being denied, a statement loses its line. To drop a true order
+# is worse, so that takes more.
+_REFUTED, _FOR_AN_ORDER = (0.25, 0.55), 0.15
 _SAME_WORDS = 0.5  # A cosine.
 # What happened stays true whatever follows.
 _LASTING = ("event", "cause", "record", "damage", "rumour")
@@ -55,9 +57,14 @@ def _is_answered(judgement: Judgement) -> Floats:
 def is_refuted(judgement: Judgement) -> Floats:
     """Few tell it, and another denies it."""
     candidates, rows = judgement.candidates, judgement.rows
-    refutes = np.interp(judgement.rumours.refuted, _REFUTED, (0, 1))
-    refuted = (refutes * np.sqrt(judgement.worth[rows])).max(axis=1)
-    return refuted * (~candidates.denies & (candidates.voices < ESTABLISHED))[rows]
+    chances, denial = judgement.rumours
+    # A denial is mostly of one thing, so what fits it less well than another is likely true.
+    chances = chances * chances / chances.max(axis=0).clip(min=1e-9)
+    chances -= _FOR_AN_ORDER * _directs(judgement)[:, None]
+    denies = np.sqrt(judgement.worth * ~candidates.marks.has("correction"))[rows]
+    refuted = (np.interp(chances, _REFUTED, (0, 1)) * denies).max(axis=1)
+    settled = (candidates.voices >= ESTABLISHED) | candidates.counts.gives.any(axis=1)
+    return refuted * ~((settled | candidates.denies)[rows] | (denial > 0.5))
 
 
 def _is_cleared(judgement: Judgement) -> Floats:
@@ -130,4 +137,8 @@ def repeats(judgement: Judgement) -> Floats:
         ~counts @ counts.T,
     ]
     alike = alike * (1 - candidates.fewness * np.max([*adds, judgement.beyond.T], axis=0))
+    calls = candidates.on("number to call")[rows]
+    numbers = candidates.statements.texts[rows].str.extract(PHONE, 0).str.replace_all(r"\D", "")
+    digits = numbers.fill_null("").rank("dense").to_numpy()
+    alike = np.maximum(alike, np.outer(calls, calls) * np.equal.outer(digits, digits))
     return alike * np.equal.outer(disputed, disputed)

@@ -225,6 +225,7 @@ def _ends_in_no_word(sentences: Corpus) -> pl.Series:
     inside[words.offsets[1:][words.lengths > 0] - 1] = False
     used = words.vocabulary.gather(np.unique(words.ids[inside]))
     unknown = ~last.is_in(known.implode()) & ~last.is_in(used.implode())
+    unknown &= ~last.str.extract("^(.{5,})s$").is_in(known.implode()).fill_null(False)
     # Any name is unknown, so it takes a longer word to show that one is cut: "Northern Califo".
     following = used.sort().extend_constant("", 1)
     next_word = following.gather(following.head(-1).search_sorted(last))

@@ -13,7 +13,7 @@ from microsumm.types import Floats
 # Among more statements, what many of them say tells more than the model does.
 _MOST_STATEMENTS = 150
 # Reviews and opinions have a larger share of remarks, and nothing that opens as news does.
-_MOST_REMARKS, _LEAST_OPENING = 1 / 3, 0.3
+_MOST_REMARKS, _LEAST_OPENING = 0.47, 0.3
 # An empty line is better below this probability of being good and new.
 _LEAST_GOOD = 0.45
 # What one counts for that is no key fact, and as the first line one that is no opening.
@@ -22,7 +22,7 @@ _MINOR, _NO_OPENING = 0.3, 0.02
 
 def is_running_story(judgement: Judgement) -> bool:
     candidates = judgement.candidates
-    remarks = candidates.marks.has("opinion", "you") | candidates.cues["personal"].to_numpy()
+    remarks = candidates.marks.has("opinion", "you", "we") | candidates.cues["personal"].to_numpy()
     return bool(
         len(remarks) <= _MOST_STATEMENTS
         and remarks.mean() < _MOST_REMARKS

@@ -54,7 +54,7 @@ _LEAST_GOOD, _LEAST_NEW = 0.2, 0.55
 # So too below a score that falls as more words are asked for. At 250 it costs 1 key fact in 100.
 _WORDS, _LEAST_SCORES = (250, 500, 2_000), (-6, -11, -24)
 # Among a few statements there is room for all, so only their own worth keeps the weak ones out.
-_GOOD_AMONG_FEW, _SCORE_AMONG_FEW = 0.1, -8
+_USEFUL_AMONG_FEW, _GOOD_AMONG_FEW, _SCORE_AMONG_FEW = 0.45, 0.1, -8
 # A later statement replaces one that it is this much likelier to be good and current than.
 _SURER = 0.15
 # What is left of an aspect for each line that it has.
@@ -86,8 +86,8 @@ class Situation:
         self._term_voices = candidates.term_voices(judgement.worth)
         self._numbers = candidates.rare_numbers[rows]
         self._gist = candidates.gist[rows].power(2)
-        holds = still_holds(judgement)
-        self._good = probability(judgement.in_context["useful"]) * holds
+        holds, useful = still_holds(judgement), probability(judgement.in_context["useful"])
+        self._good = useful * holds
         self.standing = (self._spread(holds) > 0.5) & ~judgement.run_out
         """For all statements: whether each is still to be taken as current."""
         self._alike = repeats(judgement)
@@ -95,6 +95,7 @@ class Situation:
         bids = candidates.marks.starts_with("commands", "advice")[rows]
         bids |= self._aspects @ among("needs") > 0.5
         unfit = (candidates.elsewhere | candidates.accuses)[rows] | (bids & ~self.standing[rows])
+        unfit |= useful < _USEFUL_AMONG_FEW * candidates.fewness
         fit = ~(judgement.stale | unfit)
         self._subjects = csr_array(candidates.subjects[rows] * ~np.isin(NAMES, _OF_ANY_REPORT))
         self._least_score = np.interp(words, _WORDS, _LEAST_SCORES)

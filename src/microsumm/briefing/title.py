@@ -21,7 +21,7 @@ from microsumm.findings import Findings
 from microsumm.geo import Geography
 from microsumm.geo.gazetteer import NONE, gazetteer
 from microsumm.text.tagger import lexicon as english_lexicon
-from microsumm.topics.title import title_sample
+from microsumm.topics.title import title_sample, whole_name
 
 # One of these is one event, and a season has several.
 _PLURALS = {"wildfire": "wildfires", "tornado": "tornadoes", "landslide": "landslides"}
@@ -76,7 +76,9 @@ def title_of(findings: Findings) -> str:
     event = findings.event or findings
     few = len(event.sample) < FEW_POSTS
     texts = _without_rumours(event.sample) if few else event.sample
-    sample, hazard = title_sample(texts), hazard_of(texts)
+    sample = title_sample(texts)
+    mentions = hazards_in(tokenize(normalized(sample))).unique(["row", "hazard"])["hazard"]
+    hazard = hazard_of(texts) or (_only_hazard(mentions) if few else None)
     if hazard == "tsunami" and _is_only_feared(sample):
         hazard = "earthquake"
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
@@ -85,14 +87,18 @@ def title_of(findings: Findings) -> str:
     what = _commonest(sample, _KINDS.get(hazard or "", {}))
     # Fire crews come to any emergency, but a storm's power cut is still the storm's.
     if not is_widespread(hazard):
-        mentions = hazards_in(tokenize(normalized(sample)))
-        posts = mentions.filter(pl.col("hazard").eq_missing(hazard))["row"].n_unique()
+        posts = int(mentions.eq_missing(hazard).sum())
         what = what or _commonest(sample, _OTHERS, least=max(posts + 1, _LEAST_POSTS))
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
         where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
     joint = _preposition(where, sample) if where and where.lower() not in what else ""
     return what[0].upper() + what[1:] + f" {joint} {where}" * bool(joint)
+
+
+def _only_hazard(mentions: pl.Series) -> str | None:
+    """Neighbours in a chat seldom say what they all know."""
+    return mentions[0] if len(mentions) >= _LEAST_POSTS and mentions.n_unique() == 1 else None
 
 
 def _preposition(where: str, sample: pl.Series) -> str:
@@ -200,7 +206,8 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
             for name, n in mentions.items()
             if name and n > max(_COUNTRY_SHARE * mentions.total(), _LEAST_POSTS)
         ]
-        first, *rest = [*filter(_TITLE_NAME.match, [places[sizes.argmax()].name]), *sure] or [""]
+        name = whole_name(places[sizes.argmax()].name, title_sample(geography.texts))
+        first, *rest = [*filter(_TITLE_NAME.match, [name]), *sure] or [""]
         return ", ".join([_with_article(first), *map(_without_article, rest)]) * bool(known)
     if not (located and 0 < len(geography.region) <= _MOST_REGIONS):
         return ""

@@ -17,6 +17,8 @@ CAVEAT = "As reported in posts, and not verified."
 CREDIT = "Places from GeoNames (CC BY 4.0)."
 WRITTEN = "A language model has reworded the lines. Its sentences were checked against them."
 _PLACES_NAMED, _MANY_MENTIONS = 10, 100
+# Agencies differ by less. Another magnitude is an aftershock's or a prophecy's.
+_OTHER_QUAKE = 1
 _RIVAL_LAPSES = timedelta(hours=24)
 _SITE = re.compile(r"[^a-z\s]\S*(?: [^a-z\s]\S*)+")
 # Advice for whoever runs the command, which those who are sent the page have no use for.
@@ -242,6 +244,8 @@ def _rivals(figure: Figure) -> tuple[Reading, ...]:
     def is_live(reading: Reading) -> bool:
         told, confirmed = reading.last_confirmed or reading.time, current.last_confirmed
         if reading.status == "disputed" and current.value / NEAR < reading.value < highest:
+            return False
+        if figure.kind == "magnitude" and abs(reading.value - current.value) > _OTHER_QUAKE:
             return False
         over = told is not None and confirmed is not None and confirmed - told > _RIVAL_LAPSES
         return reading.status in ("disputed", "unconfirmed") and not over

@@ -30,13 +30,14 @@ def topic_title(posts: Corpus) -> str | None:
     for phrase in dict.fromkeys((" ".join(words), " ".join(reversed(words)))):
         if words and sample.str.contains(phrase, literal=True).sum() >= least:
             return f"Posts on {phrase}"
-    whole = sorted({_whole_name(word, written) for word in words}, key=lambda w: (w.islower(), w))
+    whole = sorted({whole_name(word, sample) for word in words}, key=lambda w: (w.islower(), w))
     whole = [w for w in whole if not any(w.lower() in o.lower() for o in whole if len(o) > len(w))]
     return f"Posts on {' and '.join(whole)}" if words else None
 
 
-def _whole_name(word: str, written: pl.Series) -> str:
+def whole_name(word: str, sample: pl.Series) -> str:
     """With the capitalized word that mostly follows or precedes it: "Costa Rica"."""
+    written = sample.str.extract_all(r"\w+").explode()
     for step in (1, -1) if word.istitle() else ():
         beside = written.shift(-step).filter(written == word).drop_nulls()
         other = beside.mode().sort().first()
