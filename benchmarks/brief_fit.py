@@ -17,7 +17,7 @@ from sklearn.linear_model import LogisticRegression
 import microsumm
 from benchmarks.digest_quality import unseen_digest
 from benchmarks.events import Event, events, folds, invented_events
-from benchmarks.feeds import Feed, feeds
+from benchmarks.feeds import Feed, excerpts, feeds, plain_reports
 from benchmarks.figure_labels import LABELS
 from benchmarks.harness import run_named
 from benchmarks.key_facts import key_facts
@@ -298,8 +298,10 @@ def fit(training: tuple[Labelled, ...]) -> Model:
     return model._replace(sections=_sections(views))
 
 
-def fit_to_topics(training: tuple[Feed, ...]) -> Model:
+def fit_to_topics(whole: tuple[Feed, ...]) -> Model:
     """It reads the aspects of the bundled model, so that one is fitted first."""
+    found = *whole, *excerpts(whole), *plain_reports(whole)
+    training = tuple(feed for feed in found if len(candidates(feed).statements))
     return _stages(training, lambda _: bundled("model", "aspects"))[0]
 
 

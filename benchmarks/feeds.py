@@ -4,13 +4,14 @@ It scores the feeds that are set aside. The brief's model is fitted to the other
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from itertools import groupby
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 import microsumm
@@ -24,6 +25,8 @@ _START = datetime(2026, 3, 2, 6)
 _UNTIMED = 5  # One in so many is read without its times, as a text file is.
 # A shorter part of a post may lack what the post was labelled for.
 _MOST_OF_POST = 0.75
+_FAMILIES, _TURN = 3, pl.int_range(pl.len())
+_EXCERPT_POSTS, _MIXED_FEEDS, _MIXED_POSTS, _CHANCE_OF_CHATTER = (3, 13), 3, 4, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,39 @@ def feeds(folder: str = "feeds", *, set_aside: bool = False) -> list[Feed]:
             pl.read_csv(path, infer_schema_length=None).partition_by("event")
         )
     ]
+
+
+def excerpts(whole: Sequence[Feed]) -> Iterator[Feed]:
+    """A few posts of each feed, as a user may paste them: alone, or mixed with those of others."""
+    story, rng = pl.col("story"), np.random.default_rng(0)
+
+    def excerpt(feed: Feed, size: int) -> pl.DataFrame:
+        chances = feed.labels["grade"].to_numpy() + _CHANCE_OF_CHATTER
+        rows = np.sort(rng.choice(len(chances), size, replace=False, p=chances / chances.sum()))
+        followed = ~story.is_last_distinct() & story.is_not_null()
+        return feed.labels[rows].with_columns(pl.col("outdated") & followed)
+
+    for feed in whole:
+        yield replace(feed, labels=excerpt(feed, rng.integers(*_EXCERPT_POSTS)))
+        kin = [other for other in whole if other.family == feed.family]
+        parts = (
+            excerpt(kin[other], _MIXED_POSTS).with_columns(story + 1_000 * n)
+            for n, other in enumerate(rng.choice(len(kin), _MIXED_FEEDS, replace=False))
+        )
+        yield replace(feed, labels=pl.concat(parts).sort("hour"))
+
+
+def plain_reports(whole: Sequence[Feed]) -> Iterator[Feed]:
+    """Short ones, each taken for a fact of its own, among some of the feeds' chatter. In the feeds
+    most short posts are chatter."""
+    chatter = pl.concat(feed.labels.filter(grade=0).select("text", "grade") for feed in whole)
+    reports = pl.read_csv(LABELS / "other-topics.csv").with_columns(grade=pl.lit(WORTH, int))
+    for n, own in enumerate(reports.partition_by("topic", include_key=False)):
+        mixed = pl.concat([own, chatter.sample(n % len(own), seed=n)])
+        labels = mixed.sample(fraction=1, shuffle=True, seed=n).with_columns(
+            event=n, hour=_TURN, story=_TURN, outdated=False, opening=None
+        )
+        yield Feed(f"plain {n % _FAMILIES}", labels, n % 2 > 0, "general")
 
 
 def verdicts(feed: Feed, lines: Iterable[Line]) -> Iterator[str]:

@@ -23,6 +23,7 @@ from microsumm.digest.cues import cues_of
 from microsumm.digest.evidence import Evidence
 from microsumm.digest.facts import Facts, term_weights
 from microsumm.figures import hazard_of
+from microsumm.figures.tally import ESTABLISHED
 from microsumm.types import Floats, Ints, Mask
 
 _STRAGGLERS_AFTER = 0.97  # Of the posts.
@@ -159,8 +160,15 @@ class Candidates:
         return self.marks.has("doubt") & ~self.denies
 
     def superseding(self, row: int) -> Ints:
-        """The posts that end the state that it gives. To pass on old words ends nothing."""
-        return np.setdiff1d(self.evidence.superseding(self.posts[row]), self.retellings)
+        """The posts that end the state that it gives. To pass on old words ends nothing, and it
+        takes more than a bare claim to undo a denial."""
+        later = np.setdiff1d(self.evidence.superseding(self.posts[row]), self.retellings)
+        return np.setdiff1d(later, self.posts[self.bare]) if self.denies[row] else later
+
+    @cached_property
+    def bare(self) -> Mask:
+        """Few tell it, and it says neither who does nor that it is confirmed."""
+        return (self.voices < ESTABLISHED) & ~self.marks.has("saying", "confirms") & ~self.denies
 
     @cached_property
     def accuses(self) -> Mask:

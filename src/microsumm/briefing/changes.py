@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from microsumm.brief_report import Brief, Change, Line
-from microsumm.briefing.counts import Counts
+from microsumm.briefing.counts import CASUALTIES, Counts
 from microsumm.briefing.features import wording_features
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.numerals import numbers_of
@@ -19,6 +19,7 @@ from microsumm.briefing.pairs import Pairs
 from microsumm.briefing.reach import beyond
 from microsumm.briefing.threads import bundled_thread_model
 from microsumm.corpus import Corpus
+from microsumm.corpus.profiles import profiles
 from microsumm.corpus.repeats import compare
 from microsumm.errors import InputError
 from microsumm.geo import find_places
@@ -26,6 +27,7 @@ from microsumm.read.encoding import read_text
 from microsumm.types import Figure, amount_of
 
 _OVERTAKES = 0.3
+_SAME_WORDS = 0.55  # A cosine.
 _BACKWARDS = "The brief that this one is marked against is the later of the two."
 
 
@@ -120,10 +122,15 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         [not (own.time and earlier.as_of) or own.time > earlier.as_of for own in lines]
     )
     compared = compare(both, range(len(old)))
-    same = compared.repeats[len(old) :] | np.equal.outer(new, old)
-    # What was already posted then, and gives an old line's number in like words, is no news.
-    numbered = Pairs(len(old) + np.arange(len(new)), np.arange(len(old))).shared(numbers_of(both))
-    same |= compared.similar[len(old) :] & (numbered > 0) & ~later[:, None]
+    said, pairs = both.derived(profiles), Pairs(np.arange(len(old), len(both)), np.arange(len(old)))
+    # "The curfew is lifted" is news, though it has much in common with another lifting.
+    close = (pairs.shared(said.tfidf) > _SAME_WORDS) | ~later[:, None]
+    same = (compared.repeats[len(old) :] & close) | np.equal.outer(new, old)
+    # What gives an old line's numbers in like words is no news, unless it turns that round.
+    given = numbers_of(both)
+    numbers = pairs.shared(given)
+    retells = pairs.outer(np.equal, said.stance) & (numbers == given.sum(axis=1)[len(old) :, None])
+    same |= compared.similar[len(old) :] & (numbers > 0) & (~later[:, None] | (retells & close))
     changes = [None if known else Change("new") for known in same.sum(axis=1)]
     gone = np.flatnonzero(~same.any(axis=0))
     fresh = np.flatnonzero(
@@ -136,7 +143,8 @@ def _changes(earlier: Earlier, lines: Sequence[Line]) -> list[Change | None]:
         was, now = counts[gone, None], counts[len(old) + fresh]
         # A count of one thing does not replace that of another.
         overtaken *= ~(was.any(axis=2) & now.any(axis=1)) | (was * now > 0).any(axis=2)
-        overtaken += ((was != now) & (was * now > 0)).any(axis=2)
+        # A lower count of casualties is mostly one place's.
+        overtaken += ((was != now) & (was * now > 0) & ~(CASUALTIES & (now < was))).any(axis=2)
         reach = beyond(both.texts, find_places(both.texts))
         overtaken *= ~(reach & reach.T)[np.ix_(gone, len(old) + fresh)]
         for row, own in zip(fresh, overtaken.T, strict=True):

@@ -1,4 +1,4 @@
-"""Statements whose count, number to call, name or site another post calls wrong."""
+"""Statements whose claim, count, number to call, name or site another post calls wrong."""
 
 from operator import ne
 
@@ -10,7 +10,7 @@ from microsumm.corpus.repeats import products
 from microsumm.figures.vocabulary import KINDS
 from microsumm.types import Mask
 
-_SLIPPED_DIGITS = 2
+_SLIPPED = 0.35  # Of the digits.
 _NUMBER = r"[0-9](?:[ -]?[0-9]){6,14}"
 _RATHER_THAN = "(?:(?:[,(;–—] ?| - )(?i:not)| and not|instead of|rather than) "
 _NOT_THIS_NUMBER = rf"{_RATHER_THAN}\+?({_NUMBER})"
@@ -26,8 +26,15 @@ _FRAUDULENT = (
 
 
 def is_taken_back(candidates: Candidates) -> Mask:
-    checks = _miscounted, _misdialled, _misnamed, _leads_to_fraud
+    checks = _miscounted, _misdialled, _misnamed, _leads_to_fraud, _denied_before
     return np.any([check(candidates) for check in checks], axis=0)
+
+
+def _denied_before(candidates: Candidates) -> Mask:
+    """A rumour goes on being told after its denial."""
+    denials = candidates.posts[candidates.denies][:_MOST_CORRECTIONS].tolist()
+    again = [post for denial in denials for post in candidates.evidence.superseding(denial)]
+    return np.isin(candidates.posts, again) & candidates.bare
 
 
 def _miscounted(candidates: Candidates) -> Mask:
@@ -62,7 +69,7 @@ def _misdialled(candidates: Candidates) -> Mask:
 
 
 def _is_slip(number: str, right: str) -> bool:
-    return len(number) == len(right) and sum(map(ne, number, right)) <= _SLIPPED_DIGITS
+    return len(number) == len(right) and sum(map(ne, number, right)) <= _SLIPPED * len(right)
 
 
 def _misnamed(candidates: Candidates) -> Mask:

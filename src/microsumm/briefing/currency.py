@@ -58,9 +58,10 @@ def is_refuted(judgement: Judgement) -> Floats:
     """Few tell it, and another denies it."""
     candidates, rows = judgement.candidates, judgement.rows
     chances, denial = judgement.rumours
+    chances = chances * (judgement.later | candidates.bare[rows, None])
     # A denial is mostly of one thing, so what fits it less well than another is likely true.
     chances = chances * chances / chances.max(axis=0).clip(min=1e-9)
-    chances -= _FOR_AN_ORDER * _directs(judgement)[:, None]
+    chances -= _directs(judgement)[:, None] * np.maximum(_FOR_AN_ORDER, judgement.leaves_standing)
     denies = np.sqrt(judgement.worth * ~candidates.marks.has("correction"))[rows]
     refuted = (np.interp(chances, _REFUTED, (0, 1)) * denies).max(axis=1)
     settled = (candidates.voices >= ESTABLISHED) | candidates.counts.gives.any(axis=1)
@@ -130,6 +131,10 @@ def repeats(judgement: Judgement) -> Floats:
     turns = np.maximum(threads.turns, candidates.on("ended", "easing")[rows] * (1 - ahead))
     said, pairs = candidates.statements.derived(profiles), Pairs(rows, rows)
     reverses = pairs.outer(np.not_equal, said.stance) & (pairs.shared(said.tfidf) > _SAME_WORDS)
+    other_state = pairs.outer(np.bitwise_and, said.states) == 0
+    reverses |= (
+        other_state & pairs.outer(np.logical_and, said.states) & pairs.naming(said.names)["name"]
+    )
     adds = [
         judgement.later & reverses,
         judgement.later * np.outer(1 - turns, turns),

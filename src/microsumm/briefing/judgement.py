@@ -116,10 +116,14 @@ class Judgement:
         return beyond(candidates.statements.texts[rows], candidates.evidence.findings.geography)
 
     @cached_property
+    def leaves_standing(self) -> Mask:
+        return leaves_standing(self.candidates, self.rows)
+
+    @cached_property
     def sequel(self) -> Mask:
         """Whether each column's statement is `later`, and could stand for each row's."""
         local = self.aspects[self.rows] @ among(*_LOCAL) > 0.5
-        apart = self.beyond | leaves_standing(self.candidates, self.rows)
+        apart = self.beyond | self.leaves_standing
         return self.later & ~(apart & local[:, None])
 
     @cached_property

@@ -23,12 +23,15 @@ from microsumm.briefing.selection import Goal, select
 from microsumm.briefing.situation import Situation
 from microsumm.briefing.staleness import OLD_HOURS
 from microsumm.briefing.topical import Topics
+from microsumm.digest.evidence import Evidence
+from microsumm.digest.themed import ThemeSections
 from microsumm.types import Floats, posts_from
 
 MOST_SOURCES = 3
 _SURELY = 0.8
 # A smaller theme is labelled by a post or two. In a running story, its posts share little else.
 _POSTS_TO_NAME = (5, 9)
+_LEAST_POSTS = 6
 _NO_THEME = "main points"
 _NO_TIME = datetime.min.replace(tzinfo=UTC)
 
@@ -45,16 +48,26 @@ def lines_of(candidates: Candidates, model: Model | None, words: int) -> list[Li
 def _on_topic(judgement: Judgement, words: int) -> list[Line]:
     candidates, running = judgement.candidates, is_running_story(judgement)
     goal: Goal = RunningStory(judgement) if running else Topics(judgement, words)
-    rows, themes = select(candidates, goal, words), candidates.evidence.themes
+    rows = select(candidates, goal, words)
     if running:  # The outcome, and then how it came about.
         rows[1:] = sorted(rows[1:], key=candidates.lateness.__getitem__)
     posts = candidates.posts[rows].tolist()
-    named = themes.headings(posts, _POSTS_TO_NAME[running]) if themes else {}
+    themes, least = _themes(candidates.evidence, running=running)
+    named = themes.headings(posts, least) if themes else {}
     rest = "other" if named and (not running or posts[0] in named) else _NO_THEME
     sections = [named.get(post, rest) for post in posts]
     order = [*sections[:running], *(themes.order if themes else ()), rest]
     lines = (_line(candidates, *own, goal.quality) for own in zip(rows, sections, strict=True))
     return sorted(lines, key=lambda line: order.index(line.section))
+
+
+def _themes(evidence: Evidence, *, running: bool) -> tuple[ThemeSections | None, int]:
+    """With the least posts of one that gets a heading. A few posts have themes only if those are
+    separate subjects."""
+    found = evidence.themes or ThemeSections.of(evidence.corpus, evidence.findings, _LEAST_POSTS)
+    if found and found.are_separate(evidence.corpus):
+        return found, 2
+    return evidence.themes, _POSTS_TO_NAME[running]
 
 
 def _on_disaster(judgement: Judgement, words: int) -> list[Line]:

@@ -163,8 +163,9 @@ def sentence_marks(sentences: Corpus) -> list[Marked]:
     question = sentences.texts.str.contains("[?¿؟？]").to_numpy()
     dangling |= marks.tokens("predicate") & (marks.places == 0) & ~question[words.rows]
     dangling |= marks.tokens("its") & (marks.places < _OPENING_WORDS // 2)
-    # As in "The bridge there has collapsed".
-    dangling |= marks.tokens("there") & opening & (marks.places > 1)
+    # As in "The bridge there has collapsed" and "Water is handed out there".
+    unplaced = opening | ~marks.follows(wording.names | cues.tokens("shelter"))
+    dangling |= marks.tokens("there") & unplaced & (marks.places > 1)
     # "Donate", "To donate", "Please donate" and "donate here" bid, and "Firm to donate" reports.
     bidding = marks.follows(marks.tokens("please")) | marks.has("this")[words.rows]
     bidding |= marks.places == np.roll(words.matching("^to$") & (marks.places == 0), 1)

@@ -17,14 +17,16 @@ from microsumm.network import probability
 from microsumm.text.tagger import ordinary_words
 from microsumm.types import Location, Mask
 
-# From these probabilities on: with details that give somebody away, with others, and with none.
-_LEAST_CHANCES = (0.01, 0.3, 0.5)
+# From these probabilities on: with details that give somebody away, with others, with none, and
+# with only the number of a service that it names.
+_LEAST_CHANCES = (0.01, 0.3, 0.5, 0.95)
 # A word in more posts than this is a place, and no family's name.
 _SURNAME_POSTS = 4
 # What each of these gives away depends on the other signs.
 _DETAILS = ("contact", "name", "address", "whereabouts", "two capitals", "number and capital")
 _OF_A_PLEA = ("distress", "asking", "kin", "household")
 _OF_A_PERSON = ("distress", "kin", "household", "name", "identifies", "point")
+_NO_HOTLINE = ("kin", "ours", "asking", "address", "whereabouts", "age", "honorific")
 _PARAGRAPHS = r"(?s)\n\s*\n.+\n"
 _PAIR_SCALE = 0.4
 # The start of a word stands for its forms, in any language.
@@ -42,7 +44,10 @@ def private_posts(corpus: Corpus, places: Collection[Location] = ()) -> tuple[Ma
     # A notice in paragraphs gives the number or the address of a service, and tells of nobody.
     personal = np.any([signs[name] for name in _OF_A_PERSON], axis=0)
     notice = corpus.texts.str.contains(_PARAGRAPHS).to_numpy() & ~personal
-    least = np.take(_LEAST_CHANCES, np.select([signs["gives away"] & ~notice, detailed], [0, 1], 2))
+    hotline = signs["service"] & signs["service first"] & signs["contact"]
+    hotline &= ~np.any([signs[name] for name in _NO_HOTLINE], axis=0)
+    kinds = np.select([signs["gives away"] & ~notice, hotline, detailed], [0, 3, 1], 2)
+    least = np.take(_LEAST_CHANCES, kinds)
     private = (chances >= least) | (signs["ours"] & signs["kin"] & signs["distress"])
     pleas = private & np.any([signs[name] for name in _OF_A_PLEA], axis=0)
     given, official = pl.concat([details.names, details.numbers]), signs["service first"] & ~private

@@ -9,12 +9,12 @@ def originals(statements: pl.DataFrame, post_keys: pl.Series, outside: pl.Series
     """Each in its first telling, with the later ones as its `support`. An author who says a thing
     again confirms it, so that stays too. `post_keys` are the copy keys of their posts, and those
     `outside` of what was asked for stand for no other."""
-    brevity = post_keys.str.len_bytes()
+    brevity, relayed = post_keys.str.len_bytes(), pl.col("quoted").is_not_null()
     author, words = pl.col("author"), pl.col("words")
     told = (
         statements.with_columns(words=copy_keys(statements["words"])["key"], post_key=post_keys)
         .with_row_index("row")
-        .sort(outside, "maybe_cut", "first_time", "relayed", brevity, "row", nulls_last=True)
+        .sort(outside, "maybe_cut", "first_time", relayed, brevity, "row", nulls_last=True)
     )
     teller = pl.coalesce(author, "post_key")
     # A pinned post has no words here, and is its own.

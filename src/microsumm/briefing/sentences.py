@@ -30,7 +30,7 @@ _ABBREVIATION_LETTERS = 4
 _FULL_LENGTH = range(130, 146)
 
 _QUOTING = re.compile(
-    rf"[\"“]?\b[PM]?(?:RT|MT|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
+    rf"[\"“]?\b[PM]?(?:[RMQ]T|rt|Rt)\b\s*:?\s*[\"“]?({MENTION})\s*:?|[\"“]\s*({MENTION}) ?:"
 )
 # Weibo closes a tag with a second sign, writes a face as [心], and quotes a post after two slashes.
 _WEIBO_TAG = regex.compile(r"#([^#\s]{0,30}\p{Han}[^#\s]{0,30})#")
@@ -87,7 +87,8 @@ class Sentence:
     end: str = "."
     """The mark that joins it to the next."""
     speaker: str | None = None
-    """The account that it is quoted from."""
+    handle: str | None = None
+    """The account that it is quoted from, as words and as written."""
     opens: bool = False
     """It is the first of the post, or of a post that is quoted in it."""
     set_off: bool = False
@@ -140,7 +141,8 @@ def split_post(text: str, language: str, usage: Usage) -> tuple[list[Sentence], 
             sentence.text = words if words == sentence.text else unlabelled(words, tags)
             if any(map(str.isalnum, sentence.text)):
                 sentence.unfinished = is_cuttable(language) and _leads_on(sentence.text, open_words)
-                sentence.speaker, sentence.opens = speaker, len(sentences) == start
+                sentence.speaker, sentence.handle = speaker, handle
+                sentence.opens = len(sentences) == start
                 sentence.odd_tags, sentence.cut = bare.odd, sentence.cut or bare.headless
                 sentences.append(sentence)
             elif len(sentences) > start:

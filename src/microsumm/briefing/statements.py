@@ -41,7 +41,8 @@ class _Statement(NamedTuple):
     closes: bool = True
     maybe_cut: bool = False
     odd_tags: int = 0
-    relayed: bool = False
+    quoted: str | None = None
+    """The account whose words it passes on."""
 
 
 def statements_of(
@@ -69,13 +70,12 @@ def statements_of(
             shape = run.start, len(run), last.stopped, last is post.sentences[-1], last.maybe_cut
             odd_tags = sum(post.sentences[place].odd_tags for place in run)
             text, words = post.text(run, where), post.words(run, where)
-            relayed = last.speaker is not None
-            found.append(_Statement(row, text, voice, words, *shape, odd_tags, relayed))
+            found.append(_Statement(row, text, voice, words, *shape, odd_tags, last.handle))
             if clause := post.first_clause(run):
                 found.append(
                     found[-1]._replace(text=clause, words=clause, sentences=0, closes=False)
                 )
-    table = pl.DataFrame(found, _Statement.__annotations__, orient="row")
+    table = pl.DataFrame(found, _Statement.__annotations__ | {"quoted": str}, orient="row")
     calm = unshouted(table["text"], posts.texts)
     voices = pl.col("voice").rank("dense") - 1
     table = table.with_columns(voices, text=calm, shouted=calm != table["text"])

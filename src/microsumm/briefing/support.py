@@ -11,19 +11,21 @@ from scipy.sparse import coo_array, csr_array, hstack
 from microsumm.briefing.marks import Marks
 from microsumm.briefing.model import bundled
 from microsumm.briefing.numerals import numbers_of, worded_stems
-from microsumm.briefing.subjects import subjects_of
+from microsumm.briefing.subjects import NAMES, subjects_of
 from microsumm.corpus import Corpus
 from microsumm.corpus.bag import with_values
 from microsumm.corpus.profiles import profiles
 from microsumm.corpus.tokens import STOP
 from microsumm.corpus.wording import Wording
 from microsumm.network import probability
+from microsumm.text.tagger import ordinary_words
 from microsumm.types import Floats, Ints, Mask
 
 # Between these shares of its terms, another goes from telling a different story to the same.
 _ECHOES = (0.25, 0.6)
 # One that holds less is not weighed as a source.
-_LEAST_HELD = 0.25
+_LEAST_HELD, _LEAST_ON_A_TOPIC = 0.25, 0.5
+_OF_CASUALTIES = ("dead", "injured", "missing", "casualties")
 _LEAST_CHANCE = 0.5
 # A term in more statements than this is the event's name, which all can be taken to imply.
 _EVERYWHERE_SHARE, _EVERYWHERE_COUNT = 0.15, 50
@@ -90,9 +92,12 @@ class Support:
         doubted = statements.derived(Marks).has("doubt", "hearsay")
         kept = (said.stance[own] == said.stance[other]) & (doubted[own] >= doubted[other])
         kept &= said.states[own] & ~said.states[other] == 0
+        harm = statements.derived(subjects_of) @ np.isin(NAMES, _OF_CASUALTIES)
+        kept &= (harm[own] <= harm[other]) & (self._one_event | (held >= _LEAST_ON_A_TOPIC))
         own, other, held = own[kept], other[kept], held[kept]
         numbers = statements.derived(numbers_of)
         names = said.names if self._one_event else _all_names(statements)
+        names = hstack([names, _opening_names(statements)], format="csr")
         lacking = lacks(names)
         more = names.sum(axis=1)[other] - names.sum(axis=1)[own] + lacking
         kept = (lacks(numbers) == 0) & ((lacking == 0) | ((more == 0) & self._one_event))
@@ -132,7 +137,7 @@ class Support:
             np.argsort(-agreeing.data * scores[agreeing.indices], kind="stable")
         ]
         rows = np.r_[row, others]
-        author = pl.col("author")
+        author = pl.coalesce("quoted", "author").str.strip_prefix("@").str.to_lowercase()
         posts = self._statements.posts[rows].with_columns(row=rows)
         posts = posts.filter(pl.col("voice").is_first_distinct())
         return posts.filter(author.is_null() | author.is_first_distinct())["row"].to_numpy()
@@ -148,6 +153,16 @@ def _shares(terms: csr_array) -> csr_array:
 def _all_names(statements: Corpus) -> csr_array:
     stems, names = statements.stems, statements.derived(Wording).names
     return stems.presence(names & (stems.ids != STOP), stems.ids, len(stems.vocabulary))
+
+
+def _opening_names(statements: Corpus) -> csr_array:
+    """Such as that of "Eden Bridge is closed", whose capital shows nothing by itself."""
+    words, names = statements.words, statements.derived(Wording).names
+    opens = (statements.derived(Marks).places == 0) & np.roll(names, -1) & ~names
+    opens &= (statements.languages == "en").to_numpy()[words.rows]
+    ids = np.unique(words.ids[opens])
+    ids = ids[~words.vocabulary[ids].is_in(list(ordinary_words(words.vocabulary[ids].to_list())))]
+    return words.presence(np.isin(words.ids, ids), words.ids, len(words.vocabulary))
 
 
 def word_starts(statements: Corpus) -> csr_array:

@@ -63,7 +63,7 @@ _OWN_SHARE, _OWN_POSTS = 0.1, 5
 # The title is English. Initials that run into a word, as in "SAblackout", are a tag and no name.
 _TITLE_NAME = re.compile("(?![A-Z]{2,}[a-z])[A-Za-zÀ-ž]")
 # It is taken to be in the country that has this share of the other names.
-_COUNTRY_SHARE = 0.8
+_COUNTRY_SHARE, _TOWNS = 0.8, 3
 # Posts that name more regions than this alike are about no one place.
 _MOST_REGIONS = 3
 _PREPOSITIONS = {"in": "in(?: the)?", "near": "(?:near|outside)", "at": "at(?: the)?"}
@@ -92,6 +92,8 @@ def title_of(findings: Findings) -> str:
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
         where = "".join(filter(_TITLE_NAME.match, [subject_of(texts).home_name or ""]))
+    if where.partition(",")[0].lower().endswith(f" {hazard}"):  # A fire's own name.
+        return where
     joint = _preposition(where, sample) if where and where.lower() not in what else ""
     return what[0].upper() + what[1:] + f" {joint} {where}" * bool(joint)
 
@@ -197,6 +199,9 @@ def _where(geography: Geography, *, one_spot: bool) -> str:
         if entries[place] != NONE and not geography.far[place] and places[place].kind != "continent"
     ]
     if len(sizes) and entries[sizes.argmax()] == NONE and not geography.region:
+        # Most names of small towns have a namesake somewhere, so it takes several to tell.
+        if sum(places[place].kind == "town" for place in located) == len(located) < _TOWNS:
+            located = []
         known = sizes.max() >= max(_OWN_POSTS, _OWN_SHARE * len(geography.texts))
         mentions = Counter[str]()
         for place in located:

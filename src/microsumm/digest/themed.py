@@ -12,6 +12,7 @@ from microsumm.types import Floats, Ints
 
 MIN_POSTS = 30
 """Fewer distinct posts are read as quickly without headings."""
+_SEPARATE = 0.8
 _OUT_OF_TURN = 1e-3
 """Not zero, in case the theme whose turn it is has no post that fits the budget."""
 
@@ -26,9 +27,11 @@ class ThemeSections:
     """The themes that have posts here, the largest first."""
 
     @classmethod
-    def of(cls, corpus: Corpus, findings: Findings) -> "ThemeSections | None":
+    def of(
+        cls, corpus: Corpus, findings: Findings, least: int = MIN_POSTS
+    ) -> "ThemeSections | None":
         """For `findings.corpus` or a part of it, unless it has too few posts or themes."""
-        if len(findings.corpus) < MIN_POSTS or len((found := findings.themes).sizes) < 2:
+        if len(findings.corpus) < least or len((found := findings.themes).sizes) < 2:
             return None
         # A shortlist is weighed by the posts that it was drawn from.
         shortlisted = corpus.whole is corpus.parent and corpus is not findings.corpus
@@ -56,6 +59,12 @@ class ThemeSections:
     def sections(self, rows: Sequence[int]) -> dict[int, str]:
         themes = zip(rows, self.themes[list(rows)], strict=True)
         return {row: "other" if theme == CHATTER else self.labels[theme] for row, theme in themes}
+
+    def are_separate(self, corpus: Corpus) -> bool:
+        """Whether the words that its posts share are nearly all of one theme each."""
+        uses = corpus.terms.presence.T @ (self.themes[:, None] == self.ranked).astype(float)
+        shared = uses[uses.sum(axis=1) > 1]
+        return bool(shared.max(axis=1, initial=0).sum() > _SEPARATE * shared.sum())
 
     def headings(self, rows: Sequence[int], least: int) -> dict[int, str]:
         """The `sections` of those whose theme has so many posts."""

@@ -25,7 +25,8 @@ _MIN_KINDS, _MIN_OF_A_KIND, _MIN_EFFECTS_A_WORD = 4, 0.015, 0.017
 # The start of a word stands for its forms, in any language.
 _STEM_LETTERS = 5
 # The least mean log odds of a few posts, without enough cue words and with them.
-_LEAST_ODDS = (0.65, -0.25)
+_LEAST_ODDS = (0.65, -0.2)
+_NAMING_HAZARD, _SURE_ODDS = 0.5, 1.5
 # As if there were this many more posts at even odds, so that one or two decide little.
 _PRIOR_POSTS = 3
 
@@ -34,8 +35,17 @@ def is_disaster(corpus: Corpus) -> bool:
     """A few posts have too few cue words to go by, so all their words have a say."""
     cued = has_cues(corpus)
     if len(corpus) >= FEW_POSTS:
-        return cued
+        return cued or _is_mostly_sympathy(corpus)
     return mean_odds(corpus, _weights()) > _LEAST_ODDS[cued]
+
+
+def _is_mostly_sympathy(corpus: Corpus) -> bool:
+    """Such posts name the hazard, and none of its effects."""
+    hazards = corpus.words.count(corpus.derived(Lexicon, CUE_FILE).tokens("hazard"))
+    if np.average(hazards > 0, weights=corpus.weights) < _NAMING_HAZARD:
+        return False
+    sample = corpus.take(np.linspace(0, len(corpus) - 1, FEW_POSTS).astype(int))
+    return mean_odds(sample, _weights()) > _SURE_ODDS
 
 
 def has_cues(corpus: Corpus) -> bool:

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import polars as pl
 
+from microsumm.corpus.retold import OWN_LETTERS, letters_of, quoted_words, without_frame
 from microsumm.figures.links import LINKED, with_certainty
 from microsumm.figures.mentions import with_context
 from microsumm.figures.screen import may_have_figures
 from microsumm.figures.tokens import normalized, tokenize
-from microsumm.text.clean import LINK, MENTION, fold
 from microsumm.types import POST_SCHEMA
 
 # Tokens take far more memory than their texts, so only so many posts are tokens at a time.
@@ -21,13 +21,9 @@ _MOST_VALUES = 8
 _LEAST_CERTAINTY = 0.05
 # A repost may be cut off, but not before this many letters.
 _WORDING_LENGTH = 40
-# Two may well come to fewer letters than this by themselves: "Police: 5 dead in the flood".
-_OWN_WORDING = 26
 # What people put before a copied headline: "BREAKING:", "So sad."
 _OPENING = r"^(?:[^0-9.!:|]{0,16}[.!:|]+ )+"
-_CLOSING_TAGS = r"(?:\s+(?:#[^ ]+|via))+[\s.]*$"
-_REMARK = rf"(?s)^.{{0,80}}(?:(?-u:\b)[rm]t ?{MENTION}|//@[^ :]+):? *"
-_REPOST = r"(?-u:\b)[RM]T ?@"
+_REPOST = r"(?-u:\b)[RMQ]T ?@"
 
 
 def find_claims(frame: pl.DataFrame) -> pl.DataFrame:
@@ -80,13 +76,12 @@ def condense(claims: pl.DataFrame) -> pl.DataFrame:
 
 def wordings(texts: pl.Series) -> pl.Series:
     """What texts have in common with their reposts: whole, cut off, labelled or tagged."""
-    quoted = fold(texts).str.replace(_REMARK, "").str.replace_all(f"{LINK}|{MENTION}", " ")
-    bare = quoted.str.replace(_OPENING, "").str.replace(_CLOSING_TAGS, "")
+    quoted = quoted_words(texts)
     whole, rest = (
-        text.str.replace_all(r"[\x00-/:-@\[-`{-\x7f“”‘’]+", "").str.head(_WORDING_LENGTH)
-        for text in (quoted, bare)
+        letters_of(text).str.head(_WORDING_LENGTH)
+        for text in (quoted, without_frame(quoted, _OPENING))
     )
-    return rest.zip_with(rest.str.len_chars() >= _OWN_WORDING, whole)
+    return rest.zip_with(rest.str.len_chars() >= OWN_LETTERS, whole)
 
 
 def _read(texts: pl.Series) -> pl.DataFrame:

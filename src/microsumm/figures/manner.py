@@ -40,7 +40,8 @@ def is_asserted() -> pl.Expr:
         "<official search toll bare_toll> | <number> <^stop>{0,4} <outcome>"
     ) | ((pl.col("form") == "found") & anywhere("<hazard disaster>"))
     of_the_event |= _IS_MEASURE | (pl.col("label") == "without power")
-    return ~beside_the_point & ~former & ((pl.col("value") > 0) | of_the_event)
+    age = before("<stop :> <word>? <person> <,>?") & after("<,>? <be>* <outcome verb>")
+    return ~beside_the_point & ~former & ~age & ((pl.col("value") > 0) | of_the_event)
 
 
 @cache
@@ -75,10 +76,7 @@ def manners() -> dict[str, pl.Expr]:
         | after("<people>? <about> | <to or range> <number>"),
         "lower_bound": (before("<above exceed between> <to of>?") & ~before("<nears> <to of>?"))
         | after("<people>? <above> | <to or range> <number>"),
-        "at_one_site": before(
-            f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard toll>) {IN_CLAUSE}*"
-        )
-        | after("<^stop then ,>* <in at> <the which word hazard number>{0,3} <site homes>"),
+        "at_one_site": _is_at_one_site(),
         "found": _is_found(),
         "by_site": before("<site> <^stop then>*") | after("<^stop then>* <site>"),
         # "A week after 22 were killed", "the worst since a bomb killed 101".
@@ -111,12 +109,17 @@ def _stance() -> pl.Expr:
         "<guess> <^stop , number and then> <^stop , : number and then>*"
     )
     guessed |= after(f"{COUNTED} <be official>* <guess> | <^stop , : number>* <guess> <stop>")
+    # "Set to make landfall as a Category 4 with winds of 140 mph."
+    forecast = before("<guess> <^stop , : ->+ | <nears> <a>? <category>") & ~before(
+        "<up_to> .{0,2}"
+    )
+    guessed |= label.is_in(["category", "wind"]) & forecast
     # "Militants claim 137 killed", unlike "floods claim 137 lives".
     guessed |= before(f"<name word> <claim> {ROUGHLY}") & after("<word noun>? <participle>")
     # A drill or a game is another occasion, also for the posts that give its count without saying.
     elsewhen = before("<elsewhen> <^stop number>* | <unreal> .*")
     elsewhen |= after("<^stop then>* <elsewhen> | .* <unreal>")
-    elsewhen |= after("<noun>? <outcome>? <since> <year>")
+    elsewhen |= after("<noun>? (?:<outcome> | <be>+ <outcome> <word>{1,3})? <since> <year>")
     # "The worst since 2010, when 200 died."
     elsewhen |= before(f"<since> <number> <,> <then> {ROUGHLY}")
     # "5 more dead" is a step; in "5 dead and 40 others injured", 40 is the whole count.
@@ -143,6 +146,17 @@ def _stance() -> pl.Expr:
     return pl.coalesce(*cases, pl.lit("stated"))
 
 
+def _is_at_one_site() -> pl.Expr:
+    """Not so "died in hospital, bringing the toll to four"."""
+    earlier = before(
+        f"(?:<in at> <the word>{{0,3}} <site> | <site> <: which hazard toll>) {IN_CLAUSE}*"
+    )
+    earlier &= ~before(f"<,> <word rise> <the> <toll bare_toll count> <to> {ROUGHLY}")
+    return earlier | after(
+        "<^stop then ,>* <in at> <the which word hazard number>{0,3} <site homes>"
+    )
+
+
 def _is_some_of_them() -> pl.Expr:
     """Those of whom more is told: "nine injured remain in hospital", "two missing men found"."""
     label = pl.col("label")
@@ -157,7 +171,8 @@ def _is_some_of_them() -> pl.Expr:
 def _is_found() -> pl.Expr:
     """Of the missing or the trapped, unlike "one body found, two still missing"."""
     quiet = "<^stop , : - then and number outcome negation suppose guess onward found>"
-    found = after(f"{COUNTED} <outcome> {quiet}{{0,5}} <found accounted>")
+    where = "(?:<in after> <the>? <name common>{0,2} <hazard disaster>)?"
+    found = after(f"{COUNTED} <outcome> {where} {quiet}{{0,5}} <found accounted>")
     found |= before("<state> <be>?") & after(f"<people>? {quiet}{{0,5}} <found accounted>")
     found |= before("(?:<bodies> <of> | <found> <to>?) <the all>{0,2}") & ~before(
         "<number bodies> <noun>? <be>* <found> | <negation suppose guess to> <be>* <found> .{0,3}"
@@ -180,6 +195,10 @@ def _is_partial() -> pl.Expr:
     of_one = pl.col("value") == 1
     group = after(
         f"{UPPER_END} <about further of>* (?:<word>? <group> | <name> <people be outcome>)"
+    )
+    # "Firefighter death toll", "the number of pilgrims killed".
+    group |= before(
+        f"(?:<group person> <toll bare_toll> | <count> <of> <name>? <group>) {IN_PHRASE}*"
     )
     person = after("<word>? <person>") & ~after("<word>? <victim>") & (of_one | _IS_ORDINAL)
     return (

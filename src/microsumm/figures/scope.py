@@ -23,9 +23,11 @@ _FEARED, _REVISED = 0.3, 0.1  # Of a value's reports.
 # Until then, what happened "last week" is not the event itself.
 _YOUNG = timedelta(days=5)
 _RISE = 2  # Times the count before. Early tolls rise faster, but so little is no coincidence.
+_FAR_BELOW = 5  # Times less than the whole.
 _OUT_OF_SCALE = 10  # Times the highest toll that names the storm.
 # No one site has these to itself.
 _OF_NO_SITE = ("magnitude", "category", "wind", "homes destroyed", "burned", "contained")
+_AREAS = ("valley", "county", "district", "province", "region", "island", "coast")
 _INITIALS = 5  # Letters.
 _HELPED = ("rescued", "evacuated", "sheltered")
 _TAKEN_IN = (*_HELPED, "injured")
@@ -144,6 +146,8 @@ def _is_part(subject: Subject) -> pl.Expr:
     whole = value.filter((everybody > 1) & ~by_site).max().over("label")
     shared = (*_TAKEN_IN, "dead") if is_widespread(subject.hazard) else _TAKEN_IN
     share = by_site & (STEP * value < whole) & pl.col("label").is_in(shared)
+    # So are one service's rescues, as nobody is rescued any less.
+    share |= (pl.col("label") == "rescued") & (_FAR_BELOW * value < whole)
     share &= ~pl.col("revised").any().over(_VALUE)
     stray = (pl.col("relation") == "beside") & pl.col("owns") & (pl.col("givers") == 1)
     stray &= pl.len().over("label", "key") == 1
@@ -243,6 +247,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
     areas = areas_of(uses | subject.places, list(subject.places)) if uses else Areas()
     around = name_keys(pl.Series(areas.around, dtype=pl.String), frozenset())["key"]
     widespread = is_widespread(subject.hazard)
+    # Off the map, the one valley or county that is named is taken to hold the towns.
+    wider = [name for name in {home, *uses} if name.rpartition(" ")[2].lower() in _AREAS]
 
     def relation(key: str, name: str, *facts: bool) -> Relation:
         is_place, linked, with_home, is_source = facts
@@ -277,6 +283,8 @@ def _relations(claims: pl.DataFrame, subject: Subject) -> pl.DataFrame:
             return "unrelated"
         if areas.main or name in areas.names:
             return "same" if key in subject.own else "unlisted"
+        if [name] == wider:
+            return "same"
         # An event at one spot is in one place, under whatever names. And without the gazetteer,
         # "Varland floods: 7 dead in Pellam" puts one in the other.
         return "beside" if widespread and not with_home else "inside"

@@ -113,13 +113,15 @@ class Geography:
     def about(self, name: str) -> Mask:
         """For each text: whether it names that place or one within it, if only in a hashtag."""
         about = self._rows_with(self.matching(name), hashtags=True)
-        # The tagger misses some uses of a name. But if it passes most by, they are a storm's.
-        written = self.texts.str.contains(
-            rf"(?i)(?:^|\W){pl.escape_regex(name)}(?:\W|$)"
-        ).to_numpy()
-        return (
-            about | written if (about & written).sum() >= _MOSTLY_PLACE * written.sum() else about
-        )
+        # The tagger misses some uses of a name. If it passes most by, they may be a storm's, or
+        # those of an ordinary word.
+        words = rf"(?:^|\W){pl.escape_regex(name)}(?:\W|$)"
+        written = self.texts.str.contains(f"(?i){words}").to_numpy()
+        if (about & written).sum() >= _MOSTLY_PLACE * written.sum():
+            return about | written
+        if " " not in name.strip():
+            return about
+        return about | self.texts.str.contains(pl.escape_regex(name.title())).to_numpy()
 
 
 def _is_uncased(name: str) -> bool:

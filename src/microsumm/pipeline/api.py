@@ -169,7 +169,7 @@ def summarize(
         place: keep posts about this place or places within it, as in "Paradise, California".
         every: a period such as "6h", for a timeline of what is new in each.
         pin: posts to keep, by their `index`.
-        drop: posts to leave out, with all their copies.
+        drop: posts to leave out, with their copies and retellings.
         explain: say why each post was chosen and what it stands for.
         encoder: a sentence model, as for `themes`, with which a query matches by meaning too.
         scheduler: a Dask client, a scheduler's address or "local", to share out the files.

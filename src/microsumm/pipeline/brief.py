@@ -9,7 +9,7 @@ import polars as pl
 from microsumm.brief_report import Brief
 from microsumm.briefing.candidates import Candidates
 from microsumm.briefing.changes import with_changes
-from microsumm.briefing.context import context_of
+from microsumm.briefing.context import about_place, context_of
 from microsumm.briefing.gather import candidates_of
 from microsumm.briefing.key_figures import checkable
 from microsumm.briefing.lines import lines_of
@@ -55,6 +55,8 @@ def brief_of(view: View, request: Request, asked: BriefRequest, pinned: Sequence
         places = list(counted_places(event.side(quotable)).values())
     if (quotable | is_pinned).any():
         candidates = _candidates(event, request, quotable | is_pinned, is_pinned, private)
+        if view.asked.place:
+            candidates = about_place(candidates, view.asked.place)
         lines = lines_of(candidates, asked.model, request.budget.size)
     scope, strays = _with_period(titled(view), event.posts["time"])
     notices = [*view.notices, *strays, *_withheld_notice(withheld), *view.notices_on(figures)]

@@ -13,6 +13,7 @@ from propcache import cached_property
 from microsumm.brief_report import Brief
 from microsumm.corpus import Corpus
 from microsumm.corpus.copies import copy_groups, merge_copies, with_copy_keys
+from microsumm.corpus.retold import OWN_LETTERS, letters_of, quoted_words, without_frame
 from microsumm.corpus.returns import split_returns
 from microsumm.embed.sentences import EncoderLike
 from microsumm.errors import OptionError, checks_keywords
@@ -147,7 +148,7 @@ class Prepared:
 
         view = self.view(request)
         if asked.earlier and request.drop:
-            dropped = pl.col("index").is_in(self.copies_of(request.drop).implode())
+            dropped = pl.col("index").is_in(self._dropped(request.drop).implode())
             texts = self.table.frame.filter(dropped)["text"]
             asked = replace(asked, earlier=asked.earlier.without(set(texts)))
         return brief_of(view, request, asked, self.pinned(view, request))
@@ -188,6 +189,21 @@ class Prepared:
             return known.clear()
         groups = self._copy_groups
         return known.filter(groups.is_in(groups.filter(known.is_in(indexes)).implode()))
+
+    def _dropped(self, indexes: Sequence[int]) -> pl.Series:
+        """With their copies, and whatever passes on their words with a remark or other tags."""
+        known, words = self.table.frame["index"], self._unflagged
+        own = words.filter(known.is_in(indexes) & (words.str.len_chars() >= OWN_LETTERS))
+        return self.copies_of([*indexes, *known.filter(words.is_in(own.implode()))])
+
+    @cached_property
+    def _unflagged(self) -> pl.Series:
+        """Without such as "URGENT:". Any other label may be a denial, or another town."""
+        from microsumm.briefing.labels import listed
+
+        flag = f"(?:{'|'.join(sorted(listed('flags')))})"
+        quoted = quoted_words(self.table.frame["text"])
+        return letters_of(without_frame(quoted, rf"^(?:{flag}(?: {flag})*[.!:|]+ )+"))
 
     @cached_property
     def _copy_groups(self) -> pl.Series:
@@ -236,7 +252,7 @@ class Prepared:
     def _dropping(self, filters: Filters) -> View:
         view = self._filtered(replace(filters, drop=()))
         kept = np.ones(len(view.corpus), dtype=bool)
-        kept[view.rows_of(self.copies_of(filters.drop))] = False
+        kept[view.rows_of(self._dropped(filters.drop))] = False
         if not kept.any():
             raise OptionError("Every post is dropped.")
         return view.only(kept)

@@ -25,8 +25,9 @@ SPELLED_OUT_SHARE = 0.35
 """From this share of a word's uses on, a phrase may take its place."""
 # A further phrase has to be true of a fair part of the theme, and more so than of other posts.
 MIN_SHARE, MIN_SHARE_NO_NOUN, MIN_SHARE_AS_EXAMPLE, MIN_LIFT = 0.1, 0.25, 0.05, 2.5
-# A phrase has to be in three posts, or in a quarter of them where that is fewer.
-_NEEDED = (pl.col("read") / 4).ceil().clip(upper_bound=3)
+# A phrase has to be in three posts, or in a quarter of them where that is fewer. One post's
+# own words name no theme of several.
+_NEEDED = pl.min_horizontal((pl.col("read") / 4).ceil().clip(2, 3), "read")
 _CANDIDATES = 60
 
 

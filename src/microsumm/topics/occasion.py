@@ -28,8 +28,8 @@ def named_occasion(sample: pl.Series) -> str | None:
     names, pattern = _names(texts), _occasions()[occasion]
 
     def weight(name: str) -> float:
-        given = texts.str.contains(name).sum()
-        before = texts.str.contains(rf"{name}(?:'s)? (?:\w+ )?{pattern}").sum()
+        given = int(texts.str.contains(name).sum())
+        before = int(texts.str.contains(rf"{name}(?:'s)? (?:\w+ )?{pattern}").sum())
         return (given + _BEFORE * before) * (given >= max(_NAME_SHARE * len(texts), _LEAST_POSTS))
 
     name = max(names, key=weight, default=None)

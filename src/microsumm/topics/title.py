@@ -37,7 +37,7 @@ def topic_title(posts: Corpus) -> str | None:
 
 def whole_name(word: str, sample: pl.Series) -> str:
     """With the capitalized word that mostly follows or precedes it: "Costa Rica"."""
-    written = sample.str.extract_all(r"\w+").explode()
+    written = (sample + " .").str.extract_all(r"\w+|[^\w\s#]").explode()
     for step in (1, -1) if word.istitle() else ():
         beside = written.shift(-step).filter(written == word).drop_nulls()
         other = beside.mode().sort().first()
