@@ -120,6 +120,20 @@ def test_a_corrected_number_goes(correction):
     assert "333" in line_with(brief, "helpline").text
 
 
+def test_a_correction_leaves_a_like_number_of_another_service():
+    police = "Police casualty bureau: call 0800 111 999 about missing relatives"
+    told = "Flood helpline: call 0800 111 222", police, "Correction: the helpline is 0800 111 333"
+    assert police in microsumm.brief(posts(*FLOOD, *told)).texts
+
+
+def test_two_notices_that_end_on_one_number_are_two_lines():
+    notices = [
+        "Residents of Botcherby must evacuate now. Call 01228 555 010 for transport",
+        "Boil all tap water in Stanwix before drinking. Call 01228 555 010 for bottled water",
+    ]
+    assert set(notices) <= set(microsumm.brief(posts(*FLOOD, *notices)).texts)
+
+
 def test_one_bridge_is_no_source_for_another():
     closed = [f"{name} Bridge is closed because of flooding" for name in ("Sheepmount", "Caldew")]
     brief = microsumm.brief(posts(*FLOOD, *closed))

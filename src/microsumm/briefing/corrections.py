@@ -60,16 +60,24 @@ def _misdialled(candidates: Candidates) -> Mask:
     numbers = texts.str.extract_all(_NUMBER).list.eval(pl.element().str.replace_all("[ -]", ""))
     corrects = candidates.marks.has("correction") | texts.str.contains(_NOT_THIS_NUMBER).to_numpy()
     wrong = set(named.str.replace_all("[ -]", ""))
-    right = set(numbers.filter(corrects).explode().drop_nulls()) - wrong
-    for number in set(numbers.explode().drop_nulls()) - right:
-        if any(_is_slip(number, other) for other in right):
-            wrong.add(number)
+    given = numbers.to_list()
+    for row in np.flatnonzero(corrects)[:_MOST_CORRECTIONS].tolist():
+        # A town's numbers are all much alike, so it is the one in the likest words.
+        alike = products(candidates.gist, np.array([row]))[:, 0]
+        slips = [
+            (alike[other], number)
+            for right in set(given[row]) - wrong
+            for other in np.flatnonzero(~corrects).tolist()
+            for number in given[other]
+            if _is_slip(number, right)
+        ]
+        wrong.update([max(slips)[1]] if slips and not wrong.intersection(given[row]) else [])
     gives = numbers.list.eval(pl.element().is_in(pl.Series(list(wrong), dtype=pl.String).implode()))
     return gives.list.any().to_numpy() & ~corrects
 
 
 def _is_slip(number: str, right: str) -> bool:
-    return len(number) == len(right) and sum(map(ne, number, right)) <= _SLIPPED * len(right)
+    return len(number) == len(right) and 0 < sum(map(ne, number, right)) <= _SLIPPED * len(right)
 
 
 def _misnamed(candidates: Candidates) -> Mask:

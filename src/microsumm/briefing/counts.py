@@ -113,9 +113,8 @@ def _counted_words(tokens: Tokens, with_homes: Mask) -> pl.DataFrame:
     areas = tokens.of("area").with_columns(meaning=pl.lit("burned"))
     counted = tokens.have(*_COUNTED, *_TOLLS) | _before(tokens, "force", "number")
     # As in "3,000 dead fish", but not "12 dead days after the flood".
-    counted &= ~(
-        tokens.have("state") & np.roll(tokens.have("unit") & ~np.roll(tokens.have("after"), -1), -1)
-    )
+    thing = tokens.have("unit") & ~np.roll(tokens.have("after"), -1)
+    counted &= ~(tokens.have("state") & np.roll(thing, -1))
     words = pl.concat([tokens.at(np.flatnonzero(counted)).with_columns(kind), areas])
     return words.filter(
         kind.is_in(KINDS), (kind != "homes destroyed") | pl.lit(pl.Series(with_homes)).gather("row")

@@ -131,10 +131,10 @@ def repeats(judgement: Judgement) -> Floats:
     turns = np.maximum(threads.turns, candidates.on("ended", "easing")[rows] * (1 - ahead))
     said, pairs = candidates.statements.derived(profiles), Pairs(rows, rows)
     reverses = pairs.outer(np.not_equal, said.stance) & (pairs.shared(said.tfidf) > _SAME_WORDS)
-    other_state = pairs.outer(np.bitwise_and, said.states) == 0
-    reverses |= (
-        other_state & pairs.outer(np.logical_and, said.states) & pairs.naming(said.names)["name"]
+    in_states, in_one = (
+        pairs.outer(both, said.states) for both in (np.logical_and, np.bitwise_and)
     )
+    reverses |= in_states & (in_one == 0) & (pairs.shared(said.names) > 0)
     adds = [
         judgement.later & reverses,
         judgement.later * np.outer(1 - turns, turns),
@@ -142,8 +142,15 @@ def repeats(judgement: Judgement) -> Floats:
         ~counts @ counts.T,
     ]
     alike = alike * (1 - candidates.fewness * np.max([*adds, judgement.beyond.T], axis=0))
-    calls = candidates.on("number to call")[rows]
+    return np.maximum(alike, _same_hotline(judgement)) * np.equal.outer(disputed, disputed)
+
+
+def _same_hotline(judgement: Judgement) -> Mask:
+    """Both are about one number to call, unlike two notices that end on it."""
+    candidates, rows = judgement.candidates, judgement.rows
+    calls = candidates.on("number to call")[rows] & (
+        judgement.aspects[rows] @ among("hotline") > 0.5
+    )
     numbers = candidates.statements.texts[rows].str.extract(PHONE, 0).str.replace_all(r"\D", "")
     digits = numbers.fill_null("").rank("dense").to_numpy()
-    alike = np.maximum(alike, np.outer(calls, calls) * np.equal.outer(digits, digits))
-    return alike * np.equal.outer(disputed, disputed)
+    return np.outer(calls, calls) & np.equal.outer(digits, digits)
