@@ -220,3 +220,11 @@ def test_many_prayers_do_not_hide_a_disaster():
 )
 def test_a_named_service_keeps_its_number(hotline):
     assert hotline in microsumm.brief(posts(*QUAKE, hotline)).texts
+
+
+def test_a_marked_arabic_line_runs_from_the_right_in_word():
+    told = posts("زلزال قوي يضرب مدينة درنة", "إغلاق مطار درنة بعد الزلزال")
+    brief = microsumm.brief(told, since_brief=microsumm.brief(told[:1]))
+    paragraphs = docx.Document(BytesIO(brief.docx())).paragraphs
+    (marked,) = (paragraph for paragraph in paragraphs if paragraph.text.startswith("NEW"))
+    assert marked._p.xpath("w:pPr/w:bidi")
