@@ -101,9 +101,9 @@ def fit() -> None:
     save("rumours", fitted()._asdict(), "Invented rumours")
 
 
-def score(name: str = "set-aside") -> None:
+def score() -> None:
     posts, lines = Counter[str](), Counter[str]()
-    for labels in groups(name):
+    for labels in groups("set-aside"):
         shown = {line.sources[0].index for line in microsumm.brief(labels["text"].to_list()).lines}
         own = labels.with_row_index().filter(story=-1)
         posts.update(own["role"])

@@ -57,6 +57,7 @@ def pair_features(
 ) -> dict[str, Floats]:
     """A denial repeats a rumour's words, and a true report on the same place adds its own."""
     said, starts = statements.derived(profiles), statements.derived(word_starts)
+    marks = statements.derived(Marks)
     own, other = np.log(roles[pairs.rows, None]), np.log(roles[None, pairs.columns])
     held, names = pairs.across(starts, starts.sign()), pairs.shared(said.names)
     found = {
@@ -68,8 +69,8 @@ def pair_features(
         "held": held,
         "some held": np.sqrt(held),
         "denied words": np.sqrt(pairs.across(*statements.derived(_told_and_denied))),
-        "second says no": statements.derived(_denying)[1][None, pairs.columns],
-        "first hearsay": statements.derived(Marks).has("doubt", "hearsay")[pairs.rows, None],
+        "second says no": marks.having(statements.derived(_denying))[None, pairs.columns],
+        "first hearsay": marks.has("doubt", "hearsay")[pairs.rows, None],
         "later": later,
     }
     # Of all that share its words, a denial is of the one that is most like a rumour.
@@ -78,17 +79,16 @@ def pair_features(
     return {name: np.broadcast_to(of, later.shape).astype(np.float32) for name, of in found.items()}
 
 
-def _denying(statements: Corpus) -> tuple[Mask, Mask]:
-    """The tokens that negate, doubt or deny, and the statements that have one."""
+def _denying(statements: Corpus) -> Mask:
+    """The tokens that negate, doubt or deny."""
     marks, listed = statements.derived(Marks), statements.derived(Wording).lexicon.tokens
-    tokens = listed("negation", "negation_after", "denial") | marks.tokens("doubt")
-    return tokens, marks.having(tokens)
+    return listed("negation", "negation_after", "denial") | marks.tokens("doubt")
 
 
 def _told_and_denied(statements: Corpus) -> tuple[csr_array, csr_array]:
     """Each one's terms other than names, and those of them that are near a word that denies."""
     words, wording = statements.words, statements.derived(Wording)
-    denying = np.flatnonzero(statements.derived(_denying)[0])
+    denying = np.flatnonzero(statements.derived(_denying))
     near = (denying[:, None] + np.arange(-_REACH, _REACH + 1)).clip(0, len(words.ids) - 1)
     denied = np.isin(np.arange(len(words.ids)), near[words.rows[near] == words.rows[denying, None]])
     plain = wording.stating & (wording.terms != STOP) & ~wording.names & wording.rare

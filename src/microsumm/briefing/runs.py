@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, pairwise
+from typing import NamedTuple
 
 from propcache import cached_property
 
@@ -35,6 +36,13 @@ _PAIRS = (("“", "”"), ("(", ")"), ("[", "]"), ("«", "»"))
 _ENCLOSING = re.compile(r"""["“”()\[\]«»'‘]""")
 _OPENS_QUOTE = re.compile(r"(?<!\S)['‘](?=\w)")
 _CLOSES_QUOTE = re.compile(r"(?<=\S)['’](?!\w)")
+
+
+class Worded(NamedTuple):
+    text: str
+    """With its speaker or in quotes if it says "we", and the link that a reader needs to act."""
+    words: str
+    """Without those."""
 
 
 @dataclass(frozen=True)
@@ -111,18 +119,14 @@ class SplitPost:
         places = dropwhile(self._is_call, range(len(self.sentences)))
         return "".join(self.sentences[p].text for p in places if not self.sentences[p].aside)
 
-    def text(self, run: range, places: list[str]) -> str:
-        """Its `words`, with their speaker or in quotes if they say "we", and the link that a reader
-        needs in order to act."""
-        text = self._joined(run)
+    def wording(self, run: range, places: list[str]) -> Worded:
+        """`places` are those of the post's tags, which are added if it names none."""
+        text = joined = self._joined(run)
+        where = self._where(run, joined, places)
         if self.marks[run.start].we:
             speaker = self.sentences[run.start].speaker or self.author
-            text = f"{speaker.lstrip('@')}: {text}" if speaker else f"“{text}”"
-        return " ".join(filter(None, [text, self._where(run, places), self._link(run)]))
-
-    def words(self, run: range, places: list[str]) -> str:
-        """With the `places` of the post's tags, if it names none."""
-        return f"{self._joined(run)} {self._where(run, places)}"
+            text = f"{speaker.lstrip('@')}: {joined}" if speaker else f"“{joined}”"
+        return Worded(" ".join(filter(None, [text, where, self._link(run)])), f"{joined} {where}")
 
     def _joined(self, run: range) -> str:
         own = self.sentences[run.start : run.stop]
@@ -139,10 +143,10 @@ class SplitPost:
             text = text.replace(INNER_LINK, link, 1)
         return text
 
-    def _where(self, run: range, places: list[str]) -> str:
+    def _where(self, run: range, text: str, places: list[str]) -> str:
         if not places or any(mark.local for mark in self.marks[run.start : run.stop]):
             return ""
-        named = any(place.lower() in self._joined(run).lower() for place in places)
+        named = any(place.lower() in text.lower() for place in places)
         return "" if named else f"({', '.join(dict.fromkeys(places))})"
 
     def _link(self, run: range) -> str | None:

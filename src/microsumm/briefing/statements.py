@@ -62,14 +62,14 @@ def statements_of(
         voice = "".join(filter(str.isalnum, post.own_words)).lower()[:_VOICE_LETTERS]
         if row in pinned:
             whole = range(len(post.sentences))
-            text = post.text(whole, where) if whole else posts.texts[row]
+            text = post.wording(whole, where).text if whole else posts.texts[row]
             found.append(_Statement(row, text, voice))
             continue
         for run in post.runs(cuttable=is_cuttable(language)):
             last = post.sentences[run[-1]]
             shape = run.start, len(run), last.stopped, last is post.sentences[-1], last.maybe_cut
             odd_tags = sum(post.sentences[place].odd_tags for place in run)
-            text, words = post.text(run, where), post.words(run, where)
+            text, words = post.wording(run, where)
             found.append(_Statement(row, text, voice, words, *shape, odd_tags, last.handle))
             if clause := post.first_clause(run):
                 found.append(

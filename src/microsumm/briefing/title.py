@@ -77,8 +77,7 @@ def title_of(findings: Findings) -> str:
     few = len(event.sample) < FEW_POSTS
     texts = _without_rumours(event.sample) if few else event.sample
     sample = title_sample(texts)
-    mentions = hazards_in(tokenize(normalized(sample))).unique(["row", "hazard"])["hazard"]
-    hazard = hazard_of(texts) or (_only_hazard(mentions) if few else None)
+    hazard = hazard_of(texts) or (_only_hazard(sample) if few else None)
     if hazard == "tsunami" and _is_only_feared(sample):
         hazard = "earthquake"
     where = _where(event.geography, one_spot=bool(hazard) and not is_widespread(hazard))
@@ -87,7 +86,7 @@ def title_of(findings: Findings) -> str:
     what = _commonest(sample, _KINDS.get(hazard or "", {}))
     # Fire crews come to any emergency, but a storm's power cut is still the storm's.
     if not is_widespread(hazard):
-        posts = int(mentions.eq_missing(hazard).sum())
+        posts = int(_hazards_named(sample).eq_missing(hazard).sum())
         what = what or _commonest(sample, _OTHERS, least=max(posts + 1, _LEAST_POSTS))
     what = what or (_hazard_name(hazard, sample, places) if hazard else _hazard_word(sample))
     if few and not where:
@@ -98,9 +97,15 @@ def title_of(findings: Findings) -> str:
     return what[0].upper() + what[1:] + f" {joint} {where}" * bool(joint)
 
 
-def _only_hazard(mentions: pl.Series) -> str | None:
+def _hazards_named(sample: pl.Series) -> pl.Series:
+    """Each once for every post that names it."""
+    return hazards_in(tokenize(normalized(sample))).unique(["row", "hazard"])["hazard"]
+
+
+def _only_hazard(sample: pl.Series) -> str | None:
     """Neighbours in a chat seldom say what they all know."""
-    return mentions[0] if len(mentions) >= _LEAST_POSTS and mentions.n_unique() == 1 else None
+    named = _hazards_named(sample)
+    return named[0] if len(named) >= _LEAST_POSTS and named.n_unique() == 1 else None
 
 
 def _preposition(where: str, sample: pl.Series) -> str:

@@ -154,9 +154,13 @@ class Prepared:
         return brief_of(view, request, asked, self.pinned(view, request))
 
     def pinned(self, view: View, request: Request) -> list[int]:
-        """A row for each pin: the post's own, or that of a copy if it was filtered out."""
-        found = (view.rows_of([i]) or view.rows_of(self.copies_of([i])) for i in request.pin)
+        """A row for each pin."""
+        found = (self._rows_to_pin(view, index) for index in request.pin)
         return sorted({rows[0] for rows in found if rows})
+
+    def _rows_to_pin(self, view: View, index: int) -> list[int]:
+        """The post's own, or those of its copies if it was filtered out."""
+        return view.rows_of([index]) or view.rows_of(self.copies_of([index]))
 
     def view(self, request: Request) -> View:
         """Where every command starts."""
@@ -167,7 +171,7 @@ class Prepared:
         notices += [
             f"Post {i} is filtered out or dropped, so there is none to pin."
             for i in request.pin
-            if i not in unknown and not (view.rows_of([i]) or view.rows_of(self.copies_of([i])))
+            if i not in unknown and not self._rows_to_pin(view, i)
         ]
         if title := (request.title or "").strip():
             view = replace(view, title=title)
